@@ -1,0 +1,123 @@
+package ecs
+
+import (
+	"iter"
+
+	"github.com/warren/warren/engine/ecs/filter"
+	"github.com/warren/warren/engine/ecs/internal/mask"
+)
+
+// Query finds the entities that match a filter, in order of Entity.Index. It
+// holds no state, so one query serves any number of worlds and nested loops.
+type Query struct{ filter filter.LayoutFilter }
+
+// NewQuery returns a query for the filter.
+func NewQuery(f filter.LayoutFilter) *Query { return &Query{f} }
+
+// Iter yields each entity that matches when the loop reaches it.
+func (q *Query) Iter(w World) iter.Seq[*Entry] {
+	return func(yield func(*Entry) bool) {
+		s := w.state
+		for c := q.cursor(w); c.advance(); {
+			entries, version := c.Entries(), s.version
+			for i, e := range entries {
+				if !yield(e) {
+					return
+				}
+				if s.version != version {
+					c.end = c.start + i + 1 // the rest of the span is in doubt
+					break
+				}
+			}
+		}
+	}
+}
+
+// Each calls visit for every entity that Iter yields.
+func (q *Query) Each(w World, visit func(*Entry)) {
+	for e := range q.Iter(w) {
+		visit(e)
+	}
+}
+
+// First returns the first match.
+func (q *Query) First(w World) (*Entry, bool) {
+	for e := range q.Iter(w) {
+		return e, true
+	}
+	return nil, false
+}
+
+// Count returns the number of matches.
+func (q *Query) Count(w World) (n int) {
+	for _, p := range w.state.pages {
+		matches := q.filter.Select(p, p.alive)
+		n += matches.Count()
+	}
+	return n
+}
+
+// Span is a run of neighbouring entities, whose components lie side by side:
+// see ComponentType.Slice. It is good until an entity or component is removed.
+type Span struct {
+	page       *page
+	start, end int
+}
+
+// Entries returns the span's entities. The slice must not be changed.
+func (s Span) Entries() []*Entry { return s.page.entries[s.start:s.end:s.end] }
+
+// Spans yields the matches in runs. Entities that were made one after another
+// form long runs, which are as fast to loop over as arrays.
+func (q *Query) Spans(w World) iter.Seq[Span] {
+	return func(yield func(Span) bool) {
+		for c := q.cursor(w); c.advance() && yield(c.Span); {
+		}
+	}
+}
+
+// cursor steps through a query's spans while the world changes under it.
+type cursor struct {
+	Span
+	query   *Query
+	state   *state
+	pages   []*page // those still to come
+	matches mask.Mask
+	version uint64 // the world's, when matches was worked out
+	created uint64 // the world's, when the loop began
+}
+
+func (q *Query) cursor(w World) cursor {
+	s := w.state
+	return cursor{Span: Span{end: mask.Size}, query: q, state: s, pages: s.pages, created: s.created}
+}
+
+func (c *cursor) advance() bool {
+	for {
+		stale := c.version != c.state.version
+		if c.end == mask.Size {
+			if len(c.pages) == 0 {
+				return false
+			}
+			c.Span, c.pages, stale = Span{page: c.pages[0]}, c.pages[1:], true
+		}
+		if stale {
+			c.matches, c.version = c.query.filter.Select(c.page, c.page.alive), c.state.version
+		}
+		if c.start, c.end = c.matches.Run(c.end); c.created != c.state.created {
+			c.skipNewcomers()
+		}
+		if c.start < c.end {
+			return true
+		}
+	}
+}
+
+// skipNewcomers trims the span to entities that are older than the loop. A
+// loop that is creating entities takes them one at a time.
+func (c *cursor) skipNewcomers() {
+	for c.start < c.end && c.page.entries[c.start].serial >= c.created {
+		c.start++
+	}
+	c.end = min(c.end, c.start+1)
+}
