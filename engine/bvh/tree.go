@@ -1,0 +1,219 @@
+// Package bvh builds bounding hierarchies: a Tree over things that never
+// change, such as a mesh's triangles, and an Index over things that come, go
+// and move.
+package bvh
+
+import (
+	"math"
+	"sync"
+
+	"github.com/warren/warren/engine/geom"
+)
+
+// Bounds is a box in single precision.
+type Bounds struct{ Min, Max [3]float32 }
+
+// Enclose returns bounds that hold the box, despite rounding.
+func Enclose(b geom.Box) Bounds {
+	const ulp = 1.0 / (1 << 23)
+	return Bounds{b.Min.AddScaled(b.Min.Abs(), -ulp).Narrow(), b.Max.AddScaled(b.Max.Abs(), ulp).Narrow()}
+}
+
+// Box returns the bounds in double precision.
+func (b *Bounds) Box() geom.Box { return geom.Box{Min: geom.Widen(&b.Min), Max: geom.Widen(&b.Max)} }
+
+// Overlaps reports whether the bounds share a point.
+func (b *Bounds) Overlaps(o *Bounds) bool {
+	return b.Min[0] <= o.Max[0] && o.Min[0] <= b.Max[0] && b.Min[2] <= o.Max[2] && o.Min[2] <= b.Max[2] &&
+		b.Min[1] <= o.Max[1] && o.Min[1] <= b.Max[1]
+}
+
+const huge = math.MaxFloat32
+
+var nothing = Bounds{[3]float32{huge, huge, huge}, [3]float32{-huge, -huge, -huge}}
+
+// union returns the bounds of the items. Comparisons are faster here than min
+// and max, which look after NaN, because they so seldom succeed.
+func union(items []Item) Bounds {
+	var x0, y0, z0, x1, y1, z1 float32 = huge, huge, huge, -huge, -huge, -huge
+	for i := range items {
+		b := &items[i].Bounds
+		x0, y0, z0 = lesser(x0, b.Min[0]), lesser(y0, b.Min[1]), lesser(z0, b.Min[2])
+		x1, y1, z1 = greater(x1, b.Max[0]), greater(y1, b.Max[1]), greater(z1, b.Max[2])
+	}
+	return Bounds{[3]float32{x0, y0, z0}, [3]float32{x1, y1, z1}}
+}
+
+func lesser(a, b float32) float32 {
+	if b < a {
+		return b
+	}
+	return a
+}
+
+func greater(a, b float32) float32 {
+	if b > a {
+		return b
+	}
+	return a
+}
+
+// Item is something to put in a tree.
+type Item struct {
+	Bounds
+	ID   uint32
+	Kind uint32 // items of different kinds never share a leaf
+}
+
+// Node is a branch or a leaf. It holds Count items, starting at First.
+type Node struct {
+	Bounds
+	First, Count uint32
+	// Skip leads to a branch's second child: it is at this node's index plus
+	// Skip, and the first child is at the next index. A leaf has 0.
+	Skip uint32
+	// Axis is the one along which the first child precedes the second, or
+	// Unordered if they were told apart by size or kind.
+	Axis uint8
+	// Mixed is set if the items are of more than one kind.
+	Mixed bool
+}
+
+// Unordered is a Node.Axis. When sizes were told apart, the large come first.
+const Unordered = 3
+
+// Tree is a hierarchy in depth-first order. It is empty if it holds nothing.
+type Tree []Node
+
+// Children returns a branch's children, the one nearer to the eye first.
+func (t Tree) Children(i uint32, eye geom.Vec) (near, far uint32) {
+	near, far = i+1, i+t[i].Skip
+	if axis := t[i].Axis; axis < Unordered && 2*eye.Axis(int(axis)) > float64(t[near].Max[axis]+t[far].Min[axis]) {
+		return far, near
+	}
+	return near, far
+}
+
+// Overlapping calls visit for each leaf below node i that touches the bounds.
+func (t Tree) Overlapping(i uint32, b *Bounds, visit func(leaf *Node)) {
+	for n := &t[i]; n.Overlaps(b); n = &t[i] {
+		if n.Skip == 0 {
+			visit(n)
+			return
+		}
+		t.Overlapping(i+1, b, visit)
+		i += n.Skip
+	}
+}
+
+// Shape says what tree to build.
+type Shape struct {
+	Leaf  int // the most items in a leaf
+	Group int // a node of up to this many items is split by kind before place
+}
+
+// parallelItems is the size from which a node's children are built at once.
+const parallelItems = 1 << 16
+
+// Build sorts the items so that every node holds a run of them, and appends
+// their tree to dst.
+func (s Shape) Build(dst Tree, items []Item) Tree {
+	if len(items) == 0 {
+		return dst
+	}
+	return s.build(dst, items, 0, true)
+}
+
+func (s Shape) build(t Tree, items []Item, first uint32, maybeMixed bool) Tree {
+	node := Node{Bounds: union(items), First: first, Count: uint32(len(items)), Axis: Unordered}
+	for i := 1; maybeMixed && !node.Mixed && i < len(items); i++ {
+		node.Mixed = items[i].Kind != items[0].Kind
+	}
+	var cut int
+	switch {
+	case node.Mixed && len(items) <= max(s.Group, s.Leaf):
+		kind := items[0].Kind
+		cut = partition(items, func(it *Item) bool { return it.Kind == kind })
+	case len(items) <= s.Leaf:
+		return append(t, node)
+	default:
+		cut, node.Axis = split(items, &node.Bounds)
+	}
+
+	at := len(t)
+	t = append(t, node)
+	if len(items) < parallelItems {
+		t = s.build(t, items[:cut], first, node.Mixed)
+		t[at].Skip = uint32(len(t) - at)
+		return s.build(t, items[cut:], first+uint32(cut), node.Mixed)
+	}
+	return s.buildBoth(t, items, cut)
+}
+
+// buildBoth builds the children of the tree's last node on two goroutines.
+func (s Shape) buildBoth(t Tree, items []Item, cut int) Tree {
+	at := len(t) - 1
+	node := t[at]
+	var second Tree
+	var done sync.WaitGroup
+	done.Go(func() { second = s.build(nil, items[cut:], node.First+uint32(cut), node.Mixed) })
+	t = s.build(t, items[:cut], node.First, node.Mixed)
+	t[at].Skip = uint32(len(t) - at)
+	done.Wait()
+	return append(t, second...)
+}
+
+// split divides items in the middle of their longest side. Items nearly as
+// long as that side go apart first: a floor would else swell every box below.
+func split(items []Item, b *Bounds) (cut int, axis uint8) {
+	for i := uint8(1); i < 3; i++ {
+		if b.Max[i]-b.Min[i] > b.Max[axis]-b.Min[axis] {
+			axis = i
+		}
+	}
+	a := axis % 3
+	long := (b.Max[a] - b.Min[a]) * 0.55
+	cut = partition(items, func(it *Item) bool { return it.Max[a]-it.Min[a] > long })
+	if cut > 0 && cut < len(items) {
+		return cut, Unordered
+	}
+	middle := b.Min[a] + b.Max[a]
+	if cut > 0 { // all are long that way, so go by how their centres are spread
+		axis, middle = spread(items)
+		a = axis % 3
+	}
+	cut = partition(items, func(it *Item) bool { return it.Min[a]+it.Max[a] < middle })
+	if cut == 0 || cut == len(items) {
+		return len(items) / 2, Unordered
+	}
+	return cut, axis
+}
+
+// spread returns the axis along which the items' centres lie widest, and twice their middle on it.
+func spread(items []Item) (axis uint8, middle float32) {
+	widest := float32(-1)
+	for a := range uint8(3) {
+		var low, high float32 = huge, -huge
+		for i := range items {
+			centre := items[i].Min[a] + items[i].Max[a]
+			low, high = lesser(low, centre), greater(high, centre)
+		}
+		if high-low > widest {
+			widest, axis, middle = high-low, a, (low+high)/2
+		}
+	}
+	return axis, middle
+}
+
+// partition moves the items that pass to the front, and counts them.
+func partition(items []Item, passes func(*Item) bool) (n int) {
+	for i := range items {
+		if passes(&items[i]) {
+			if i != n {
+				items[i], items[n] = items[n], items[i]
+			}
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,87 @@
+package geom
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// Affine is a homogeneous 4x4 matrix without its constant last row: where the
+// three axes and the origin go.
+type Affine struct{ X, Y, Z, Origin Vec }
+
+// Identity returns the map that changes nothing.
+func Identity() Affine { return Shift(Vec{}) }
+
+// Shift returns a translation.
+func Shift(by Vec) Affine { return Affine{Vec{X: 1}, Vec{Y: 1}, Vec{Z: 1}, by} }
+
+// FromMat4 converts from mathgl.
+func FromMat4(m *mgl64.Mat4) Affine {
+	return Affine{Vec{m[0], m[1], m[2]}, Vec{m[4], m[5], m[6]}, Vec{m[8], m[9], m[10]}, Vec{m[12], m[13], m[14]}}
+}
+
+// Mat4 converts to mathgl.
+func (a *Affine) Mat4() mgl64.Mat4 {
+	return mgl64.Mat4FromCols(a.X.Mgl().Vec4(0), a.Y.Mgl().Vec4(0), a.Z.Mgl().Vec4(0), a.Origin.Mgl().Vec4(1))
+}
+
+// Rotation returns a right-handed turn about an axis through the origin.
+// Quarter turns about X, Y and Z are exact, so that turned rooms still meet.
+func Rotation(degrees float64, axis Vec) mgl64.Mat4 {
+	m := mgl64.HomogRotate3D(mgl64.DegToRad(math.Mod(degrees, 360)), axis.Unit().Mgl())
+	for i, x := range m {
+		if whole := math.Round(x); math.Abs(x-whole) < 1e-15 {
+			m[i] = whole
+		}
+	}
+	return m
+}
+
+// Direction maps a direction, which a translation leaves alone.
+func (a *Affine) Direction(v Vec) Vec {
+	return Vec{
+		a.X.X*v.X + a.Y.X*v.Y + a.Z.X*v.Z,
+		a.X.Y*v.X + a.Y.Y*v.Y + a.Z.Y*v.Z,
+		a.X.Z*v.X + a.Y.Z*v.Y + a.Z.Z*v.Z,
+	}
+}
+
+// Point maps a point.
+func (a *Affine) Point(p Vec) Vec { return a.Direction(p).Add(a.Origin) }
+
+// Normal maps the cross product of two directions.
+func (a *Affine) Normal(n Vec) Vec {
+	return a.Y.Cross(a.Z).Mul(n.X).AddScaled(a.Z.Cross(a.X), n.Y).AddScaled(a.X.Cross(a.Y), n.Z)
+}
+
+// Half maps a box's half size to that of the box around its image.
+func (a *Affine) Half(h Vec) Vec {
+	return a.X.Abs().Mul(h.X).AddScaled(a.Y.Abs(), h.Y).AddScaled(a.Z.Abs(), h.Z)
+}
+
+// Box returns the box around the image of b.
+func (a *Affine) Box(b Box) Box { return Around(a.Point(b.Centre()), a.Half(b.Half())) }
+
+// Mul returns the map that applies b, then a.
+func (a *Affine) Mul(b *Affine) Affine {
+	return Affine{a.Direction(b.X), a.Direction(b.Y), a.Direction(b.Z), a.Point(b.Origin)}
+}
+
+// Det returns the change in volume, which is negative for a mirror image.
+func (a *Affine) Det() float64 { return a.X.Dot(a.Y.Cross(a.Z)) }
+
+// Stretch returns the length of the longest axis.
+func (a *Affine) Stretch() float64 { return math.Sqrt(max(a.X.Dot(a.X), a.Y.Dot(a.Y), a.Z.Dot(a.Z))) }
+
+// IsShift reports whether the map is only a translation.
+func (a *Affine) IsShift() bool { return a.X == Vec{X: 1} && a.Y == Vec{Y: 1} && a.Z == Vec{Z: 1} }
+
+// Inverse returns the map that undoes a. It is not finite if Det is 0.
+func (a *Affine) Inverse() Affine {
+	s := 1 / a.Det()
+	x, y, z := a.Y.Cross(a.Z).Mul(s), a.Z.Cross(a.X).Mul(s), a.X.Cross(a.Y).Mul(s)
+	back := Affine{X: Vec{x.X, y.X, z.X}, Y: Vec{x.Y, y.Y, z.Y}, Z: Vec{x.Z, y.Z, z.Z}}
+	back.Origin = back.Direction(a.Origin).Mul(-1)
+	return back
+}

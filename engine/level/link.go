@@ -1,0 +1,193 @@
+package level
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/text"
+)
+
+// size is how much a file holds once its includes are expanded.
+type size struct {
+	triangles, entities, openings float64 // which cannot overflow
+	depth                         int
+}
+
+// linker joins files that were read one by one, and checks the whole.
+type linker struct {
+	*Level
+	sizes map[*File]size
+	open  []*File // the chain of includes that is being followed
+}
+
+func (l *Level) report(problems ...text.Problem) { l.Problems = append(l.Problems, problems...) }
+
+func (l *Level) link(sources []source, names []string) {
+	included := map[string]bool{}
+	for _, f := range l.files {
+		for include := range f.includes {
+			included[include.key] = true
+		}
+	}
+	k := linker{Level: l, sizes: map[*File]size{}}
+	var total size
+	for _, s := range sources {
+		f := l.files[s.key]
+		if s.inFolder && f.notWorld && !included[s.key] {
+			l.report(problem(f.Path, text.Warning, "this text is no world, and was left out"))
+			continue
+		}
+		if own := k.measure(f); !s.inFolder || !included[s.key] {
+			l.Roots = append(l.Roots, f)
+			total.add(own)
+		}
+	}
+	whole := strings.Join(names[:min(len(names), 3)], ", ")
+	switch {
+	case l.Problems.Err() != nil:
+	case total.triangles > maxTriangles:
+		l.report(problem(whole, text.Error, fmt.Sprintf("with every INCLUDE expanded the world has %.4g triangles, over the limit of 100 million", total.triangles)))
+	case total.entities > maxEntities:
+		l.report(problem(whole, text.Error, fmt.Sprintf("with every INCLUDE expanded the world has %.4g entities, over the limit of 5 million", total.entities)))
+	case total.triangles == 0:
+		l.report(problem(whole, text.Error, "the world has no geometry. A triangle is three lines of x y z u v"))
+	default:
+		l.settle()
+		if total.openings > 0 {
+			l.checkPortals()
+		}
+	}
+}
+
+func (s *size) add(o size) {
+	*s = size{s.triangles + o.triangles, s.entities + o.entities, s.openings + o.openings, max(s.depth, o.depth)}
+}
+
+// measure sizes a file, and reports its problems the first time.
+func (k *linker) measure(f *File) size {
+	if known, ok := k.sizes[f]; ok {
+		return known
+	}
+	k.report(f.problems...)
+	k.open = append(k.open, f)
+	var own size
+	for _, s := range f.Sectors {
+		own.add(size{float64(s.Mesh.Len()), float64(1 + len(s.Entities) + len(s.Lights) + len(s.Openings)), float64(len(s.Openings)), 0})
+	}
+	for include := range f.includes {
+		child := k.Included(include)
+		if at := slices.Index(k.open, child); at >= 0 {
+			k.report(include.place.Problem(text.Error, "INCLUDE goes round in a cycle: "+chain(k.open[at:])+child.Path))
+			continue
+		}
+		inner := size{depth: maxDepth}
+		if child != nil {
+			inner = k.measure(child)
+		}
+		if inner.depth++; inner.depth == maxDepth+1 {
+			k.report(include.place.Problem(text.Error, fmt.Sprintf("INCLUDE is nested deeper than the limit of %d", maxDepth)))
+		}
+		own.add(inner)
+	}
+	k.open = k.open[:len(k.open)-1]
+	k.sizes[f] = own
+	return own
+}
+
+func chain(files []*File) (s string) {
+	for _, f := range files {
+		s += f.Path + " > "
+	}
+	return s
+}
+
+// settle picks the start and the air, and checks where things have ended up.
+// The first top-level statement wins; an included one serves if there is none.
+func (l *Level) settle() {
+	var nested Level
+	refused := map[*Sector]bool{}
+	l.walk(func(f *File, s *Sector, in *Scope, world *geom.Affine) {
+		into := l
+		if in.Parent != nil {
+			into = &nested
+		}
+		into.Air.fillFrom(f.air)
+		if s.start != nil && into.Start == nil {
+			sin, cos := math.Sincos(s.start.Yaw * math.Pi / 180)
+			into.Start = new(*s.start)
+			into.Start.Feet = world.Point(geom.V(s.start.Feet)).Mgl()
+			if ahead := world.Direction(geom.Vec{X: -sin, Z: -cos}); !world.IsShift() {
+				into.Start.Yaw = math.Round(math.Atan2(-ahead.X, -ahead.Z)*180/math.Pi*1e9) / 1e9
+			}
+			if into == &nested {
+				into.Start.eye = cmp.Or(s.start.eye, f.eye) * world.Y.Len()
+			}
+		}
+		if s.Mesh != nil && !refused[s] {
+			if err := checkPlacement(s, world); err != nil {
+				refused[s] = true
+				l.report(problem(f.Path, text.Error, fmt.Sprintf("sector %s, once placed: %v", text.Quote(s.Name), err)))
+			}
+		}
+	})
+	l.Air.fillFrom(nested.Air)
+	l.Start, l.Eye = cmp.Or(l.Start, nested.Start), l.Roots[0].eye
+	if l.Start != nil {
+		l.Eye = cmp.Or(l.Start.eye, l.Eye)
+	}
+}
+
+func checkPlacement(s *Sector, world *geom.Affine) error {
+	check := func(b geom.Box) error {
+		return checkCoordinates([]float64{b.Min.X, b.Min.Y, b.Min.Z, b.Max.X, b.Max.Y, b.Max.Z})
+	}
+	if check(world.Box(s.Mesh.Bounds())) == nil {
+		return nil
+	}
+	_, exact := s.Mesh.Measure(world)
+	return check(exact)
+}
+
+func (a *Air) fillFrom(b Air) {
+	*a = Air{cmp.Or(a.Ambient, b.Ambient), cmp.Or(a.Sky, b.Sky), cmp.Or(a.Fog, b.Fog)}
+}
+
+// checkPortals makes sure that each portal leads to one other, of its own size.
+func (l *Level) checkPortals() {
+	type portal struct {
+		*Opening
+		in            *Scope
+		width, height float64
+	}
+	var portals []*portal
+	var names Names[*portal]
+	l.walk(func(_ *File, s *Sector, in *Scope, world *geom.Affine) {
+		for i := range s.Openings {
+			if o := &s.Openings[i]; o.Name != "" {
+				side := func(corner int) float64 { return world.Direction(geom.V(o.Corners[corner].Sub(o.Corners[0]))).Len() }
+				portals = append(portals, &portal{o, in, side(1), side(3)})
+				names.Add(in, o.Name, portals[len(portals)-1])
+			}
+		}
+	})
+	reported := map[*Opening]bool{}
+	for _, p := range portals {
+		if reported[p.Opening] {
+			continue
+		}
+		exits, err := names.Find(p.in, p.To)
+		if len(exits) > 1 {
+			err = fmt.Errorf("the name %s is ambiguous: %d portals of one file have it", text.Quote(p.To), len(exits))
+		} else if err == nil && math.Abs(exits[0].width/p.width-1)+math.Abs(exits[0].height/p.height-1) > rectangleSlack {
+			err = fmt.Errorf("it is %.4g by %.4g, but %s is %.4g by %.4g. They must be the same size",
+				p.width, p.height, text.Quote(p.To), exits[0].width, exits[0].height)
+		}
+		if reported[p.Opening] = err != nil; err != nil {
+			l.report(p.Place.Problem(text.Error, fmt.Sprintf("PORTAL %s: %v", text.Quote(p.Name), err)))
+		}
+	}
+}

@@ -1,0 +1,193 @@
+package level
+
+import (
+	"fmt"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/warren/warren/engine/mesh"
+	"github.com/warren/warren/engine/text"
+)
+
+// Load reads files and folders into one level, with a fresh Loader.
+func Load(fsys fs.FS, names ...string) (*Level, error) { return (&Loader{FS: fsys}).Load(names...) }
+
+// Loader reads levels.
+type Loader struct {
+	// FS is where the files are. Nil means text.Disk.
+	FS fs.FS
+	// Texture is shown by triangles that name no material. Nil means a built-in one.
+	Texture *mesh.Texture
+	// Progress, if set, is told how many bytes of world files have been read, on any goroutine.
+	Progress func(done, total int64)
+
+	files     map[string]*File
+	textures  memo[string, loadedTexture]
+	materials memo[mesh.Material, *mesh.Material]
+}
+
+// load is one call of Loader.Load.
+type load struct {
+	*Loader
+	finder
+	level       *Level
+	done, total atomic.Int64
+}
+
+// source is a file to read.
+type source struct {
+	path, key string
+	inFolder  bool
+}
+
+// Load reads files and folders into one level, on every core. The Level is
+// never nil, and lists all problems. If one is an error, so is the result, of
+// type text.Problems, and the Level is empty.
+func (l *Loader) Load(names ...string) (*Level, error) {
+	ld := &load{Loader: l, level: &Level{Eye: sectorEye, files: map[string]*File{}}}
+	if ld.fsys = l.FS; l.FS == nil {
+		ld.fsys = text.Disk
+	}
+	ld.onDisk = ld.fsys == text.Disk
+	sources := ld.sources(names)
+	for wave, depth := sources, 0; len(wave) > 0 && depth <= maxDepth; depth++ {
+		wave = ld.readAll(wave)
+	}
+	l.files = ld.level.files
+	ld.level.link(sources, names)
+
+	lv := ld.level
+	if lv.Problems = lv.Problems.Capped(maxProblems); lv.Problems.Err() != nil {
+		lv.Roots = nil
+	}
+	return lv, lv.Problems.Err()
+}
+
+// sources lists the files that the names stand for, each once.
+func (ld *load) sources(names []string) (sources []source) {
+	seen := map[string]int{}
+	for _, name := range names {
+		name, err := ld.find(path.Clean(filepath.ToSlash(name)))
+		files, inFolder := []string{name}, false
+		if info, statErr := fs.Stat(ld.fsys, name); statErr == nil && info.IsDir() {
+			files, err = ld.expand(name)
+			inFolder = true
+		}
+		if err != nil {
+			ld.level.report(problem(name, text.Error, text.Cause(err)))
+			continue
+		}
+		for _, file := range files {
+			key := ld.key(file)
+			if i, again := seen[key]; again {
+				sources[i].inFolder = sources[i].inFolder && inFolder
+				continue
+			}
+			seen[key], sources = len(sources), append(sources, source{file, key, inFolder})
+		}
+	}
+	return sources
+}
+
+// readAll reads files in parallel, and returns the unread ones that they include.
+func (ld *load) readAll(wave []source) (next []source) {
+	files := make([]*File, len(wave))
+	for i, s := range wave {
+		if files[i] = ld.files[s.key]; files[i] == nil && ld.Progress != nil {
+			if info, err := fs.Stat(ld.fsys, s.path); err == nil {
+				ld.total.Add(info.Size())
+			}
+		}
+	}
+	var taken atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(wave)) {
+		workers.Go(func() {
+			var builder mesh.Builder
+			for i := taken.Add(1) - 1; int(i) < len(wave); i = taken.Add(1) - 1 {
+				if files[i] == nil {
+					files[i] = ld.read(wave[i], &builder)
+				}
+			}
+		})
+	}
+	workers.Wait()
+
+	known := ld.level.files
+	for _, f := range files {
+		known[f.key] = f
+	}
+	listed := map[string]bool{}
+	for _, f := range files {
+		for include := range f.includes {
+			if known[include.key] == nil && !listed[include.key] {
+				listed[include.key], next = true, append(next, source{path: include.path, key: include.key})
+			}
+		}
+	}
+	return next
+}
+
+// includes yields each of the file's INCLUDE statements.
+func (f *File) includes(yield func(*Include) bool) {
+	for _, s := range f.Sectors {
+		for i := range s.Includes {
+			if !yield(&s.Includes[i]) {
+				return
+			}
+		}
+	}
+}
+
+// reader is what the readers of all formats have in common.
+type reader struct {
+	*text.Scanner
+	load    *load
+	file    *File
+	builder *mesh.Builder
+}
+
+func (ld *load) read(s source, builder *mesh.Builder) *File {
+	f := &File{Path: s.path, key: s.key, eye: sectorEye}
+	fsys := ld.fsys
+	if ld.Progress != nil {
+		fsys = countingFS{fsys, func(n int) { ld.Progress(ld.done.Add(int64(n)), ld.total.Load()) }}
+	}
+	f.problems = text.Read(fsys, s.path, func(scanner *text.Scanner) {
+		builder.Reset()
+		readSectors(&reader{scanner, ld, f, builder})
+	})
+	slices.SortStableFunc(f.problems, func(a, b text.Problem) int { return a.Line - b.Line })
+	return f
+}
+
+// find looks for a file that the one being read depends on.
+func (r *reader) find(name string) (string, error) {
+	name, err := r.load.find(name)
+	r.file.uses = append(r.file.uses, r.load.key(name))
+	return name, err
+}
+
+// shared returns the one copy of a material, so that equal ones are drawn together.
+func (r *reader) shared(m *mesh.Material) *mesh.Material {
+	return r.load.materials.get(*m, func() *mesh.Material { return m })
+}
+
+func (r *reader) defaultMaterial() *mesh.Material {
+	if r.load.Texture == nil {
+		return mesh.Default()
+	}
+	return r.shared(mesh.Textured(r.load.Texture))
+}
+
+// polygon adds a polygon to the mesh that is being built.
+func (r *reader) polygon(material *mesh.Material, corners []mesh.Vertex) {
+	if r.builder.Polygon(material, corners...); r.builder.Len() > maxTriangles {
+		r.Stop(fmt.Sprintf("the file is over the limit of %d million triangles", maxTriangles/1_000_000))
+	}
+}

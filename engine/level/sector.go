@@ -1,0 +1,113 @@
+package level
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/warren/warren/engine/mesh"
+	"github.com/warren/warren/engine/text"
+)
+
+// sectorEye is the eye height of lesson 10.
+const sectorEye = 0.25
+
+// sectorReader reads a sector file: see docs/sector-files.md.
+type sectorReader struct {
+	*reader
+	sector    *Sector
+	material  *mesh.Material
+	materials map[string]*mesh.Material
+	crease    float32
+	polygons  polygonState
+
+	declared, declaredLine int // by NUMPOLLIES
+	understood, unknown    int // lines
+}
+
+func readSectors(base *reader) {
+	r := &sectorReader{reader: base, material: base.defaultMaterial(), polygons: polygonState{corners: 3}}
+	r.sector = &Sector{Matrix: mgl64.Ident4()}
+	var numbers [9]float64
+	for r.Next() {
+		if n := text.Plain(r.Bytes(), numbers[:]); n > 0 {
+			r.vertex(numbers[:n])
+		} else {
+			r.spelledOut()
+		}
+	}
+	if !r.Stopped() {
+		r.endPolygons("the file ends")
+		r.checkCount()
+	}
+	if len(r.file.Sectors) == 0 && r.sector.Name == "" {
+		r.sector.Name = r.file.Name()
+	}
+	r.endSector()
+	r.file.notWorld = r.polygons.done == 0 && (r.unknown > r.understood || r.understood == 0 && !r.Stopped())
+}
+
+// spelledOut reads any line but a plain row of numbers.
+func (r *sectorReader) spelledOut() {
+	words, quoteErr := r.Words()
+	if len(words) == 0 {
+		r.polygons.endGroup()
+		return
+	}
+	keyword := strings.ToUpper(strings.TrimRight(words[0], ":"))
+	if before, after, found := strings.Cut(keyword, "="); found && before == "NUMPOLLIES" {
+		keyword, words = before, []string{before, after}
+	} else if first, rest, found := strings.Cut(words[0], ","); found && statements[strings.ToUpper(first)] != nil {
+		keyword, words = strings.ToUpper(first), append([]string{first, rest}, words[1:]...)
+	}
+	read := statements[keyword]
+	switch {
+	case read == nil && looksLikeVertex(words):
+		r.spelledVertex(words)
+	case read == nil:
+		r.unknown++
+		r.Warnf("unknown word %s, so the line is ignored%s", text.Quote(words[0]), text.Suggest(keyword, keywords))
+	case len(words) == 1 && keyword != "MIRROR":
+		r.unknown++
+		r.Warnf("%s stands alone, so the line is ignored", keyword)
+	case quoteErr != nil:
+		r.Errorf("%s: %v", keyword, quoteErr)
+	default:
+		if len(words) > 1 {
+			r.endPolygons(keyword + " comes")
+		}
+		if err := read(r, words[1:]); err != nil {
+			r.Errorf("%s: %v", keyword, err)
+			return
+		}
+		r.understood++
+	}
+}
+
+var keywords = slices.Sorted(maps.Keys(statements))
+
+func (r *sectorReader) endSector() {
+	s := r.sector
+	if s.Mesh = r.builder.Mesh(); s.Name == "" && (s.Mesh != nil || s.Includes != nil) {
+		s.Name = r.file.Name()
+	}
+	if s.Name != "" || s.start != nil || s.Entities != nil || s.Lights != nil || s.Openings != nil {
+		r.file.Sectors = append(r.file.Sectors, s)
+	}
+}
+
+// checkCount compares what NUMPOLLIES said with what was read.
+func (r *sectorReader) checkCount() {
+	p := &r.polygons
+	if r.declaredLine == 0 || p.broken || r.declared == p.done || r.declared == p.triangles {
+		return
+	}
+	message := fmt.Sprintf("NUMPOLLIES says %d, but the file has %d. All of them are used", r.declared, p.done)
+	if !p.sized && r.declared*4 == p.done*3 {
+		message += ". If its polygons have four corners, put POLYGON 4 before them"
+	}
+	r.Report(r.declaredLine, text.Warning, message)
+}

@@ -1,0 +1,71 @@
+package level
+
+import (
+	"cmp"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/warren/warren/engine/mesh"
+)
+
+// This file reads a sector file's lights, air, mirrors and portals.
+
+func (r *sectorReader) ambient(n []float64) error {
+	color, err := toColor(n)
+	r.file.air.fillFrom(Air{Ambient: &color})
+	return err
+}
+
+func glow(k *Keys) Light {
+	light := Light{Color: k.Color("color", mesh.White), Intensity: k.Within("intensity", 1, 0, maxCoordinate)}
+	if light.Toward = k.Vec("toward", mgl64.Vec3{}); k.Has("toward") && light.Toward.Len() == 0 {
+		k.Failf("toward= is a direction, and cannot be 0,0,0")
+	}
+	return light
+}
+
+func (r *sectorReader) light(k *Keys) {
+	k.Require("at")
+	light := glow(k)
+	light.At, light.Range = k.Vec("at", mgl64.Vec3{}), k.Positive("range", 0)
+	if k.Has("cone") || k.Has("toward") {
+		k.Require("toward")
+		light.Cone = k.Within("cone", 60, 0.1, 360)
+	}
+	r.sector.Lights = append(r.sector.Lights, light)
+}
+
+func (r *sectorReader) sun(k *Keys) {
+	k.Require("toward")
+	light := glow(k)
+	light.Sun = true
+	r.sector.Lights = append(r.sector.Lights, light)
+}
+
+func (r *sectorReader) sky(k *Keys) {
+	sky := &Sky{Texture: r.textureOption(k), Color: k.Color("color", mesh.White)}
+	if sky.Horizon = k.Color("horizon", sky.Color); sky.Texture == nil {
+		k.Require("color")
+	}
+	r.file.air.fillFrom(Air{Sky: sky})
+}
+
+func (r *sectorReader) fog(k *Keys) {
+	k.Require("color", "range")
+	r.file.air.fillFrom(Air{Fog: &Fog{k.Color("color", mesh.RGB{}), k.Positive("range", 1)}})
+}
+
+func (r *sectorReader) mirror(k *Keys) {
+	p, lone := &r.polygons, len(k.Pairs) == 0
+	if lone && (len(p.pending) > 0 || p.opening != nil) {
+		r.Warnf("MIRROR stands alone in the middle of a polygon, so the line is ignored")
+		return
+	}
+	p.opening, p.loneWord = &Opening{Tint: k.Color("tint", mesh.White), Place: r.Place}, lone
+}
+
+func (r *sectorReader) portal(name string, k *Keys) {
+	k.Require("to")
+	r.polygons.opening = &Opening{Tint: mesh.White, Name: name, To: cmp.Or(k.Text("to", ""), "?"), Place: r.Place}
+	r.polygons.loneWord = false
+}

@@ -1,0 +1,218 @@
+package level_test
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"image"
+	"image/png"
+	"math"
+	"reflect"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"unicode/utf16"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/level"
+	"github.com/warren/warren/engine/text"
+)
+
+const triangle = "0.5 0.0 -3.0 0.0 1.5\n2.5 0.0 -3.0 1.0 0.0\n0.5 1.0 -3.0 18.0 1.0\n"
+
+// files makes a file system from names and contents in turn.
+func files(pairs ...string) fstest.MapFS {
+	fsys := fstest.MapFS{}
+	for i := 0; i < len(pairs); i += 2 {
+		fsys[pairs[i]] = &fstest.MapFile{Data: []byte(pairs[i+1])}
+	}
+	return fsys
+}
+
+// clean loads the first file, which must have no problem at all.
+func clean(t *testing.T, pairs ...string) *level.Level {
+	t.Helper()
+	l, _ := level.Load(files(pairs...), pairs[0])
+	if len(l.Problems) > 0 {
+		t.Fatal(l.Problems)
+	}
+	return l
+}
+
+func picture(width, height int) string {
+	var b bytes.Buffer
+	_ = png.Encode(&b, image.NewGray(image.Rect(0, 0, width, height)))
+	return b.String()
+}
+
+func wantBounds(t *testing.T, l *level.Level, low, high mgl64.Vec3) {
+	t.Helper()
+	if b := l.Summary().Bounds; b.Min.Sub(geom.V(low)).Len()+b.Max.Sub(geom.V(high)).Len() > 1e-5 {
+		t.Errorf("bounds are %v, want %v to %v", b, low, high)
+	}
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	replace := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(triangle) }
+	wide, _ := binary.Append([]byte{0xff, 0xfe}, binary.LittleEndian, utf16.Encode([]rune(replace("\n", "\r\n"))))
+	want := clean(t, "a.txt", triangle).Roots[0].Sectors[0].Mesh.Triangles()
+	for name, content := range map[string]string{
+		"CRLF": replace("\n", "\r\n"), "CR": replace("\n", "\r"), "BOM": "\ufeff" + triangle, "UTF-16": string(wide),
+		"Ctrl-Z": strings.TrimSpace(triangle) + "\x1a", "tabs": replace(" ", "\t"), "hard spaces": replace(" ", "\u00a0"),
+		"indented": "\n  \n" + replace("\n", " \n\n  "), "bare dot": replace("18.0", "18."), "floats": replace(" ", "f "),
+		"comments":     "/ \xe4\n# x\n" + replace("\n", " // it's 5\" high\n"),
+		"run together": replace(" -", "-"), "commas": replace(" ", ","), "commas and spaces": replace(" ", ", "),
+		"semicolons": replace(" ", ";"), "decimal commas": replace(".", ","), "both": replace(".", ",", " ", ";"),
+		"quoted":   `"` + strings.TrimSuffix(replace(".", ",", " ", `","`, "\n", "\"\n\""), `"`),
+		"exponent": replace("18.0", "1.8e+1"), "minus sign": replace("-", "−"), "count": "numPollies: 1\n" + triangle,
+		"long file": strings.Repeat("// filler\r\n", 20000) + triangle,
+	} {
+		t.Run(name, func(t *testing.T) {
+			if got := clean(t, "a.map", content).Roots[0].Sectors[0].Mesh.Triangles(); !reflect.DeepEqual(got, want) {
+				t.Errorf("got %v, want %v", got, want)
+			}
+		})
+	}
+}
+
+func TestProblems(t *testing.T) {
+	quad := "0 0 0\n1 0 0\n1 1 0\n0 1 0\n"
+	for _, c := range []struct{ content, want string }{
+		{"NUMPOLLIES 999999999999\n" + triangle, "a.txt:1: warning: NUMPOLLIES says 999999999999, but the file has 1"},
+		{"3D maze, 2nd try\n" + triangle, `a.txt:1: warning: unknown word "3D"`},
+		{triangle + "TRANSLAT 1 2 3", "a.txt:4: warning: unknown word \"TRANSLAT\", so the line is ignored; did you mean TRANSLATE?"},
+		{"Sky\n" + triangle, "a.txt:1: warning: SKY stands alone"},
+		{"Mirror\n" + triangle + triangle, "a.txt:1: warning: MIRROR stands alone"},
+		{strings.Replace(triangle, "\n", " floor\n", 1), `a.txt:1: warning: the name "floor"`},
+		{strings.Replace(triangle, "\n", " 2\n", 1), "a.txt:1: warning: the sixth number"},
+		{"MATERIAL m texture=no.png\n" + triangle, `a.txt:1: warning: texture "no.png"`},
+		{"MATERIAL m\n" + triangle, `a.txt:1: warning: MATERIAL "m" is not defined`},
+		{strings.ReplaceAll(triangle, "\n", " 2\n"), "a.txt:2: six numbers"},
+		{triangle + "1 2 3 4 5", "a.txt:4: unfinished polygon"},
+		{quad, "POLYGON 4"},
+		{quad + "\n" + quad + "\n" + quad, "groups of four"},
+		{triangle[:len(triangle)-10], "a.txt:3: broken vertex"},
+		{"1 2 x 0 0\n", `a.txt:1: broken vertex: "x" is not a number`},
+		{"l.0 2 3 0 0\n", `a.txt:1: broken vertex: "l.0" is not a number`},
+		{"1,000.5 2 3 0 0\n", "thousands"},
+		{"{1,2,3,0,0}\n", "without brackets"},
+		{"1 2 NaN\n", "not a finite number"},
+		{"1 2 1e999\n", "not a finite number"},
+		{"1 2 2e7\n", "past the limit of 1e7"},
+		{"SCALE 1e7\n" + triangle, "past the limit of 1e7"},
+		{"// nothing\n", "no geometry"},
+		{"POLYGON 10001\n", "limit of 10000"},
+		{"\n" + strings.Repeat("1", 1<<20+1), "a.txt:2: the line is over the limit"},
+		{"a\x00b\x00", "not text"},
+		{"INCLUDE a.txt\n", "a.txt:1: INCLUDE goes round in a cycle"},
+		{"INCLUDE b.txt\n", `a.txt:1: INCLUDE: "b.txt"`},
+		{"INCLUDE art\n", "not a regular file"},
+		{"MATERIAL m texture=art/wide.png\n", "over the limit of 16384 pixels"},
+		{"MATERIAL m colour=1,0,0\n", "did you mean color?"},
+		{"MATERIAL m color=255,0,0\n", "Divide by 255"},
+		{"PLAYER at=0,5,1,0\n", "decimal point"},
+		{"ROTATE 90 0 0 0\nSCALE 0\n", "a.txt:2: SCALE"},
+		{"MIRROR tint=1,1,1\n0 0 0\n1 0 0\n2 1 0\n1 1 0\n", "not a rectangle"},
+		{triangle + "PORTAL a to=b\n" + quad, `a.txt:4: PORTAL "a": nothing is named "b"`},
+		{triangle + "PORTAL a to=b\n" + quad + "SECTOR s\nSCALE 2\nPORTAL b to=a\n" + quad, "the same size"},
+	} {
+		l, err := level.Load(files("a.txt", c.content, "art/wide.png", picture(16385, 1)), "a.txt")
+		if !strings.Contains(l.Problems.Error(), c.want) || (err == nil) != strings.Contains(c.want, "warning") {
+			t.Errorf("%.60q gave %q, want %q", c.content, l.Problems.Error(), c.want)
+		}
+	}
+}
+
+func TestTransformsApplyInOrder(t *testing.T) {
+	l := clean(t, "a.txt", "PLAYER at=1,0,0 eye=2\nTRANSLATE 1 0 3\nROTATE 90 0 1 0\nSCALE 1 -2 1\n"+triangle)
+	wantBounds(t, l, mgl64.Vec3{0, -2, -3.5}, mgl64.Vec3{0, 0, -1.5})
+	if area := l.Summary().Area; area != 2 || l.Start.Feet != (mgl64.Vec3{3, 0, -2}) || l.Start.Yaw != 90 || l.Eye != 2 {
+		t.Errorf("area %v, start %+v", area, l.Start)
+	}
+}
+
+func TestIncludesAreScaledRotatedThenMovedAndShared(t *testing.T) {
+	l := clean(t, "a.txt", "INCLUDE PARTS\\B.txt at = 10, 0, 0 rotate=180,0,1,0 scale=2\nINCLUDE \"parts/b.txt\"",
+		"parts/b.txt", "MATERIAL m texture=../Wall.PNG\n"+triangle, "wall.png", picture(2, 2))
+	wantBounds(t, l, mgl64.Vec3{0.5, 0, -3}, mgl64.Vec3{9, 2, 6})
+	both := l.Roots[0].Sectors[0].Includes
+	if s := l.Summary(); s.Sectors != 3 || s.Area != 5 || l.Included(&both[0]) != l.Included(&both[1]) {
+		t.Errorf("got %+v", s)
+	}
+}
+
+func TestConcavePolygon(t *testing.T) {
+	s := clean(t, "a.txt", "POLYGON 6\n2 1 0\n1 1 0\n1 2 0\n0 2 0\n0 0 0\n2 0 0\n").Summary()
+	if s.Triangles != 4 || s.Area != 3 {
+		t.Errorf("got %+v", s)
+	}
+}
+
+func TestFarGeometryKeepsItsPrecision(t *testing.T) {
+	if area := clean(t, "a.txt", "5000000.01 0 0\n5000000.03 0 0\n5000000.01 1 0\n").Summary().Area; math.Abs(area-0.01) > 1e-4 {
+		t.Errorf("the area is %v", area)
+	}
+}
+
+func TestFolder(t *testing.T) {
+	l, err := level.Load(files("w/a.txt", "INCLUDE c.txt\nPLAYER yaw=5", "w/b.TXT", "PLAYER yaw=7\n"+triangle, "w/c.txt", "PLAYER yaw=9\n"+triangle,
+		"w/README.txt", "My rooms\n1. Walk about\nLight is dim here\n", "w/notes.md", "x"), "w")
+	if err != nil || len(l.Roots) != 2 || l.Summary().Triangles != 2 || l.Start.Yaw != 5 || len(l.Problems) != 1 || l.Problems[0].File != "w/README.txt" {
+		t.Errorf("%d roots, start %+v, problems %v", len(l.Roots), l.Start, l.Problems)
+	}
+}
+
+func TestExpansionIsRefusedBeforeItIsDone(t *testing.T) {
+	nest := func(depth, copies int, innermost string) error {
+		pairs := []string{fmt.Sprint(depth), innermost}
+		for i := range depth {
+			pairs = append(pairs, fmt.Sprint(i), strings.Repeat(fmt.Sprintln("INCLUDE", i+1), copies))
+		}
+		_, err := level.Load(files(pairs...), "0")
+		return err
+	}
+	if err := nest(32, 1, triangle); err != nil {
+		t.Error(err)
+	}
+	for want, err := range map[string]error{
+		"limit of 32": nest(33, 1, triangle), "100 million": nest(30, 9, triangle), "5 million": nest(7, 10, triangle),
+	} {
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestNames(t *testing.T) {
+	var names level.Names[int]
+	top := &level.Scope{Name: "top"}
+	east, west := &level.Scope{Name: "east", Parent: top}, &level.Scope{Name: "west", Parent: top}
+	names.Add(east, "door", 1)
+	names.Add(west, "Door", 2)
+	own, _ := names.Find(east, "door")
+	picked, _ := names.Find(east, "west/door")
+	if _, err := names.Find(top, "door"); err == nil || own[0] != 1 || picked[0] != 2 {
+		t.Errorf("got %v, %v, %v", own, picked, err)
+	}
+}
+
+func FuzzSectorFile(f *testing.F) {
+	f.Add("NUMPOLLIES 1\nSECTOR a\nROTATE 5 1 1 0\nMATERIAL m color=1,0,0 sides=1\n" + triangle + "ENTITY x a=\"b c\"")
+	f.Add("POLYGON 4\nPORTAL a to=a\n0 0 0\n1 0 0\n1 1 0\n0 1 0\nMIRROR\nINCLUDE b at=1,2,3\nLIGHT at=0,0,0 cone=3 toward=0,1,0")
+	f.Fuzz(func(t *testing.T, content string) { checkLoads(t, files("a", content, "b", triangle), "a") })
+}
+
+// checkLoads accepts a finite world or a message, and nothing else.
+func checkLoads(t *testing.T, fsys fstest.MapFS, name string) {
+	l, err := level.Load(fsys, name)
+	if s := l.Summary(); err == nil && (s.Triangles == 0 || math.IsNaN(s.Area) || math.IsInf(s.Area, 0)) {
+		t.Errorf("loaded as %+v", s)
+	}
+	for _, p := range l.Problems {
+		if p.File == "" || p.Message == "" || p.Severity == text.Error && err == nil {
+			t.Errorf("bad problem %+v", p)
+		}
+	}
+}

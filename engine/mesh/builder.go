@@ -1,0 +1,242 @@
+package mesh
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/warren/warren/engine/bvh"
+	"github.com/warren/warren/engine/geom"
+)
+
+// Builder collects polygons into a Mesh. The zero value is ready, and keeps
+// its buffers from one mesh to the next.
+type Builder struct {
+	points    []widePoint
+	details   []Detail // as far as the last point that has any
+	table     []uint32 // open hash table of points: an index plus 1, or 0
+	faces     []face
+	materials []*Material
+	kinds     map[*Material]uint32
+	kind      uint32 // that of the last polygon
+
+	cutter  geom.Triangulator
+	outline []geom.Vec
+	items   []bvh.Item
+	tree    bvh.Tree
+	renamed []uint32
+	narrow  [][3]float32
+}
+
+type widePoint struct {
+	position geom.Vec
+	u, v     float32
+}
+
+type face struct {
+	points [3]uint32
+	kind   uint32
+}
+
+// Len returns the number of triangles so far.
+func (b *Builder) Len() int { return len(b.faces) }
+
+// Polygon adds a polygon, convex or not, as len(corners)-2 triangles. A nil
+// material is Default.
+func (b *Builder) Polygon(material *Material, corners ...Vertex) {
+	b.choose(material)
+	if len(corners) == 3 {
+		b.triangle(&corners[0], &corners[1], &corners[2])
+		return
+	}
+	b.outline = b.outline[:0]
+	for i := range corners {
+		b.outline = append(b.outline, geom.V(corners[i].Position))
+	}
+	for _, t := range b.cutter.Cut(b.outline) {
+		b.triangle(&corners[t[0]], &corners[t[1]], &corners[t[2]])
+	}
+}
+
+// Flat adds a polygon with projected texture coordinates: see Project.
+func (b *Builder) Flat(material *Material, corners ...mgl64.Vec3) {
+	polygon := make([]Vertex, len(corners))
+	for i, p := range corners {
+		polygon[i].Position = p
+	}
+	if len(polygon) > 0 {
+		Project(polygon)
+	}
+	b.Polygon(material, polygon...)
+}
+
+// Box adds the six faces of a box, facing outwards.
+func (b *Builder) Box(material *Material, low, high mgl64.Vec3) {
+	corner := func(i int) (p mgl64.Vec3) {
+		for axis := range p {
+			p[axis] = [2]float64{low[axis], high[axis]}[i>>axis&1]
+		}
+		return p
+	}
+	for _, f := range [6][4]int{{0, 4, 6, 2}, {5, 1, 3, 7}, {0, 1, 5, 4}, {6, 7, 3, 2}, {1, 0, 2, 3}, {4, 5, 7, 6}} {
+		b.Flat(material, corner(f[0]), corner(f[1]), corner(f[2]), corner(f[3]))
+	}
+}
+
+func (b *Builder) choose(material *Material) {
+	if material == nil {
+		material = Default()
+	}
+	if len(b.materials) > 0 && b.materials[b.kind] == material {
+		return
+	}
+	kind, known := b.kinds[material]
+	if !known {
+		if b.kinds == nil {
+			b.kinds = map[*Material]uint32{}
+		}
+		kind = uint32(len(b.materials))
+		b.kinds[material], b.materials = kind, append(b.materials, material)
+	}
+	b.kind = kind
+}
+
+func (b *Builder) triangle(p, q, r *Vertex) {
+	if 2*len(b.points)+6 > len(b.table) {
+		b.rehash()
+	}
+	b.faces = append(b.faces, face{[3]uint32{b.weld(p), b.weld(q), b.weld(r)}, b.kind})
+}
+
+func (b *Builder) detail(point uint32) Detail {
+	if int(point) < len(b.details) {
+		return b.details[point]
+	}
+	return Detail{}
+}
+
+// weld returns the index of the point that equals v, adding it if need be.
+func (b *Builder) weld(v *Vertex) uint32 {
+	p := widePoint{geom.V(v.Position), v.UV[0], v.UV[1]}
+	plain := v.Detail == Detail{}
+	for slot := b.slot(&p, &v.Detail); ; slot = (slot + 1) & (len(b.table) - 1) {
+		if i := b.table[slot] - 1; b.table[slot] != 0 {
+			if b.points[i] == p && (plain && int(i) >= len(b.details) || b.detail(i) == v.Detail) {
+				return i
+			}
+			continue
+		}
+		if !plain {
+			b.details = append(append(b.details, make([]Detail, len(b.points)-len(b.details))...), v.Detail)
+		}
+		b.points = append(b.points, p)
+		b.table[slot] = uint32(len(b.points))
+		return b.table[slot] - 1
+	}
+}
+
+func (b *Builder) slot(p *widePoint, d *Detail) int {
+	mix := func(a, b uint64) uint64 {
+		high, low := bits.Mul64(a^0x9e3779b97f4a7c15, b^0xd1b54a32d192ed03)
+		return high ^ low
+	}
+	pair := func(a, b float32) uint64 { return uint64(math.Float32bits(a))<<32 | uint64(math.Float32bits(b)) }
+	rest := pair(p.u, p.v) + 3*pair(d.Normal[0], d.Normal[1]) + uint64(d.Group)<<20 + uint64(d.Color[0]) + uint64(d.Color[1])<<8
+	hash := mix(mix(math.Float64bits(p.position.X), math.Float64bits(p.position.Y)), mix(math.Float64bits(p.position.Z), rest))
+	return int(hash & uint64(len(b.table)-1))
+}
+
+func (b *Builder) rehash() {
+	b.table = zeroed(b.table, max(2048, 4*len(b.table)))
+	for i := range b.points {
+		detail := b.detail(uint32(i))
+		slot := b.slot(&b.points[i], &detail)
+		for b.table[slot] != 0 {
+			slot = (slot + 1) & (len(b.table) - 1)
+		}
+		b.table[slot] = uint32(i + 1)
+	}
+}
+
+// zeroed returns n zero values, in s if they fit.
+func zeroed[T any](s []T, n int) []T {
+	s = slices.Grow(s[:0], n)[:n]
+	clear(s)
+	return s
+}
+
+// shape has leaves small enough for collision, and keeps a material's
+// triangles together in runs long enough to draw.
+var shape = bvh.Shape{Leaf: 8, Group: 256}
+
+// Mesh returns what has been added, or nil if nothing has, and starts afresh.
+func (b *Builder) Mesh() *Mesh {
+	defer b.Reset()
+	if len(b.faces) == 0 {
+		return nil
+	}
+	m := &Mesh{Origin: b.origin(), Faces: make([][3]uint32, len(b.faces)), Points: make([]Point, 0, len(b.points))}
+	b.narrow = b.narrow[:0]
+	for i := range b.points {
+		b.narrow = append(b.narrow, b.points[i].position.Sub(m.Origin).Narrow())
+	}
+	b.items = slices.Grow(b.items[:0], len(b.faces))[:len(b.faces)]
+	for i := range b.faces {
+		f, item := &b.faces[i], &b.items[i]
+		p, q, r := &b.narrow[f.points[0]], &b.narrow[f.points[1]], &b.narrow[f.points[2]]
+		item.ID, item.Kind = uint32(i), f.kind
+		for k := range 3 {
+			item.Min[k], item.Max[k] = min(p[k], q[k], r[k]), max(p[k], q[k], r[k])
+		}
+	}
+	b.tree = shape.Build(b.tree[:0], b.items)
+	m.Tree = slices.Clone(b.tree)
+	b.store(m)
+	m.measureReach()
+	return m
+}
+
+// store copies the faces in the tree's order, and the points in the order of their first use.
+func (b *Builder) store(m *Mesh) {
+	b.renamed = zeroed(b.renamed, len(b.points))
+	for i := range b.items {
+		f := &b.faces[b.items[i].ID]
+		for k, old := range f.points {
+			if b.renamed[old] == 0 {
+				m.Points = append(m.Points, Point{b.narrow[old], [2]float32{b.points[old].u, b.points[old].v}})
+				if len(b.details) > 0 {
+					m.Details = append(m.Details, b.detail(old))
+				}
+				b.renamed[old] = uint32(len(m.Points))
+			}
+			m.Faces[i][k] = b.renamed[old] - 1
+		}
+		if i+1 == len(b.items) || b.items[i+1].Kind != f.kind {
+			m.Runs = append(m.Runs, Run{b.materials[f.kind], uint32(i + 1)})
+		}
+	}
+}
+
+// origin picks a round point near the mesh. Neighbours mostly pick the same
+// one, so that their shared corners round alike.
+func (b *Builder) origin() geom.Vec {
+	const grid = 2048
+	first := b.points[0].position
+	if far := first.Abs(); max(far.X, far.Y, far.Z) < grid/2 {
+		return geom.Vec{}
+	}
+	box := geom.NoBox()
+	for i := range b.points {
+		box = box.With(b.points[i].position)
+	}
+	near := box.Nearest(geom.Vec{})
+	return geom.Vec{X: math.Round(near.X / grid), Y: math.Round(near.Y / grid), Z: math.Round(near.Z / grid)}.Mul(grid)
+}
+
+// Reset forgets what has been added.
+func (b *Builder) Reset() {
+	b.points, b.details, b.faces, b.table = b.points[:0], b.details[:0], b.faces[:0], b.table[:0]
+	b.materials, b.kinds, b.kind = nil, nil, 0
+}

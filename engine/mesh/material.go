@@ -1,0 +1,140 @@
+package mesh
+
+import (
+	"image"
+	"image/color"
+	"image/draw"
+	"math"
+	"sync"
+)
+
+// RGB is an sRGB colour, with parts from 0 to 1.
+type RGB [3]float32
+
+// White leaves a texture as it is.
+var White = RGB{1, 1, 1}
+
+// Linear returns the colour in linear light.
+func (c RGB) Linear() (light [3]float32) {
+	for i, v := range c {
+		if light[i] = v / 12.92; v > 0.04045 {
+			light[i] = float32(math.Pow((float64(v)+0.055)/1.055, 2.4))
+		}
+	}
+	return light
+}
+
+// Material is how a surface looks and whether it can be walked through. It
+// must not change once a mesh uses it: see Mesh.Recoloured.
+type Material struct {
+	Texture   *Texture // nil for plain colour
+	Color     RGB      // multiplies the texture
+	Specular  RGB
+	Shininess float32  // the Phong exponent
+	Emissive  RGB      // light of its own
+	Glow      *Texture // if set, multiplies Emissive
+	// Transparency is 0 for an opaque surface and 1 for a clear one.
+	Transparency float32
+	Shader       *Shader
+
+	OneSided  bool // drawn only from the side where it winds counter-clockwise
+	Passable  bool // bodies and rays go through
+	Invisible bool // not drawn, though perhaps solid
+	Sky       bool // shows the sky and lets the sun in
+}
+
+// Shader is GLSL that a material brings.
+type Shader struct {
+	File   string // for messages
+	Source string
+	Reach  float64 // the furthest that it moves a vertex
+}
+
+// Plain returns a material of one colour.
+func Plain(r, g, b float32) *Material { return &Material{Color: RGB{r, g, b}, Shininess: 32} }
+
+// Textured returns a material that shows a texture.
+func Textured(t *Texture) *Material { return &Material{Texture: t, Color: White, Shininess: 32} }
+
+// Translucent reports whether the material is blended with what lies behind.
+func (m *Material) Translucent() bool {
+	return m.Transparency > 0 || m.Texture != nil && m.Texture.Alpha == Blended
+}
+
+// Hides reports whether nothing can be seen through the material.
+func (m *Material) Hides() bool {
+	return m.Transparency == 0 && !m.Invisible && m.Shader == nil && (m.Texture == nil || m.Texture.Alpha == Opaque)
+}
+
+// Alpha says what a texture does with its alpha channel.
+type Alpha uint8
+
+// The kinds of Alpha.
+const (
+	Opaque  Alpha = iota
+	CutOut        // texels are there or not, as in a fence
+	Blended       // many are partly there, as in stained glass
+)
+
+// Texture is a picture, or several shown in turn. It repeats, and v = 0 is its
+// bottom edge.
+type Texture struct {
+	Frames []*image.NRGBA
+	Rate   float64 // frames a second
+	Alpha  Alpha
+}
+
+// NewTexture makes a texture from one picture or the frames of an animation,
+// and works out its Alpha.
+func NewTexture(pictures ...image.Image) *Texture {
+	t := &Texture{Rate: 5}
+	var holes, partial, all int
+	for _, picture := range pictures {
+		frame := image.NewNRGBA(image.Rectangle{Max: picture.Bounds().Size()})
+		draw.Draw(frame, frame.Rect, picture, picture.Bounds().Min, draw.Src)
+		t.Frames = append(t.Frames, frame)
+		for i := 3; i < len(frame.Pix); i += 4 {
+			all++
+			if a := frame.Pix[i]; a < 16 {
+				holes++
+			} else if a < 240 {
+				partial++
+			}
+		}
+	}
+	switch {
+	case partial*4 > all-holes: // more than the soft rim of a cut-out
+		t.Alpha = Blended
+	case holes > 0:
+		t.Alpha = CutOut
+	}
+	return t
+}
+
+// Default returns the material of triangles that name none: grey tiles.
+var Default = sync.OnceValue(func() *Material {
+	return Textured(tiles(color.NRGBA{176, 170, 158, 255}, color.NRGBA{150, 145, 136, 255}))
+})
+
+// Placeholder returns the texture that stands in for a missing one.
+var Placeholder = sync.OnceValue(func() *Texture {
+	return tiles(color.NRGBA{190, 130, 190, 255}, color.NRGBA{120, 110, 130, 255})
+})
+
+func tiles(light, dark color.NRGBA) *Texture {
+	const size, tile = 128, 64
+	picture := image.NewNRGBA(image.Rect(0, 0, size, size))
+	for y := range size {
+		for x := range size {
+			c := light
+			if (x/tile+y/tile)%2 == 1 {
+				c = dark
+			}
+			if (x+1)%tile < 2 || (y+1)%tile < 2 {
+				c = color.NRGBA{dark.R / 2, dark.G / 2, dark.B / 2, 255}
+			}
+			picture.SetNRGBA(x, y, c)
+		}
+	}
+	return NewTexture(picture)
+}

@@ -1,0 +1,132 @@
+package text
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+var (
+	number    = regexp.MustCompile(`^([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)[fF]?`)
+	notFinite = regexp.MustCompile(`^(?i)[-+]?(nan|inf|infinity)\b`)
+	thousands = regexp.MustCompile(`^[-+]?\d{1,3}(,\d{3})+\.\d+$`)
+)
+
+// StartsNumber reports whether a word begins as a number does.
+func StartsNumber(word string) bool {
+	word = strings.Replace(word, "−", "-", 1)
+	return number.MatchString(word) || notFinite.MatchString(word)
+}
+
+// Numbers reads the numbers that words begin with, and returns the words after
+// them. It takes "18.", "1.0f" and "0.0-3.0". A comma is a decimal comma if
+// all of them can be, and else stands between numbers.
+func Numbers(words []string) (numbers []float64, rest []string, err error) {
+	n, decimalCommas := 0, true
+	for ; n < len(words) && StartsNumber(words[n]); n++ {
+		if commas := strings.Count(words[n], ","); commas > 1 || commas == 1 && strings.Contains(words[n], ".") {
+			decimalCommas = false
+		}
+	}
+	for _, word := range words[:n] {
+		if n > 1 && thousands.MatchString(word) {
+			return nil, nil, fmt.Errorf("%s may be one number or several: write thousands without commas", Quote(word))
+		}
+		if decimalCommas {
+			word = strings.Replace(word, ",", ".", 1)
+		}
+		if numbers, err = appendList(numbers, word); err != nil {
+			return nil, nil, err
+		}
+	}
+	return numbers, words[n:], nil
+}
+
+// List reads numbers that have decimal points and commas between them.
+func List(word string) ([]float64, error) { return appendList(nil, word) }
+
+func appendList(numbers []float64, word string) ([]float64, error) {
+	for rest := strings.ReplaceAll(word, "−", "-"); ; {
+		match := number.FindStringSubmatch(rest)
+		if match == nil && !notFinite.MatchString(rest) {
+			return nil, fmt.Errorf("%s is not a number", Quote(word))
+		}
+		value := math.NaN()
+		if match != nil {
+			value, _ = strconv.ParseFloat(match[1], 64) // too large a number gives an infinity
+		}
+		if math.IsNaN(value) || math.IsInf(value, 0) {
+			return nil, fmt.Errorf("%s is not a finite number", Quote(word))
+		}
+		numbers = append(numbers, value)
+		switch rest = rest[len(match[0]):]; {
+		case rest == "":
+			return numbers, nil
+		case rest[0] == ',':
+			rest = strings.TrimLeft(rest[1:], " ")
+		case rest[0] != '-' && rest[0] != '+':
+			return nil, fmt.Errorf("%s is not a number", Quote(word))
+		}
+	}
+}
+
+var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
+
+// Plain is the fast way through a line of nothing but ordinary numbers and
+// spaces, which is what large files are made of. It fills dst and returns the
+// count, or -1 if the line needs Words and Numbers. The values are the same.
+func Plain(line []byte, dst []float64) int {
+	n := 0
+	for i := 0; i < len(line); i++ {
+		c := line[i]
+		if c == ' ' || c == '\t' {
+			continue
+		}
+		start := i
+		if c == '-' {
+			i++
+		}
+		var whole uint64
+		first, decimals := i, 0
+		for ; i < len(line) && line[i]-'0' <= 9; i++ {
+			whole = whole*10 + uint64(line[i]-'0')
+		}
+		digits := i - first
+		if i < len(line) && line[i] == '.' {
+			i++
+			for first = i; i < len(line) && line[i]-'0' <= 9; i++ {
+				whole = whole*10 + uint64(line[i]-'0')
+			}
+			decimals = i - first
+		}
+		if digits += decimals; digits == 0 || n == len(dst) {
+			return -1
+		}
+		if digits < len(powersOfTen) && (i == len(line) || line[i] == ' ' || line[i] == '\t') {
+			// Both are exact, so their quotient is correctly rounded.
+			if dst[n] = float64(int64(whole)) / powersOfTen[decimals]; c == '-' {
+				dst[n] = 0 - dst[n]
+			}
+		} else if i = long(line, start, &dst[n]); i < 0 {
+			return -1
+		}
+		n++
+	}
+	return n
+}
+
+// long reads a number with an exponent or many digits, and returns where it ends, or -1.
+func long(line []byte, start int, dst *float64) (end int) {
+	for end = start; end < len(line) && line[end] != ' ' && line[end] != '\t'; end++ {
+		if c := line[end]; c-'0' > 9 && c != '.' && c != '-' && c != '+' && c|0x20 != 'e' {
+			return -1
+		}
+	}
+	value, err := strconv.ParseFloat(string(line[start:end]), 64)
+	if *dst = value; err != nil {
+		return -1
+	}
+	return end
+}

@@ -1,0 +1,127 @@
+// Package text reads the line-based files that people write: levels, input
+// scripts, camera paths and settings. It forgives how they were saved and
+// typed, and reports what is wrong by file and line.
+package text
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Severity tells a problem that stops a file from being used from one that does not.
+type Severity string
+
+// The severities.
+const (
+	Warning Severity = "warning"
+	Error   Severity = "error"
+)
+
+// Problem is something wrong with a file. Line is 0 if it concerns the whole.
+type Problem struct {
+	File     string   `json:"file"`
+	Line     int      `json:"line"`
+	Severity Severity `json:"severity"`
+	Message  string   `json:"message"`
+}
+
+// String reads "file:line: what is wrong".
+func (p Problem) String() string {
+	where := p.File
+	if p.Line > 0 {
+		where = fmt.Sprintf("%s:%d", p.File, p.Line)
+	}
+	if p.Severity == Warning {
+		return where + ": warning: " + p.Message
+	}
+	return where + ": " + p.Message
+}
+
+// Problems is a list that can be returned as an error.
+type Problems []Problem
+
+// Error lists the problems, one a line.
+func (ps Problems) Error() string {
+	lines := make([]string, len(ps))
+	for i, p := range ps {
+		lines[i] = p.String()
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Err returns the list if it holds an error, and nil if it holds only warnings.
+func (ps Problems) Err() error {
+	if slices.ContainsFunc(ps, func(p Problem) bool { return p.Severity == Error }) {
+		return ps
+	}
+	return nil
+}
+
+// Capped returns at most n errors and n warnings, and says how many more there were.
+func (ps Problems) Capped(n int) (kept Problems) {
+	counts := map[Severity]int{}
+	var firstDropped Problems
+	for _, p := range ps {
+		if counts[p.Severity]++; counts[p.Severity] <= n {
+			kept = append(kept, p)
+		} else if counts[p.Severity] == n+1 {
+			firstDropped = append(firstDropped, p)
+		}
+	}
+	for _, p := range firstDropped {
+		p.Message = fmt.Sprintf("%d more %ss from here on are not shown", counts[p.Severity]-n, p.Severity)
+		kept = append(kept, p)
+	}
+	return kept
+}
+
+// Place is a line of a file.
+type Place struct {
+	File string
+	Line int
+}
+
+// Problem returns a problem at the place.
+func (p Place) Problem(severity Severity, message string) Problem {
+	return Problem{p.File, p.Line, severity, message}
+}
+
+// Cause returns an error's text without the path that a Problem gives anyway.
+func Cause(err error) string {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathError.Err.Error()
+	}
+	return err.Error()
+}
+
+// Quote makes a piece of a file short and safe enough to show in a message.
+func Quote(s string) string {
+	if utf8.RuneCountInString(s) > 80 {
+		return fmt.Sprintf("%.80q...", s)
+	}
+	return fmt.Sprintf("%q", s)
+}
+
+// Suggest returns "; did you mean X?" for the known word nearest to a
+// misspelt one, or nothing if none is near.
+func Suggest[S ~string](word string, known []S) string {
+	best, least := S(""), len(word)/3+2
+	for _, k := range known {
+		if len(word) > 2*len(k) {
+			continue
+		}
+		if d := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(string(k))); d < least && d < len(word) {
+			best, least = k, d
+		}
+	}
+	if best == "" {
+		return ""
+	}
+	return fmt.Sprintf("; did you mean %s?", best)
+}

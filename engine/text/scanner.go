@@ -1,0 +1,176 @@
+package text
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"sync"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	maxLine     = 1 << 20
+	maxProblems = 50 // errors after which a file is given up, and warnings after which it is read in silence
+	blockSize   = 64 << 10
+)
+
+// Scanner reads a file line by line, and collects its problems.
+type Scanner struct {
+	Place    // of the line last read
+	Problems Problems
+
+	in     io.Reader
+	buffer []byte
+	rest   []byte // read, but not yet returned
+	line   []byte
+	atEnd  bool
+	hasCR  bool // somewhere in rest
+	counts map[Severity]int
+	said   map[string]bool
+}
+
+type buffers struct {
+	file  *bufio.Reader
+	block []byte
+}
+
+var spareBuffers = sync.Pool{New: func() any { return &buffers{bufio.NewReaderSize(nil, blockSize), make([]byte, blockSize)} }}
+
+// Read opens a file, lets read scan it, and returns its problems. The file is
+// UTF-8, or whatever its byte-order mark says.
+func Read(fsys fs.FS, name string, read func(*Scanner)) Problems {
+	f, err := Open(fsys, name)
+	if err != nil {
+		return Problems{{File: name, Severity: Error, Message: Cause(err)}}
+	}
+	defer func() { _ = f.Close() }()
+	b := spareBuffers.Get().(*buffers)
+	defer spareBuffers.Put(b)
+	b.file.Reset(f)
+	s := &Scanner{Place: Place{File: name}, buffer: b.block, in: transform.NewReader(b.file, unicode.BOMOverride(transform.Nop))}
+	read(s)
+	return s.Problems
+}
+
+// Next moves to the next line. It returns false at the end of the file, and
+// when the file has too many errors to go on.
+func (s *Scanner) Next() bool {
+	for {
+		end := s.lineEnd()
+		switch {
+		case end > maxLine || end < 0 && len(s.rest) > maxLine:
+			s.Line++
+			s.Stop("the line is over the limit of 1 MiB")
+			return false
+		case end >= 0 && (end+1 < len(s.rest) || s.atEnd): // a CR may have an LF to come
+			s.line, s.rest = s.rest[:end], s.rest[end:]
+			if len(s.rest) > 1 && s.rest[0] == '\r' && s.rest[1] == '\n' {
+				s.rest = s.rest[1:]
+			}
+			s.rest = s.rest[1:]
+		case !s.atEnd:
+			s.fill()
+			continue
+		case len(s.rest) == 0:
+			return false
+		default:
+			s.line, s.rest = bytes.TrimRight(s.rest, "\x1a"), nil
+		}
+		s.Line++
+		return true
+	}
+}
+
+func (s *Scanner) lineEnd() int {
+	if !s.hasCR {
+		return bytes.IndexByte(s.rest, '\n')
+	}
+	for i, c := range s.rest {
+		if c == '\n' || c == '\r' {
+			return i
+		}
+	}
+	return -1
+}
+
+func (s *Scanner) fill() {
+	if len(s.rest) > len(s.buffer)/2 {
+		s.buffer = make([]byte, 2*len(s.buffer))
+	}
+	kept := copy(s.buffer, s.rest)
+	n, err := io.ReadFull(s.in, s.buffer[kept:])
+	s.rest, s.atEnd = s.buffer[:kept+n], err != nil
+	s.hasCR = bytes.IndexByte(s.rest, '\r') >= 0
+	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+		s.Stop(Cause(err))
+	} else if zero := bytes.IndexByte(s.rest, 0); zero >= 0 {
+		s.Line += 1 + bytes.Count(s.rest[:zero], []byte{'\n'})
+		s.Stop("this is not text: it holds zero bytes. Save it as UTF-8, or as UTF-16 with a byte-order mark")
+	}
+}
+
+// Bytes returns the line, without its ending. It is good until Next.
+func (s *Scanner) Bytes() []byte { return s.line }
+
+// Peek returns the start of what has not been read yet.
+func (s *Scanner) Peek() []byte {
+	if len(s.rest) == 0 && !s.atEnd {
+		s.fill()
+	}
+	return s.rest
+}
+
+// Stopped reports whether the file was given up before its end.
+func (s *Scanner) Stopped() bool { return s.in == nil }
+
+// Stop reports an error after which nothing more is read.
+func (s *Scanner) Stop(message string) {
+	if !s.Stopped() {
+		s.Problems = append(s.Problems, s.Problem(Error, message))
+		s.in, s.rest, s.atEnd = nil, nil, true
+	}
+}
+
+// Report adds a problem at a line of the file.
+func (s *Scanner) Report(line int, severity Severity, message string) {
+	if s.counts == nil {
+		s.counts = map[Severity]int{}
+	}
+	s.counts[severity]++
+	switch n := s.counts[severity]; {
+	case n <= maxProblems:
+		s.Problems = append(s.Problems, Problem{s.File, line, severity, message})
+	case severity == Error:
+		s.Stop("too many errors: the rest of the file was not read")
+	case n == maxProblems+1:
+		s.Problems = append(s.Problems, s.Problem(Warning, "too many warnings: no more are shown for this file"))
+	}
+}
+
+// Errorf reports an error in the current line.
+func (s *Scanner) Errorf(format string, args ...any) {
+	s.Report(s.Line, Error, fmt.Sprintf(format, args...))
+}
+
+// Warnf reports a warning about the current line.
+func (s *Scanner) Warnf(format string, args ...any) {
+	s.Report(s.Line, Warning, fmt.Sprintf(format, args...))
+}
+
+// Once reports whether this is the first time that the file has raised a
+// subject, for habits that would else be reported on every line.
+func (s *Scanner) Once(subject string) bool {
+	if s.said[subject] {
+		return false
+	}
+	if s.said == nil {
+		s.said = map[string]bool{}
+	}
+	s.said[subject] = true
+	return true
+}
