@@ -46,7 +46,7 @@ type Triangle struct {
 }
 
 // Point is a stored vertex. Its position is relative to Mesh.Origin.
-type Point struct {
+type Point = struct {
 	Position [3]float32
 	UV       [2]float32
 }

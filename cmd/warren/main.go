@@ -1,0 +1,8 @@
+// Warren walks through, checks, simulates, photographs and times levels.
+package main
+
+import "github.com/warren/warren/systems/cli"
+
+func main() {
+	cli.Main(cli.Game{Summary: "Save a level and walk in it: Warren opens sector files with no bake step."})
+}

@@ -1,0 +1,73 @@
+package components
+
+import (
+	"image"
+	"unsafe"
+
+	"github.com/warren/warren/engine/cull"
+	"github.com/warren/warren/engine/ecs"
+)
+
+// Display is the window, or the stand-in for one.
+var Display = ecs.NewResource(DisplayData{Size: image.Pt(1280, 720)})
+
+// DisplayData describes the display, and holds what plugins wish of it.
+type DisplayData struct {
+	Size     image.Point // in pixels; zero while there is nothing to draw on
+	Windowed bool
+
+	Fullscreen bool // a wish
+	Captured   bool // a wish: the mouse looks around
+
+	// Context is the OpenGL context, or nil if there is none.
+	Context interface {
+		Activate()
+		ProcAddress(name string) unsafe.Pointer
+	}
+}
+
+// Graphics is how frames are drawn. It may change at any time.
+var Graphics = ecs.NewResource[GraphicsData]()
+
+// GraphicsData is the picture's settings. Zero values suit the driver: they
+// step down on a software rasteriser.
+type GraphicsData struct {
+	Filter  Filter
+	Samples int // for each pixel: 1 turns antialiasing off
+	Cull    cull.Mode
+	// Frozen goes on showing what was visible when it was set.
+	Frozen    bool
+	Wireframe bool
+	// Additive is lesson 10's blending: everything adds up, with no depth test.
+	Additive bool
+}
+
+// Filter is how textures are sampled.
+type Filter uint8
+
+// The filters.
+const (
+	BestFilter Filter = iota
+	Nearest
+	Linear
+	Trilinear
+	Anisotropic
+)
+
+// Frame is what one frame shows. The camera, culling and render systems fill it in, in turn.
+var Frame = ecs.NewResource[FrameData]()
+
+// FrameData is a frame on its way to the screen.
+type FrameData struct {
+	View    cull.View
+	HasView bool // false if there is no camera
+	Scene   cull.Scene
+	List    cull.List
+
+	// Renderer names the driver. The functions are nil if there is none.
+	Renderer string
+	// Finish waits until the frame has been drawn.
+	Finish func() error
+	// Screenshot returns the last frame.
+	Screenshot func() (*image.RGBA, error)
+}

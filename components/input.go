@@ -1,0 +1,135 @@
+package components
+
+import (
+	"slices"
+
+	"github.com/warren/warren/engine/ecs"
+	"github.com/warren/warren/engine/script"
+)
+
+// Action is the name of something that a player can do.
+type Action = script.Action
+
+// The actions that move a Walker.
+const (
+	Forward   Action = "forward"
+	Back      Action = "back"
+	Left      Action = "left"
+	Right     Action = "right"
+	TurnLeft  Action = "turn-left"
+	TurnRight Action = "turn-right"
+	LookUp    Action = "look-up"
+	LookDown  Action = "look-down"
+	RollLeft  Action = "roll-left"
+	RollRight Action = "roll-right"
+	Run       Action = "run"
+	Jump      Action = "jump"
+	Crouch    Action = "crouch"
+	Use       Action = "use"
+	Fly       Action = "fly"
+)
+
+// Input is what an entity is told to do in this tick. The input system fills
+// in the Player's; a plugin may fill in another's.
+var Input = ecs.NewComponentType[InputData]()
+
+// InputData is one tick's input.
+type InputData struct {
+	Holds, Before []script.Hold // in this tick, and in the last
+	Look          script.Look
+	// Unspent is mouse movement that waits for the next tick. The view shows it already.
+	Unspent script.Look
+}
+
+// Advance starts a tick in which these are held.
+func (in *InputData) Advance(look script.Look, holds ...script.Hold) {
+	in.Before, in.Holds, in.Look = in.Holds, append(in.Before[:0], holds...), look
+}
+
+func amount(holds []script.Hold, action Action) float64 {
+	for _, h := range holds {
+		if h.Action == action {
+			return h.Amount
+		}
+	}
+	return 0
+}
+
+// Axis returns how much more one action is held than another, from -1 to 1.
+func (in *InputData) Axis(plus, minus Action) float64 {
+	return amount(in.Holds, plus) - amount(in.Holds, minus)
+}
+
+// Held reports whether the action is being done in this tick.
+func (in *InputData) Held(action Action) bool { return amount(in.Holds, action) > 0 }
+
+// Pressed reports whether the action began in this tick. Each tap begins once, however short.
+func (in *InputData) Pressed(action Action) bool {
+	return in.Held(action) && amount(in.Before, action) == 0
+}
+
+// Controls says which keys do what.
+var Controls = ecs.NewResource(ControlsData{Sensitivity: 0.12})
+
+// ControlsData is the bindings and the mouse's settings.
+type ControlsData struct {
+	Bindings    []Binding
+	Sensitivity float64 // degrees for each count of the mouse
+	InvertLook  bool
+	// Taps are the actions whose keys went down since the last frame.
+	Taps []Action
+}
+
+// Binding is an action and its keys: see docs/controls.md for their names.
+type Binding struct {
+	Action Action
+	Keys   []string
+	// Instant actions, such as taking a screenshot, are no part of the
+	// simulation. They are neither recorded nor put in Input: ask Tapped.
+	Instant bool
+}
+
+// Bind registers an action, or gives it other keys.
+func (c *ControlsData) Bind(action Action, keys ...string) { c.binding(action).Keys = keys }
+
+// Offer registers an action with default keys, which do not replace any that Bind gave it.
+func (c *ControlsData) Offer(offers ...Binding) {
+	for _, offer := range offers {
+		known := len(c.Bindings)
+		b := c.binding(offer.Action)
+		if b.Instant = offer.Instant; len(c.Bindings) > known {
+			b.Keys = slices.Clone(offer.Keys)
+		}
+	}
+}
+
+func (c *ControlsData) binding(action Action) *Binding {
+	i := slices.IndexFunc(c.Bindings, func(b Binding) bool { return b.Action == action })
+	if i < 0 {
+		i, c.Bindings = len(c.Bindings), append(c.Bindings, Binding{Action: action})
+	}
+	return &c.Bindings[i]
+}
+
+// Tapped reports whether one of an action's keys went down since the last frame.
+func (c *ControlsData) Tapped(action Action) bool { return slices.Contains(c.Taps, action) }
+
+// Devices is what the keyboard, mouse and gamepads have done. The display
+// fills it in; a test can too.
+var Devices = ecs.NewResource(DevicesData{Focused: true})
+
+// DevicesData is raw input.
+type DevicesData struct {
+	// Keys and Motion are what has happened since the last frame. The input
+	// system reads them, and empties them when the frame ends.
+	Keys    []KeyEvent
+	Motion  [2]float64 // of the captured mouse, right and down
+	Pointer [2]float64 // from 0, 0 at the window's top left to 1, 1
+	Focused bool
+}
+
+// KeyEvent is a key, button or stick that has moved.
+type KeyEvent struct {
+	Key    string
+	Amount float64 // 0 when released, 1 when fully pressed
+}

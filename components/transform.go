@@ -1,0 +1,128 @@
+// Package components is the plain data that Warren's systems work on, and
+// through which alone they meet: components, one-per-world resources, and
+// events. Angles are in degrees, +Y is up, and yaw 0 looks along -Z.
+package components
+
+import (
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/warren/warren/engine/ecs"
+	"github.com/warren/warren/engine/geom"
+)
+
+// Transform places an entity. Write to it through Get, and read with Peek.
+var Transform = ecs.NewTracked(At(mgl64.Vec3{}))
+
+// Placed is where an entity is in the world. The transform system keeps it up
+// to date around the Physics stage and in the Transform stage.
+var Placed = ecs.NewTracked(geom.Identity())
+
+// Drawn is where an entity is shown in this frame: between its places at the last two ticks.
+var Drawn = ecs.NewTracked(geom.Identity())
+
+// TransformData is a homogeneous matrix from an entity's space to its
+// parent's. It may mirror, and scale each axis differently.
+type TransformData struct {
+	Matrix mgl64.Mat4 // the zero matrix counts as the identity
+	// Parent is Null for the world. An entity is removed with its parent.
+	Parent ecs.Entity
+	// Jump shows this tick's change at once, and not as a movement. It clears itself.
+	Jump bool
+}
+
+// At returns a transform that only moves.
+func At(position mgl64.Vec3) TransformData {
+	return TransformData{Matrix: mgl64.Translate3D(position.Elem())}
+}
+
+// Affine returns the matrix in the form that package geom works with.
+func (t *TransformData) Affine() geom.Affine {
+	if t.Matrix[15] == 0 {
+		return geom.Identity()
+	}
+	return geom.FromMat4(&t.Matrix)
+}
+
+// Position returns where the entity's origin is, in its parent's space.
+func (t *TransformData) Position() mgl64.Vec3 { return mgl64.Vec3(t.Matrix[12:15]) }
+
+// SetPosition moves the entity to a point of its parent's space.
+func (t *TransformData) SetPosition(p mgl64.Vec3) {
+	if t.Matrix[15] == 0 {
+		t.Matrix = mgl64.Ident4()
+	}
+	t.Matrix[12], t.Matrix[13], t.Matrix[14] = p.Elem()
+}
+
+// Translate moves the entity along its parent's axes.
+func (t *TransformData) Translate(by mgl64.Vec3) { t.SetPosition(t.Position().Add(by)) }
+
+// Teleport is SetPosition, with no movement drawn on the way.
+func (t *TransformData) Teleport(p mgl64.Vec3) {
+	t.SetPosition(p)
+	t.Jump = true
+}
+
+// Rotate turns the entity on the spot, right-handed, about an axis of its parent's space.
+func (t *TransformData) Rotate(degrees float64, axis mgl64.Vec3) {
+	t.RotateAround(t.Position(), degrees, axis)
+}
+
+// RotateAround turns the entity about an axis through a point of its parent's space.
+func (t *TransformData) RotateAround(pivot mgl64.Vec3, degrees float64, axis mgl64.Vec3) {
+	matrix := geom.Rotation(degrees, geom.V(axis))
+	turn, own := geom.FromMat4(&matrix), t.Affine()
+	turn.Origin, own.Origin = geom.V(pivot), own.Origin.Sub(geom.V(pivot))
+	own = turn.Mul(&own)
+	t.Matrix = own.Mat4()
+}
+
+// Scale stretches the entity along its own axes. A negative factor mirrors it.
+func (t *TransformData) Scale(x, y, z float64) {
+	own := t.Affine()
+	own.X, own.Y, own.Z = own.X.Mul(x), own.Y.Mul(y), own.Z.Mul(z)
+	t.Matrix = own.Mat4()
+}
+
+// deepest bounds a walk up a hierarchy, which a careless Parent could make endless.
+const deepest = 1 << 20
+
+// WorldOf returns the map from an entity's space to the world. Unlike Placed it
+// is worked out afresh, so it includes changes made a moment ago.
+func WorldOf(e *ecs.Entry) geom.Affine {
+	world := geom.Identity()
+	for depth := 0; depth < deepest && e.HasComponent(Transform); depth++ {
+		t := Transform.Peek(e)
+		local := t.Affine()
+		if world = local.Mul(&world); !e.World.Valid(t.Parent) {
+			break
+		}
+		e = e.World.Entry(t.Parent)
+	}
+	return world
+}
+
+// ToWorld converts a point from an entity's space.
+func ToWorld(e *ecs.Entry, local mgl64.Vec3) mgl64.Vec3 {
+	world := WorldOf(e)
+	return world.Point(geom.V(local)).Mgl()
+}
+
+// ToLocal converts a point to an entity's space.
+func ToLocal(e *ecs.Entry, point mgl64.Vec3) mgl64.Vec3 {
+	world := WorldOf(e)
+	back := world.Inverse()
+	return back.Point(geom.V(point)).Mgl()
+}
+
+// Position returns where an entity's origin is in the world.
+func Position(e *ecs.Entry) mgl64.Vec3 { return WorldOf(e).Origin.Mgl() }
+
+// MoveTo puts an entity's origin at a point of the world, whatever its parent.
+func MoveTo(e *ecs.Entry, point mgl64.Vec3) {
+	t := Transform.Get(e)
+	if e.World.Valid(t.Parent) {
+		point = ToLocal(e.World.Entry(t.Parent), point)
+	}
+	t.SetPosition(point)
+}

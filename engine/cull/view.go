@@ -1,0 +1,76 @@
+package cull
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/warren/warren/engine/geom"
+)
+
+// View is a way of looking at the world: the player's, a mirror's or a light's.
+type View struct {
+	// Frame has the eye at its origin, X to the right, Y up, and looks along
+	// -Z. Its axes are of length 1. In a mirror it is left-handed.
+	Frame geom.Affine
+	// Width and Height are half the size of the picture at depth 1.
+	Width, Height float64
+	Near, Far     float64
+	// Window is the part of the picture that matters.
+	Window Window
+	// Clip, if it is not zero, cuts away what is behind it.
+	Clip geom.Plane
+	// Pixel is the size of a pixel at depth 1.
+	Pixel float64
+}
+
+// Window is a rectangle of a picture that runs from -1 to 1 both ways.
+type Window struct{ Left, Bottom, Right, Top float64 }
+
+// Whole returns the window on all of a picture.
+func Whole() Window { return Window{-1, -1, 1, 1} }
+
+// Area returns the window's share of the picture.
+func (w Window) Area() float64 { return max(0, w.Right-w.Left) * max(0, w.Top-w.Bottom) / 4 }
+
+// Perspective returns the view for a picture of so many pixels, with a vertical field of view in degrees.
+func Perspective(frame geom.Affine, fov, near, far float64, width, height int) View {
+	half := math.Tan(mgl64.DegToRad(fov) / 2)
+	pixel := 2 * half / float64(max(height, 1))
+	return View{Frame: frame, Width: pixel * float64(max(width, 1)) / 2, Height: half, Near: near, Far: far, Window: Whole(), Pixel: pixel}
+}
+
+// Eye returns where the view is from.
+func (v *View) Eye() geom.Vec { return v.Frame.Origin }
+
+// Ahead returns the direction of the view.
+func (v *View) Ahead() geom.Vec { return v.Frame.Z.Mul(-1) }
+
+// Matrix takes a point, relative to the eye, to OpenGL's clip space.
+func (v *View) Matrix() mgl64.Mat4 {
+	turn := geom.Affine{X: v.Frame.X, Y: v.Frame.Y, Z: v.Frame.Z}
+	w, h := v.Width*v.Near, v.Height*v.Near
+	return mgl64.Frustum(-w, w, -h, h, v.Near, v.Far).Mul4(turn.Mat4().Transpose())
+}
+
+// Direction returns the way to a point of the picture, with depth 1.
+func (v *View) Direction(x, y float64) geom.Vec {
+	return v.Frame.Direction(geom.Vec{X: x * v.Width, Y: y * v.Height, Z: -1})
+}
+
+// Planes appends the planes around what the view shows, relative to the eye.
+// The four sides come first.
+func (v *View) Planes(planes []geom.Plane) []geom.Plane {
+	ahead, right, up, w := v.Ahead(), v.Frame.X, v.Frame.Y, v.Window
+	side := func(inward geom.Vec, slope float64) geom.Plane {
+		return geom.Plane{Normal: inward.AddScaled(ahead, slope).Unit()}
+	}
+	planes = append(planes,
+		side(right, -w.Left*v.Width), side(right.Mul(-1), w.Right*v.Width),
+		side(up, -w.Bottom*v.Height), side(up.Mul(-1), w.Top*v.Height),
+		geom.Plane{Normal: ahead, Offset: -v.Near})
+	if v.Clip != (geom.Plane{}) {
+		planes = append(planes, geom.Plane{Normal: v.Clip.Normal, Offset: v.Clip.Height(v.Eye())})
+	}
+	return planes
+}

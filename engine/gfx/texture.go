@@ -1,0 +1,97 @@
+//go:build cgo
+
+package gfx
+
+import (
+	"image"
+	"slices"
+	"unsafe"
+
+	"github.com/go-gl/gl/v3.3-core/gl"
+	"golang.org/x/image/draw"
+)
+
+// Texture is a picture or a table that shaders can read.
+type Texture struct {
+	device *Device
+	name   uint32
+	size   image.Point
+}
+
+// scratchUnit is where textures are bound to be changed. No shader reads it.
+const scratchUnit = 15
+
+func (d *Device) newTexture(size image.Point) *Texture {
+	t := &Texture{d, d.generate(gl.GenTextures), size}
+	t.Bind(scratchUnit)
+	return t
+}
+
+// NewTexture uploads a picture, with mipmaps, so that v = 0 is its bottom edge.
+// One larger than the driver takes is scaled down. If linear is set, shaders
+// read it as linear light, and else as stored.
+func (d *Device) NewTexture(picture *image.NRGBA, linear bool) *Texture {
+	size := picture.Rect.Size()
+	flipped := image.NewNRGBA(image.Rect(0, 0, min(size.X, d.MaxTexture), min(size.Y, d.MaxTexture)))
+	if flipped.Rect.Size() == size {
+		draw.Draw(flipped, flipped.Rect, picture, picture.Rect.Min, draw.Src)
+	} else {
+		draw.ApproxBiLinear.Scale(flipped, flipped.Rect, picture, picture.Rect, draw.Src, nil)
+	}
+	flip(flipped.Pix, flipped.Stride)
+	t := d.newTexture(flipped.Rect.Size())
+	gl.TexImage2D(gl.TEXTURE_2D, 0, int32(either(linear, gl.SRGB8_ALPHA8, gl.RGBA8)), int32(t.size.X), int32(t.size.Y), 0,
+		gl.RGBA, gl.UNSIGNED_BYTE, unsafe.Pointer(&flipped.Pix[0]))
+	gl.GenerateMipmap(gl.TEXTURE_2D)
+	return t
+}
+
+// flip turns rows of pixels upside down.
+func flip(pixels []byte, stride int) {
+	spare := slices.Clone(pixels[:stride])
+	for top, bottom := 0, len(pixels)-stride; top < bottom; top, bottom = top+stride, bottom-stride {
+		copy(spare, pixels[top:])
+		copy(pixels[top:top+stride], pixels[bottom:])
+		copy(pixels[bottom:], spare)
+	}
+}
+
+// Bind puts the texture on a unit.
+func (t *Texture) Bind(unit int) {
+	gl.ActiveTexture(gl.TEXTURE0 + uint32(unit))
+	gl.BindTexture(gl.TEXTURE_2D, t.name)
+}
+
+// Delete frees the texture.
+func (t *Texture) Delete() { t.device.destroy(gl.DeleteTextures, t.name) }
+
+// Sampling is how texels become a fragment's colour.
+type Sampling struct{ Linear, Mipmaps, Anisotropic bool }
+
+// Sampler reads the repeating textures of some units in one way.
+type Sampler struct {
+	device *Device
+	name   uint32
+}
+
+// NewSampler makes a sampler for the units.
+func (d *Device) NewSampler(units ...int) *Sampler {
+	s := &Sampler{d, d.generate(gl.GenSamplers)}
+	for _, unit := range units {
+		gl.BindSampler(uint32(unit), s.name)
+	}
+	return s
+}
+
+// Set changes how the sampler reads. Anisotropy is left out if the driver lacks it.
+func (s *Sampler) Set(how Sampling) {
+	near := either(how.Linear, gl.LINEAR, gl.NEAREST)
+	gl.SamplerParameteri(s.name, gl.TEXTURE_MAG_FILTER, int32(near))
+	gl.SamplerParameteri(s.name, gl.TEXTURE_MIN_FILTER, int32(either(how.Mipmaps, gl.LINEAR_MIPMAP_LINEAR, near)))
+	if most := s.device.anisotropy; most >= 1 {
+		gl.SamplerParameterf(s.name, gl.TEXTURE_MAX_ANISOTROPY, float32(either(how.Anisotropic, uint32(most), 1)))
+	}
+}
+
+// Delete frees the sampler.
+func (s *Sampler) Delete() { s.device.destroy(gl.DeleteSamplers, s.name) }

@@ -1,0 +1,81 @@
+// Package camera makes the frame's view from the components.Camera with the
+// highest priority. The view turns every frame, and moves between ticks.
+package camera
+
+import (
+	"cmp"
+
+	c "github.com/warren/warren/components"
+	"github.com/warren/warren/engine"
+	"github.com/warren/warren/engine/cull"
+	"github.com/warren/warren/engine/ecs"
+	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/script"
+)
+
+// Plugin adds the systems "camera.remember" and "camera".
+type Plugin struct{}
+
+// Requires names the plugin that places cameras.
+func (Plugin) Requires() []string { return []string{"transform"} }
+
+// Build adds the plugin to an app.
+func (Plugin) Build(app *engine.App) error {
+	var s state
+	app.Add(
+		engine.System{Name: "camera.remember", Stage: engine.PreTick, Run: s.remember},
+		engine.System{Name: "camera", Stage: engine.Transform, After: []string{"transform"}, Run: s.look})
+	return nil
+}
+
+const (
+	// nearEyes is the near plane in eye heights. A body keeps walls further from the eye than its corners.
+	nearEyes = 0.04
+	// depthRange is far over near. Beyond it a 24-bit depth buffer could tell nothing apart.
+	depthRange = 1e6
+)
+
+// state is the shown camera as it was before the last tick.
+type state struct {
+	entry  *ecs.Entry
+	height float64
+}
+
+func shown(w ecs.World) (best *ecs.Entry) {
+	for e := range c.Camera.Iter(w) {
+		if best == nil || c.Camera.Get(e).Priority > c.Camera.Get(best).Priority {
+			best = e
+		}
+	}
+	return best
+}
+
+func (s *state) remember(app *engine.App) error {
+	if s.entry = shown(app.World); s.entry != nil {
+		s.height = c.EyeHeight(s.entry)
+	}
+	return nil
+}
+
+func (s *state) look(app *engine.App) error {
+	frame, e := c.Frame.Get(app.World), shown(app.World)
+	if frame.HasView = e != nil; e == nil {
+		return nil
+	}
+	camera, height, behind := c.Camera.GetValue(e), c.EyeHeight(e), 1-app.Clock.Alpha
+	if e == s.entry {
+		height += behind * (s.height - height)
+	}
+	free := camera.Roll != 0 && e.HasComponent(c.Walker) && c.Walker.Get(e).Flying
+	camera.Turn(script.Look{Yaw: -behind * camera.Swing.Yaw, Pitch: -behind * camera.Swing.Pitch}, free)
+	if e.HasComponent(c.Input) {
+		camera.Turn(c.Input.Get(e).Unspent, free)
+	}
+	place := geom.Identity()
+	if e.HasComponent(c.Drawn) {
+		place = c.Drawn.GetValue(e)
+	}
+	near, size := cmp.Or(camera.Near, nearEyes*c.Level.Get(app.World).Eye), c.Display.Get(app.World).Size
+	frame.View = cull.Perspective(camera.Frame(&place, height), cmp.Or(camera.FOV, 60), near, cmp.Or(camera.Far, near*depthRange), size.X, size.Y)
+	return nil
+}

@@ -1,0 +1,127 @@
+// Package cli is Warren's command line, as a library. A game passes its plugins
+// to Main, and gets walk, check, sim, shot and bench, all aware of its own
+// entity classes and actions.
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"slices"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/warren/warren/engine"
+	"github.com/warren/warren/engine/text"
+)
+
+// Game is what a program brings to the commands.
+type Game struct {
+	Name    string // of the program; "warren" by default
+	Title   string // of its window
+	Summary string // for --help
+	// Plugins are added to the built-in ones, as by systems.Defaults.
+	Plugins []engine.Plugin
+	// World is the files or folders of FS that are played when the command line names none.
+	World []string
+	FS    fs.FS
+}
+
+// Main runs the command line and exits. Call it from the main goroutine.
+func Main(game Game) { os.Exit(Run(game, os.Args[1:], os.Stdout, os.Stderr)) }
+
+// The exit statuses.
+const (
+	succeeded = iota
+	faulty    // the input or the machine
+	misused
+)
+
+// usageError is a wrong call, and not a fault.
+type usageError struct{ error }
+
+type commands struct {
+	Version kong.VersionFlag `help:"Print the version and exit."`
+
+	Walk  walkCommand  `cmd:"" help:"Open a window to walk in."`
+	Check checkCommand `cmd:"" help:"Read worlds and report on them. Needs no OpenGL."`
+	Sim   simCommand   `cmd:"" help:"Play an input script and print the player's state as JSON. Needs no OpenGL."`
+	Shot  shotCommand  `cmd:"" help:"Draw a picture, or one for each pose of a path. Needs no display."`
+	Bench benchCommand `cmd:"" help:"Time whole frames along a path. Needs no display."`
+}
+
+// session is what a command runs with.
+type session struct {
+	Game
+	out, log io.Writer
+}
+
+// Run runs a command line and returns its exit status: 0, 1 for a fault in the
+// input or the machine, or 2 for a wrong call. A game with a World of its own
+// walks if it is given no command.
+func Run(game Game, args []string, stdout, stderr io.Writer) int {
+	game.Name = cmp.Or(game.Name, "warren")
+	helped := false
+	parser := kong.Must(&commands{}, kong.Name(game.Name), kong.Description(game.Summary), kong.Writers(stdout, stderr),
+		kong.Exit(func(int) { helped = true }), kong.WithHyphenPrefixedParameters(true), kong.Vars{"version": game.Name + " " + version()})
+	isCommand := func(n *kong.Node) bool { return n.Name == args[0] }
+	if game.World != nil && (len(args) == 0 || !slices.ContainsFunc(parser.Model.Children, isCommand) && !slices.Contains([]string{"-h", "--help", "--version"}, args[0])) {
+		args = append([]string{"walk"}, args...)
+	}
+	call, err := parser.Parse(args)
+	if helped {
+		return succeeded
+	}
+	if err != nil {
+		err = usageError{err}
+	} else {
+		err = call.Run(&session{game, stdout, stderr})
+	}
+	return report(stderr, game.Name, err)
+}
+
+func report(log io.Writer, name string, err error) int {
+	if err == nil {
+		return succeeded
+	}
+	if _, wrongCall := errors.AsType[usageError](err); wrongCall {
+		_, _ = fmt.Fprintf(log, "%s: %v\nTry %s --help.\n", name, err, name)
+		return misused
+	}
+	if problems, ok := errors.AsType[text.Problems](err); ok {
+		_, _ = fmt.Fprintln(log, problems)
+	} else {
+		_, _ = fmt.Fprintf(log, "%s: %v\n", name, err)
+	}
+	return faulty
+}
+
+// warn prints problems, or returns them if they hold an error.
+func (s *session) warn(problems text.Problems) error {
+	if problems.Err() == nil && len(problems) > 0 {
+		_, _ = fmt.Fprintln(s.log, problems)
+	}
+	return problems.Err()
+}
+
+// interruptible returns a context that ends on Ctrl-C, so that what is being written can be finished.
+func interruptible() (context.Context, func()) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C kills
+	return ctx, stop
+}
+
+func version() string {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return "(unknown)"
+	}
+	return fmt.Sprintf("%s, built with %s", cmp.Or(info.Main.Version, "(devel)"), info.GoVersion)
+}

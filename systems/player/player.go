@@ -1,0 +1,55 @@
+// Package player puts the player into the world, sized from the level's eye height.
+package player
+
+import (
+	"cmp"
+
+	c "github.com/warren/warren/components"
+	"github.com/warren/warren/engine"
+	"github.com/warren/warren/engine/ecs"
+)
+
+// Plugin adds the start-up system "player.spawn". To change the player's
+// sizes and speeds, edit its components in a Startup system after that one.
+type Plugin struct {
+	FOV   float64 // vertical, in degrees; 0 for the default
+	NoBob bool
+	// Classic is lesson 10 as taught: its speeds, bob and lens, and no body.
+	Classic bool
+}
+
+// Requires names the plugin that reads the start.
+func (Plugin) Requires() []string { return []string{"scene"} }
+
+// Build adds the plugin to an app.
+func (p Plugin) Build(app *engine.App) error {
+	app.Add(engine.System{Name: "player.spawn", Stage: engine.Startup, After: []string{"scene.spawn"}, Run: p.spawn})
+	return nil
+}
+
+func (p Plugin) spawn(app *engine.App) error {
+	level := c.Level.Get(app.World)
+	e := app.World.Spawn(c.Player, c.Transform, c.Input)
+	c.Camera.SetValue(e, c.CameraData{Height: level.Eye, FOV: p.FOV})
+	c.Walker.SetValue(e, c.NewWalker(level.Eye))
+	c.WalkBob.SetValue(e, c.WalkBobData{Height: 0.015 * level.Eye, Stride: 1.5 * level.Eye})
+	if level.Start != nil {
+		c.Transform.Get(e).SetPosition(level.Start.Feet)
+		c.Camera.Get(e).Yaw = level.Start.Yaw
+	}
+	if p.Classic {
+		makeClassic(e)
+	}
+	if p.NoBob {
+		c.WalkBob.Get(e).Height = 0
+	}
+	return nil
+}
+
+func makeClassic(e *ecs.Entry) {
+	const speed, turn = 0.05 * engine.TickRate, 1.5 * engine.TickRate
+	c.Walker.SetValue(e, c.WalkerData{Speed: speed, RunSpeed: speed, TurnSpeed: turn, Classic: true})
+	c.WalkBob.SetValue(e, c.WalkBobData{Height: 1.0 / 20, Classic: true})
+	camera := c.Camera.Get(e)
+	camera.FOV, camera.Near, camera.Far = cmp.Or(camera.FOV, 45), 0.1, 100
+}

@@ -1,0 +1,251 @@
+//go:build cgo
+
+package render
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/warren/warren/engine/cull"
+	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/gfx"
+	"github.com/warren/warren/engine/mesh"
+)
+
+// painter is the state of drawing one view's list.
+type painter struct {
+	seconds  float64
+	objects  []cull.Object
+	additive bool
+	err      error
+
+	view       *cull.View
+	views      int
+	projection [16]float32
+	base       gfx.State
+
+	active    []*material // with something queued, the nearest first
+	instanced []*storedMesh
+	glass     []pane
+
+	// What the ranges are waiting to be drawn with.
+	ranges    gfx.Ranges
+	material  *material
+	page      *page
+	place     *geom.Affine
+	waiting   int // triangles in the ranges
+	unflushed int // triangles drawn since the last flush
+	flushAt   int
+}
+
+type queued struct {
+	stored *storedMesh
+	*cull.Draw
+}
+
+type pane struct {
+	queued
+	face     uint32
+	distance float64
+}
+
+// A software rasteriser fills pixels on other threads, but only once it is
+// flushed. The nearest triangles are few and cover most of the picture, so the
+// first flush comes early, and the rest are set up while they are filled.
+const (
+	firstFlush = 256
+	lastFlush  = 4096
+)
+
+func (r *renderer) begin(view *cull.View, base gfx.State) {
+	r.view, r.base, r.unflushed, r.flushAt = view, base, 0, firstFlush
+	r.views++
+	for i, x := range view.Matrix() {
+		r.projection[i] = float32(x)
+	}
+}
+
+func (r *renderer) drawOpaque(list *cull.List) {
+	var stored *storedMesh
+	var m *material
+	for i := range list.Draws {
+		d := &list.Draws[i]
+		if d.Material.Invisible || d.Material.Translucent() {
+			continue
+		}
+		if source := r.objects[d.Object].Mesh; stored == nil || stored.mesh != source {
+			stored = r.store.mesh(source)
+		}
+		if m == nil || m.Material != d.Material {
+			m = r.store.materials[d.Material]
+		}
+		if m.queue = append(m.queue, queued{stored, d}); len(m.queue) == 1 {
+			r.active = append(r.active, m)
+		}
+	}
+	for _, m := range r.active {
+		for _, q := range m.queue {
+			r.add(m, q.stored, q.Object, q.First, q.Count)
+		}
+		m.queue = emptied(m.queue)
+	}
+	r.active = emptied(r.active)
+	r.draw()
+	r.drawInstances(list.Instances)
+}
+
+// emptied returns a slice with no length, that keeps nothing alive.
+func emptied[T any](s []T) []T {
+	clear(s)
+	return s[:0]
+}
+
+// drawTranslucent draws triangles one by one, from back to front.
+func (r *renderer) drawTranslucent(list *cull.List) {
+	for i := range list.Draws {
+		d := &list.Draws[i]
+		if d.Material.Invisible || !d.Material.Translucent() {
+			continue
+		}
+		o := &r.objects[d.Object]
+		stored := r.store.mesh(o.Mesh)
+		for f := d.First; f < d.First+d.Count; f++ {
+			a, b, c := o.Mesh.Corners(f)
+			centre := o.Place.Point(a.Min(b).Min(c).Add(a.Max(b).Max(c)).Mul(0.5)).Sub(r.view.Eye())
+			r.glass = append(r.glass, pane{queued{stored, d}, f, centre.Dot(centre)})
+		}
+	}
+	slices.SortFunc(r.glass, func(a, b pane) int {
+		return cmp.Or(cmp.Compare(b.distance, a.distance), cmp.Compare(a.Object, b.Object), cmp.Compare(a.face, b.face))
+	})
+	for _, p := range r.glass {
+		r.add(r.store.materials[p.Material], p.stored, p.Object, p.face, 1)
+	}
+	r.draw()
+	r.glass = emptied(r.glass)
+}
+
+// add puts triangles in the ranges, first drawing those that cannot share a call with them.
+func (r *renderer) add(m *material, stored *storedMesh, object int32, first, count uint32) {
+	place := &r.objects[object].Place
+	if r.waiting > 0 && (m != r.material || stored.page != r.page || place != r.place && *place != *r.place) {
+		r.draw()
+	}
+	r.material, r.page, r.place = m, stored.page, place
+	r.ranges.Add(stored.points.first, stored.triangles.first+int(first), int(count))
+	if r.waiting += int(count); r.device.Software && r.unflushed+r.waiting >= r.flushAt {
+		r.draw()
+	}
+}
+
+func (r *renderer) draw() {
+	if r.waiting == 0 {
+		return
+	}
+	if p := r.use(r.material, r.page, 0, r.place.Det() < 0); p != nil {
+		// The eye, rounded as the vertices are, can be subtracted from them exactly.
+		relative := *r.place
+		relative.Origin = relative.Origin.Sub(r.view.Eye())
+		var origin [3]float32
+		if near := relative.Inverse().Origin; near.Len() < 1e5*relative.Origin.Len() {
+			origin = near.Narrow()
+		}
+		relative.Origin = relative.Point(geom.Widen(&origin))
+		rows := rowsOf(&relative, relative.Origin)
+		p.SetRows(p.model, &rows)
+		p.Set(p.origin, origin, 0)
+		r.page.Draw(&r.ranges)
+	}
+	r.drawn(r.waiting)
+	r.ranges.Reset()
+	r.waiting = 0
+}
+
+func (r *renderer) drawn(triangles int) {
+	if r.unflushed += triangles; r.device.Software && r.unflushed >= r.flushAt {
+		r.device.Flush()
+		r.unflushed, r.flushAt = 0, min(4*r.flushAt, lastFlush)
+	}
+}
+
+func rowsOf(a *geom.Affine, origin geom.Vec) gfx.Rows {
+	x, y, z, o := a.X.Narrow(), a.Y.Narrow(), a.Z.Narrow(), origin.Narrow()
+	return gfx.Rows{x[0], y[0], z[0], o[0], x[1], y[1], z[1], o[1], x[2], y[2], z[2], o[2]}
+}
+
+func (r *renderer) drawInstances(objects []int32) {
+	var stored *storedMesh
+	for _, id := range objects {
+		o := &r.objects[id]
+		if stored == nil || stored.mesh != o.Mesh {
+			if stored = r.store.mesh(o.Mesh); len(stored.instances[0])+len(stored.instances[1]) == 0 {
+				r.instanced = append(r.instanced, stored)
+			}
+		}
+		rows := &stored.instances[0]
+		if o.Place.Det() < 0 {
+			rows = &stored.instances[1]
+		}
+		*rows = append(*rows, rowsOf(&o.Place, o.Place.Origin.Sub(r.view.Eye())))
+	}
+	for _, stored := range r.instanced {
+		for hand, rows := range stored.instances {
+			if len(rows) > 0 {
+				r.drawCopies(stored, rows, hand == 1)
+			}
+			stored.instances[hand] = rows[:0]
+		}
+	}
+	r.instanced = emptied(r.instanced)
+}
+
+func (r *renderer) drawCopies(stored *storedMesh, rows []gfx.Rows, mirrored bool) {
+	stored.page.SetInstances(rows)
+	first := 0
+	for _, run := range stored.mesh.Runs {
+		if !run.Material.Invisible && r.use(r.store.materials[run.Material], stored.page, instanced, mirrored) != nil {
+			stored.page.DrawInstances(stored.points.first, stored.triangles.first+first, int(run.End)-first, len(rows))
+		}
+		first = int(run.End)
+	}
+	r.drawn(first * len(rows))
+}
+
+// use sets everything up for a material. It returns nil if that fails.
+func (r *renderer) use(m *material, page *page, f features, mirrored bool) *program {
+	state, opacity := r.base, 1-m.Transparency
+	if state.Cull = m.OneSided; m.OneSided {
+		state.Mirrored = mirrored != (r.view.Frame.Det() < 0)
+	}
+	if r.additive {
+		state.Blend, state.Depth = gfx.BlendAdd, gfx.DepthOff
+	} else if m.Translucent() {
+		state.Blend, state.Depth = gfx.BlendOver, gfx.DepthTestOnly
+	}
+	r.device.Apply(state)
+
+	if m.texture != nil {
+		m.texture.bind(imageUnit, r.seconds)
+		if f |= textured; m.Texture.Alpha == mesh.CutOut {
+			f |= cutOut
+		}
+	}
+	if m.Color != mesh.White || m.Emissive != (mesh.RGB{}) || opacity < 1 {
+		f |= tinted
+	}
+	if page.shaded {
+		f |= coloured
+	}
+	p, err := r.program(f)
+	if err != nil {
+		r.err = err
+		return nil
+	}
+	if p.Use(); p.view != r.views {
+		p.view = r.views
+		p.SetMatrix(p.projection, r.projection)
+	}
+	p.Set(p.color, m.Color, opacity)
+	p.Set(p.emissive, m.Emissive, 0)
+	return p
+}

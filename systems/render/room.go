@@ -1,0 +1,39 @@
+//go:build cgo
+
+package render
+
+import "slices"
+
+type span struct{ first, size int }
+
+// room is the free spans of a buffer, in order, none touching another.
+type room []span
+
+// find returns the index of the first span that is large enough, or -1.
+func (r room) find(size int) int {
+	return slices.IndexFunc(r, func(s span) bool { return s.size >= size })
+}
+
+func (r *room) take(size int) span {
+	i := r.find(size)
+	free := &(*r)[i]
+	taken := span{free.first, size}
+	if *free = (span{free.first + size, free.size - size}); free.size == 0 {
+		*r = slices.Delete(*r, i, i+1)
+	}
+	return taken
+}
+
+func (r *room) give(s span) {
+	free := *r
+	start, _ := slices.BinarySearchFunc(free, s.first, func(f span, first int) int { return f.first - first })
+	end := start
+	if end < len(free) && free[end].first == s.first+s.size {
+		s.size, end = s.size+free[end].size, end+1
+	}
+	if start > 0 && free[start-1].first+free[start-1].size == s.first {
+		start--
+		s = span{free[start].first, free[start].size + s.size}
+	}
+	*r = slices.Replace(free, start, end, s)
+}

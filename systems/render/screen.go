@@ -1,0 +1,54 @@
+//go:build cgo
+
+package render
+
+import (
+	"errors"
+	"image"
+
+	"github.com/warren/warren/engine/gfx"
+)
+
+// screen is where a frame is drawn before it is shown or read.
+type screen struct {
+	device   *gfx.Device
+	picture  *gfx.Target // one sample a pixel
+	canvas   *gfx.Target // the picture itself, or an antialiased target that is merged into it
+	samples  int
+	onWindow *gfx.Target
+}
+
+// prepare binds a canvas of the size, making one if need be.
+func (s *screen) prepare(size image.Point, samples int) (err error) {
+	if s.canvas == nil || s.canvas.Size != size || s.samples != samples {
+		if s.canvas != s.picture {
+			s.canvas.Delete()
+		}
+		s.picture.Delete()
+		s.canvas, s.samples, s.onWindow = nil, samples, s.device.Window(size)
+		if s.picture, err = s.device.NewTarget(size, 0); err != nil {
+			return err
+		}
+		if s.canvas = s.picture; samples > 1 {
+			if s.canvas, err = s.device.NewTarget(size, samples); err != nil {
+				return err
+			}
+		}
+	}
+	s.canvas.Bind()
+	return nil
+}
+
+// resolve leaves the picture finished and bound.
+func (s *screen) resolve() {
+	if s.canvas != s.picture {
+		s.canvas.CopyTo(s.picture)
+	}
+}
+
+func (s *screen) read() (*image.RGBA, error) {
+	if s.picture == nil {
+		return nil, errors.New("no frame has been drawn yet")
+	}
+	return s.picture.Read(), s.device.Err()
+}

@@ -1,0 +1,167 @@
+//go:build cgo
+
+package render
+
+import (
+	"slices"
+
+	"github.com/warren/warren/engine/gfx"
+	"github.com/warren/warren/engine/mesh"
+)
+
+// store keeps meshes, materials and textures on the GPU, from when they are
+// first drawn until no entity has them.
+type store struct {
+	device    *gfx.Device
+	pages     []*page
+	meshes    map[*mesh.Mesh]*storedMesh
+	materials map[*mesh.Material]*material
+	textures  map[*mesh.Texture]*texture
+}
+
+// A page holds about this many triangles, and half as many points again.
+const pageTriangles = 1 << 18
+
+// page is buffers that many meshes share.
+type page struct {
+	*gfx.Geometry
+	points, triangles room
+	shaded            bool
+	users             int
+}
+
+type storedMesh struct {
+	mesh              *mesh.Mesh
+	page              *page
+	points, triangles span
+	materials         []*material
+	instances         [2][]gfx.Rows // in this view: as they are, and mirrored
+}
+
+type material struct {
+	*mesh.Material
+	texture *texture
+	users   int
+	queue   []queued // in this view
+}
+
+type texture struct {
+	source *mesh.Texture
+	frames []*gfx.Texture
+	users  int
+}
+
+func newStore(device *gfx.Device) store {
+	return store{
+		device: device, meshes: map[*mesh.Mesh]*storedMesh{},
+		materials: map[*mesh.Material]*material{}, textures: map[*mesh.Texture]*texture{},
+	}
+}
+
+func (s *store) mesh(m *mesh.Mesh) *storedMesh {
+	if stored := s.meshes[m]; stored != nil {
+		return stored
+	}
+	points, shading, faces := m.Points, colours(m), m.Faces
+	stored := &storedMesh{mesh: m}
+	s.allocate(stored, len(points), len(faces), shading != nil)
+	stored.page.Write(stored.points.first, stored.triangles.first, points, shading, faces)
+	seen := map[*mesh.Material]bool{}
+	for _, run := range m.Runs {
+		if !seen[run.Material] {
+			seen[run.Material], stored.materials = true, append(stored.materials, s.useMaterial(run.Material))
+		}
+	}
+	s.meshes[m] = stored
+	return stored
+}
+
+// colours returns a mesh's vertex colours, or nil if it has none.
+func colours(m *mesh.Mesh) []gfx.Shading {
+	if !slices.ContainsFunc(m.Details, func(d mesh.Detail) bool { return d.Color[3] != 0 }) {
+		return nil
+	}
+	shading := make([]gfx.Shading, len(m.Details))
+	for i, d := range m.Details {
+		if shading[i].Color = d.Color; d.Color[3] == 0 {
+			shading[i].Color = [4]uint8{255, 255, 255, 255}
+		}
+	}
+	return shading
+}
+
+func (s *store) allocate(stored *storedMesh, points, triangles int, shaded bool) {
+	i := slices.IndexFunc(s.pages, func(p *page) bool {
+		return p.shaded == shaded && p.points.find(points) >= 0 && p.triangles.find(triangles) >= 0
+	})
+	if i < 0 {
+		p := &page{points: room{{0, max(points, pageTriangles*3/2)}}, triangles: room{{0, max(triangles, pageTriangles)}}, shaded: shaded}
+		p.Geometry = s.device.NewGeometry(p.points[0].size, p.triangles[0].size, shaded)
+		i, s.pages = len(s.pages), append(s.pages, p)
+	}
+	p := s.pages[i]
+	stored.page, stored.points, stored.triangles = p, p.points.take(points), p.triangles.take(triangles)
+	p.users++
+}
+
+func (s *store) useMaterial(m *mesh.Material) *material {
+	if s.materials[m] == nil {
+		s.materials[m] = &material{Material: m, texture: s.useTexture(m.Texture)}
+	}
+	s.materials[m].users++
+	return s.materials[m]
+}
+
+func (s *store) useTexture(source *mesh.Texture) *texture {
+	if source == nil {
+		return nil
+	}
+	t := s.textures[source]
+	if t == nil {
+		t = &texture{source: source}
+		for _, frame := range source.Frames {
+			t.frames = append(t.frames, s.device.NewTexture(frame, false))
+		}
+		s.textures[source] = t
+	}
+	t.users++
+	return t
+}
+
+// bind puts the frame that is due on a unit.
+func (t *texture) bind(unit int, seconds float64) {
+	t.frames[int(max(0, seconds*t.source.Rate))%len(t.frames)].Bind(unit)
+}
+
+func (s *store) release(m *mesh.Mesh) {
+	stored := s.meshes[m]
+	if stored == nil {
+		return
+	}
+	delete(s.meshes, m)
+	p := stored.page
+	p.points.give(stored.points)
+	p.triangles.give(stored.triangles)
+	if p.users--; p.users == 0 {
+		p.Delete()
+		s.pages = slices.DeleteFunc(s.pages, func(other *page) bool { return other == p })
+	}
+	for _, used := range stored.materials {
+		if used.users--; used.users == 0 {
+			delete(s.materials, used.Material)
+			s.releaseTexture(used.texture)
+		}
+	}
+}
+
+func (s *store) releaseTexture(t *texture) {
+	if t == nil {
+		return
+	}
+	if t.users--; t.users == 0 {
+		delete(s.textures, t.source)
+		for _, frame := range t.frames {
+			frame.Delete()
+		}
+	}
+}
