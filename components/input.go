@@ -43,7 +43,8 @@ type InputData struct {
 
 // Advance starts a tick in which these are held.
 func (in *InputData) Advance(look script.Look, holds ...script.Hold) {
-	in.Before, in.Holds, in.Look = in.Holds, append(in.Before[:0], holds...), look
+	in.Before = append(in.Before[:0], in.Holds...)
+	in.Holds, in.Look = append(in.Holds[:0], holds...), look
 }
 
 func amount(holds []script.Hold, action Action) float64 {
@@ -78,6 +79,16 @@ type ControlsData struct {
 	InvertLook  bool
 	// Taps are the actions whose keys went down since the last frame.
 	Taps []Action
+	// Script is input still to be played. The devices take over when it ends.
+	Script script.Script
+}
+
+// Actions lists the registered actions.
+func (c *ControlsData) Actions() (all []Action) {
+	for _, b := range c.Bindings {
+		all = append(all, b.Action)
+	}
+	return all
 }
 
 // Binding is an action and its keys: see docs/controls.md for their names.

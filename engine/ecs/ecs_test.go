@@ -66,7 +66,7 @@ func TestOnlyWritingAccessToTrackedIsAChange(t *testing.T) {
 	first := count()
 	_, _ = health.Peek(e), health.GetValue(e)
 	afterReading := count()
-	*ecs.Get(e, health) -= 1
+	*ecs.Get(e, health) -= 10
 	if afterWriting := count(); first != 1 || afterReading != 0 || afterWriting != 1 {
 		t.Errorf("changes: %d, %d, %d; want 1, 0, 1", first, afterReading, afterWriting)
 	}

@@ -71,7 +71,10 @@ func (s Span) Entries() []*Entry { return s.page.entries[s.start:s.end:s.end] }
 // form long runs, which are as fast to loop over as arrays.
 func (q *Query) Spans(w World) iter.Seq[Span] {
 	return func(yield func(Span) bool) {
-		for c := q.cursor(w); c.advance() && yield(c.Span); {
+		for c := q.cursor(w); c.advance(); {
+			if !yield(c.Span) {
+				return
+			}
 		}
 	}
 }

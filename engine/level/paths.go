@@ -99,8 +99,8 @@ func (f *finder) key(name string) string {
 	folder := path.Dir(name)
 	return filepath.Join(f.real.get(folder, func() string {
 		absolute, _ := filepath.Abs(folder) // it fails only with no working folder, and then so does Open
-		if real, err := filepath.EvalSymlinks(absolute); err == nil {
-			return real
+		if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
+			return resolved
 		}
 		return absolute
 	}), path.Base(name))

@@ -11,7 +11,7 @@ import (
 	"io"
 	"io/fs"
 
-	_ "golang.org/x/image/bmp"
+	_ "golang.org/x/image/bmp" // likewise
 
 	"github.com/warren/warren/engine/mesh"
 	"github.com/warren/warren/engine/text"

@@ -79,3 +79,23 @@ func (s *state) look(app *engine.App) error {
 	frame.View = cull.Perspective(camera.Frame(&place, height), cmp.Or(camera.FOV, 60), near, cmp.Or(camera.Far, near*depthRange), size.X, size.Y)
 	return nil
 }
+
+var tripod = ecs.NewTag("Tripod")
+
+// Hold shows the world from a pose instead of from the player, through the
+// same lens. It returns the camera that does so.
+func Hold(w ecs.World, pose script.Pose) *c.CameraData {
+	e, ok := tripod.First(w)
+	if !ok {
+		var lens c.CameraData
+		if old := shown(w); old != nil {
+			lens = c.Camera.GetValue(old)
+		}
+		e = w.Spawn(tripod, c.Transform)
+		c.Camera.SetValue(e, c.CameraData{FOV: lens.FOV, Near: lens.Near, Far: lens.Far, Priority: lens.Priority + 1})
+	}
+	c.Transform.Get(e).Teleport(pose.Eye)
+	camera := c.Camera.Get(e)
+	camera.Yaw, camera.Pitch = pose.Yaw, pose.Pitch
+	return camera
+}

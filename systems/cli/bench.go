@@ -13,8 +13,8 @@ import (
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
-	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/script"
+	"github.com/warren/warren/systems/camera"
 )
 
 var processStart = time.Now()
@@ -63,8 +63,8 @@ func (b *benchCommand) Run(s *session) error {
 	}
 	b.Size = cmp.Or(b.Size, size{640, 360})
 	return s.with(&launch{world: &b.worldFlags, picture: &b.pictureFlags, plain: c.Trilinear}, func(app *engine.App) error {
-		run := benchRun{app: app, poses: poses, tripod: newTripod(app.World)}
-		if lens, eye := c.Camera.Get(run.tripod), c.Level.Get(app.World).Eye; lens.Near == 0 {
+		run := benchRun{app: app, poses: poses}
+		if lens, eye := camera.Hold(app.World, poses[0]), c.Level.Get(app.World).Eye; lens.Near == 0 {
 			lens.Near, lens.Far = 0.2*eye, 4000*eye // the peers' 0.05 and 1000
 		}
 		run.report = benchReport{Engine: "warren", Renderer: c.Frame.Get(app.World).Renderer, Frames: len(poses), Systems: map[string]float64{}}
@@ -79,14 +79,13 @@ func (b *benchCommand) Run(s *session) error {
 type benchRun struct {
 	app    *engine.App
 	poses  []script.Pose
-	tripod *ecs.Entry
 	report benchReport
 	err    error
 }
 
 func (b *benchRun) frame(pose int) time.Duration {
 	before := time.Now()
-	if place(b.tripod, b.poses[pose]); b.err == nil {
+	if camera.Hold(b.app.World, b.poses[pose]); b.err == nil {
 		b.err = cmp.Or(b.app.Step(engine.TickLength), c.Frame.Get(b.app.World).Finish())
 	}
 	return time.Since(before)

@@ -10,9 +10,9 @@ import (
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
-	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/script"
 	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/systems/camera"
 )
 
 type shotCommand struct {
@@ -38,14 +38,14 @@ func (t *shotCommand) Run(s *session) error {
 			return err
 		}
 		if t.Pose != nil {
-			place(newTripod(app.World), script.Pose(*t.Pose))
+			camera.Hold(app.World, script.Pose(*t.Pose))
 		}
 		if poses == nil {
 			return shoot(app, t.Output)
 		}
-		err, tripod := os.MkdirAll(t.Output, 0o777), newTripod(app.World)
+		err := os.MkdirAll(t.Output, 0o777)
 		for i := 0; i < len(poses) && err == nil; i++ {
-			place(tripod, poses[i])
+			camera.Hold(app.World, poses[i])
 			err = shoot(app, filepath.Join(t.Output, fmt.Sprintf("%04d.png", i)))
 		}
 		return err
@@ -66,23 +66,6 @@ func playUnseen(app *engine.App, ticks int) (err error) {
 	}
 	display.Size = size
 	return err
-}
-
-// newTripod makes a camera with the player's lens, which is shown in its stead.
-func newTripod(w ecs.World) *ecs.Entry {
-	var lens c.CameraData
-	if e, ok := c.Camera.First(w); ok {
-		lens = c.Camera.GetValue(e)
-	}
-	tripod := w.Spawn(c.Transform)
-	c.Camera.SetValue(tripod, c.CameraData{FOV: lens.FOV, Near: lens.Near, Far: lens.Far, Priority: 1 << 30})
-	return tripod
-}
-
-func place(tripod *ecs.Entry, p script.Pose) {
-	c.Transform.Get(tripod).Teleport(p.Eye)
-	camera := c.Camera.Get(tripod)
-	camera.Yaw, camera.Pitch = p.Yaw, p.Pitch
 }
 
 func shoot(app *engine.App, name string) error {

@@ -4,7 +4,6 @@
 package input
 
 import (
-	"errors"
 	"io"
 	"slices"
 
@@ -41,8 +40,10 @@ var defaults = []c.Binding{
 
 // Build adds the plugin to an app.
 func (p Plugin) Build(app *engine.App) error {
-	c.Controls.Get(app.World).Offer(defaults...)
-	s := &state{script: p.Script, keys: map[string]float64{}, presses: map[c.Action]int{}, recorder: recorder{out: p.Record}}
+	controls := c.Controls.Get(app.World)
+	controls.Offer(defaults...)
+	controls.Script = p.Script
+	s := &state{keys: map[string]float64{}, presses: map[c.Action]int{}, recorder: recorder{out: p.Record}}
 	app.OnClose(s.recorder.flush)
 	app.Add(
 		engine.System{Name: "input.check", Stage: engine.Startup, Run: s.check},
@@ -59,17 +60,13 @@ type state struct {
 	now     c.InputData
 	holds   []script.Hold
 
-	script   script.Script
-	played   int // ticks of its first step
+	played   int // ticks of the script's first step
 	recorder recorder
 }
 
 func (s *state) check(app *engine.App) error {
-	var known []c.Action
-	for _, b := range c.Controls.Get(app.World).Bindings {
-		known = append(known, b.Action)
-	}
-	return s.script.Check(known)
+	controls := c.Controls.Get(app.World)
+	return controls.Script.Check(controls.Actions())
 }
 
 func (s *state) amount(b *c.Binding) (most float64) {
@@ -101,7 +98,7 @@ func (s *state) read(app *engine.App) error {
 	}
 	s.look.Yaw -= devices.Motion[0] * controls.Sensitivity
 	s.look.Pitch += up * controls.Sensitivity
-	if app.Clock.Paused || len(s.script) > 0 {
+	if app.Clock.Paused || len(controls.Script) > 0 {
 		clear(s.presses)
 		s.look = script.Look{}
 	}
@@ -118,14 +115,13 @@ func (s *state) showLook(app *engine.App) {
 }
 
 func (s *state) tick(app *engine.App) error {
-	for len(s.script) > 0 && s.played == s.script[0].Ticks {
-		s.script, s.played = s.script[1:], 0
-	}
-	if len(s.script) > 0 {
-		s.now.Advance(s.script[0].Look, s.script[0].Held...)
+	controls := c.Controls.Get(app.World)
+	if s.skipPlayed(controls); len(controls.Script) > 0 {
+		s.now.Advance(controls.Script[0].Look, controls.Script[0].Held...)
 		s.played++
+		s.skipPlayed(controls)
 	} else {
-		s.now.Advance(s.look, s.held(c.Controls.Get(app.World))...)
+		s.now.Advance(s.look, s.held(controls)...)
 	}
 	s.look = script.Look{}
 	for e := range c.Player.Iter(app.World) {
@@ -135,6 +131,12 @@ func (s *state) tick(app *engine.App) error {
 	}
 	s.showLook(app)
 	return s.recorder.add(&s.now)
+}
+
+func (s *state) skipPlayed(controls *c.ControlsData) {
+	for len(controls.Script) > 0 && s.played == controls.Script[0].Ticks {
+		controls.Script, s.played = controls.Script[1:], 0
+	}
 }
 
 // held returns this tick's actions. Every press gets a tick of its own, after
@@ -162,36 +164,5 @@ func (s *state) held(controls *c.ControlsData) []script.Hold {
 func (*state) end(app *engine.App) error {
 	devices := c.Devices.Get(app.World)
 	devices.Keys, devices.Motion = devices.Keys[:0], [2]float64{}
-	return nil
-}
-
-// recorder writes a line whenever the input changes, and at least once a
-// second, so that little is lost even if the process is killed.
-type recorder struct {
-	out  io.Writer
-	step script.Step
-}
-
-func (r *recorder) add(in *c.InputData) (err error) {
-	if r.out == nil {
-		return nil
-	}
-	if in.Look != r.step.Look || !slices.Equal(in.Holds, r.step.Held) || r.step.Ticks == engine.TickRate {
-		err = r.flush()
-		r.step.Held, r.step.Look = append(r.step.Held[:0], in.Holds...), in.Look
-	}
-	r.step.Ticks++
-	return err
-}
-
-func (r *recorder) flush() error {
-	if r.out == nil || r.step.Ticks == 0 {
-		return nil
-	}
-	_, err := io.WriteString(r.out, r.step.String()+"\n")
-	if r.step.Ticks = 0; err != nil {
-		r.out = nil
-		return errors.New("the recording stops here: " + err.Error())
-	}
 	return nil
 }

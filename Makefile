@@ -1,0 +1,20 @@
+.PHONY: run test lint packages
+
+# Plays the sample game or, with no display, photographs it.
+run: packages
+	@if [ "$$(uname)" = Linux ] && [ -z "$$DISPLAY" ]; then \
+		echo "There is no display, so here is a tour in pictures."; \
+		go run ./game shot --path assets/tour.txt -o tour && ls tour/*.png; \
+	else go run ./game; fi
+
+test: packages
+	@sh .ci/packages test
+	go test ./...
+	CGO_ENABLED=0 go test ./...
+
+lint: packages
+	go vet ./...
+	go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0 run
+
+packages:
+	@sh .ci/packages build
