@@ -24,7 +24,7 @@ func TestIndexAgreesWithBruteForce(t *testing.T) {
 				delete(boxes, id)
 			} else {
 				boxes[id] = randomBox(r)
-				index.Set(id, boxes[id])
+				index.Set(id, boxes[id].Centre(), boxes[id].Half())
 			}
 		}
 		index.Commit()

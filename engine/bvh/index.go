@@ -42,8 +42,8 @@ const (
 
 var indexShape = Shape{Leaf: 2}
 
-// Set adds or moves an item.
-func (x *Index) Set(id int, box geom.Box) {
+// Set adds or moves an item, given the centre and half the size of its box.
+func (x *Index) Set(id int, centre, half geom.Vec) {
 	if id >= len(x.places) {
 		x.places = append(x.places, make([]place, id+1-len(x.places))...)
 	}
@@ -53,7 +53,8 @@ func (x *Index) Set(id int, box geom.Box) {
 		*p = place{at: uint32(len(t.Items)), tier: restless, present: true}
 		t.Items = append(t.Items, Item{ID: uint32(id)})
 	}
-	t.Items[p.at].Bounds, t.stale, p.changed = Enclose(box), true, x.commits
+	t.Items[p.at].set(centre, half)
+	t.stale, p.changed = true, x.commits
 }
 
 // Remove takes an item out, if it is there.
@@ -133,8 +134,8 @@ func (t *Tier) refit() (cost float32) {
 		} else {
 			a, b = &t.Tree[i+1].Bounds, &t.Tree[i+int(n.Skip)].Bounds
 		}
-		n.Min = [3]float32{min(a.Min[0], b.Min[0]), min(a.Min[1], b.Min[1]), min(a.Min[2], b.Min[2])}
-		n.Max = [3]float32{-min(-a.Max[0], -b.Max[0]), -min(-a.Max[1], -b.Max[1]), -min(-a.Max[2], -b.Max[2])}
+		n.Min[0], n.Min[1], n.Min[2] = min(a.Min[0], b.Min[0]), min(a.Min[1], b.Min[1]), min(a.Min[2], b.Min[2])
+		n.Max[0], n.Max[1], n.Max[2] = max(a.Max[0], b.Max[0]), max(a.Max[1], b.Max[1]), max(a.Max[2], b.Max[2])
 		if n.Min[0] <= n.Max[0] {
 			cost += n.Max[0] - n.Min[0] + n.Max[1] - n.Min[1] + n.Max[2] - n.Min[2]
 		}

@@ -14,9 +14,17 @@ import (
 type Bounds struct{ Min, Max [3]float32 }
 
 // Enclose returns bounds that hold the box, despite rounding.
-func Enclose(b geom.Box) Bounds {
+func Enclose(box geom.Box) (b Bounds) {
+	b.set(box.Centre(), box.Half())
+	return b
+}
+
+// set encloses a box. It is written out because it runs for all that moves.
+func (b *Bounds) set(centre, half geom.Vec) {
 	const ulp = 1.0 / (1 << 23)
-	return Bounds{b.Min.AddScaled(b.Min.Abs(), -ulp).Narrow(), b.Max.AddScaled(b.Max.Abs(), ulp).Narrow()}
+	half = half.AddScaled(centre.Abs().Add(half), ulp)
+	b.Min[0], b.Min[1], b.Min[2] = float32(centre.X-half.X), float32(centre.Y-half.Y), float32(centre.Z-half.Z)
+	b.Max[0], b.Max[1], b.Max[2] = float32(centre.X+half.X), float32(centre.Y+half.Y), float32(centre.Z+half.Z)
 }
 
 // Box returns the bounds in double precision.

@@ -1,6 +1,7 @@
 package cull
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -26,7 +27,10 @@ type Culler struct {
 	occluding bool
 	buffer    occlusion.Buffer
 	found     []candidate
+	order     []uint64 // distances, each over an index into found
 	chosen    []choice
+	world     geom.Box // around everything, relative to the eye
+	credit    int      // occluders that may yet be tried
 
 	// The object that is being walked.
 	object   *Object
@@ -41,6 +45,8 @@ func (c *Culler) Cull(s *Scene, v *View, mode Mode, list *List) {
 	list.reset()
 	c.scene, c.list, c.eye, c.occluding, c.found = s, list, v.Eye(), mode == All, c.found[:0]
 	c.planes = v.Planes(c.planes[:0])
+	c.world, c.credit = s.Bounds(), firstCredit+s.triangles/trianglesForCredit
+	c.world = geom.Box{Min: c.world.Min.Sub(c.eye), Max: c.world.Max.Sub(c.eye)}
 	w := v.Window
 	window := [...]geom.Vec{v.Direction(w.Left, w.Bottom), v.Direction(w.Right, w.Bottom), v.Direction(w.Right, w.Top), v.Direction(w.Left, w.Top)}
 	c.buffer.Reset(v.Ahead(), window[:], c.planes, v.Pixel)
@@ -52,10 +58,20 @@ func (c *Culler) Cull(s *Scene, v *View, mode Mode, list *List) {
 			c.walkTier(tier, 0, c.allPlanes())
 		}
 	}
+	c.order = c.order[:0]
 	for i := range c.found {
-		if f := &c.found[i]; f.version == c.buffer.Version || !c.buffer.Hides(f.centre, f.half) {
+		switch f := &c.found[i]; {
+		case f.version != c.buffer.Version && c.buffer.Hides(f.centre, f.half):
+		case f.Material == nil:
 			list.add(&f.Draw)
+		default: // by the far side, so that a floor comes after what stands on it
+			far := f.centre.Abs().AddScaled(f.half, 0.5)
+			c.order = append(c.order, uint64(math.Float32bits(float32(far.Dot(far))))<<32|uint64(i))
 		}
+	}
+	slices.Sort(c.order)
+	for _, key := range c.order {
+		list.add(&c.found[uint32(key)].Draw)
 	}
 }
 
@@ -84,6 +100,7 @@ func (c *Culler) test(centre, half geom.Vec, planes planeSet) (planeSet, bool) {
 	c.list.Stats.Tested++
 	if c.buffer.Version > 0 && c.buffer.Hides(centre, half) {
 		c.list.Stats.Hidden++
+		c.credit++
 		return 0, false
 	}
 	return planes, true
@@ -134,16 +151,17 @@ func (c *Culler) walkObject(id uint32, centre, half geom.Vec, planes planeSet) {
 	if !visible {
 		return
 	}
-	o := &c.scene.Objects[id]
-	triangles, width2, distance2 := uint32(o.Mesh.Len()), 4*half.Dot(half), centre.Dot(centre)
-	instance := o.shape.users > 1 && o.shape.opaque &&
+	shape := c.scene.shapeOf[id]
+	triangles, width2, distance2 := shape.triangles, 4*half.Dot(half), centre.Dot(centre)
+	instance := shape.users > 1 && shape.opaque &&
 		(triangles <= 2*clusterSize || triangles <= blockSize && distance2 > instanceDistance*instanceDistance*width2)
 	if instance {
-		c.found = append(c.found, candidate{Draw{nil, int32(id), 0, triangles}, centre, half, c.buffer.Version})
+		c.accept(Draw{nil, int32(id), 0, triangles}, centre, half)
 		if !c.occluding || width2 < distance2*8*leastAngle {
 			return
 		}
 	}
+	o := &c.scene.Objects[id]
 	c.object, c.id, c.place, c.shifted = o, int32(id), o.Place, o.Place.IsShift()
 	c.place.Origin = c.place.Origin.Sub(c.eye)
 	if c.localEye = c.place.Origin.Mul(-1); !c.shifted {
@@ -167,7 +185,7 @@ func (c *Culler) walkVisible(i uint32, centre, half geom.Vec, planes planeSet, a
 	// With nothing more to cull inside a node, only its order is worth going in for.
 	settled := planes == 0 && !aboveBlocks && c.buffer.Version == 0 && n.Count <= blockSize
 	if !n.Mixed && (n.Count <= clusterSize || settled) {
-		c.found = append(c.found, candidate{Draw{m.Material(n.First), c.id, n.First, n.Count}, centre, half, c.buffer.Version})
+		c.accept(Draw{m.Material(n.First), c.id, n.First, n.Count}, centre, half)
 		return
 	}
 	near, far := m.Tree.Children(i, c.localEye)
@@ -185,53 +203,8 @@ func (c *Culler) walkVisible(i uint32, centre, half geom.Vec, planes planeSet, a
 	}
 }
 
-const (
-	leastAngle = 0.002 // an occluder's area over its distance squared, below which it is not worth adding
-	mostCells  = 1500
-)
-
-type choice struct {
-	occluder *occlusion.Occluder
-	distance float64
-}
-
-// occlude adds those of a node's occluders that are worth it, the nearest first.
-func (c *Culler) occlude(node uint32, centre, half geom.Vec) {
-	if c.buffer.Cells() > mostCells {
-		return
-	}
-	stretch := 1.0
-	if !c.shifted {
-		stretch = c.place.Stretch()
-	}
-	gap := geom.Around(centre, half).Nearest(geom.Vec{})
-	nearest := gap.Dot(gap)
-	if 4*half.Dot(half) < leastAngle*nearest {
-		return
-	}
-	c.chosen = c.chosen[:0]
-	occluders := c.scene.occluders(c.object, node)
-	for i := range occluders {
-		o := &occluders[i]
-		area := o.Area * stretch * stretch
-		if area < leastAngle*nearest {
-			break
-		}
-		at := c.place.Point(o.Centre)
-		if distance := at.Dot(at); area >= leastAngle*distance {
-			c.chosen = append(c.chosen, choice{o, distance})
-		}
-	}
-	slices.SortFunc(c.chosen, func(a, b choice) int {
-		if a.distance < b.distance {
-			return -1
-		}
-		return 1
-	})
-	for _, chosen := range c.chosen {
-		before := c.buffer.Version
-		if c.buffer.Add(chosen.occluder, &c.place, stretch); c.buffer.Version != before {
-			c.list.Stats.Occluders++
-		}
-	}
+func (c *Culler) accept(d Draw, centre, half geom.Vec) {
+	c.found = append(c.found, candidate{})
+	f := &c.found[len(c.found)-1]
+	f.Draw, f.centre, f.half, f.version = d, centre, half, c.buffer.Version
 }

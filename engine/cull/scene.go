@@ -20,29 +20,28 @@ type Scene struct {
 	// Retired lists the meshes whose last object went before the last Commit.
 	Retired []*mesh.Mesh
 
-	index    bvh.Index
-	shapes   map[*mesh.Mesh]*shape
-	orphans  []*mesh.Mesh
-	finder   occlusion.Finder
-	patience int // triangles that may yet be searched for occluders before the next Commit
+	// Scale is about the size of a person, which says what surfaces are too small to hide much. 0 is unknown.
+	Scale float64
+
+	triangles int
+	index     bvh.Index
+	shapeOf   []*shape // by object, apart from them so that culling a crowd stays in the cache
+	shapes    map[*mesh.Mesh]*shape
+	orphans   []*mesh.Mesh
+	finder    occlusion.Finder
+	patience  int // triangles that may yet be searched for occluders before the next Commit
 }
 
 // Object is a mesh in the world.
 type Object struct {
 	Mesh  *mesh.Mesh  // nil if the number is not in use
 	Place geom.Affine // from the mesh's stored points to the world
-
-	shape *shape
-}
-
-// Bounds returns a box around the object, however its shaders move it.
-func (o *Object) Bounds() geom.Box {
-	return geom.Around(o.Place.Point(o.shape.centre), o.Place.Half(o.shape.half)).Grown(o.Mesh.Reach)
 }
 
 // shape is what is known about one mesh, for all the objects that share it.
 type shape struct {
 	centre, half geom.Vec
+	triangles    uint32
 	users        int
 	opaque       bool
 	occluders    map[uint32][]occlusion.Occluder // by node of the mesh's tree, once it has been seen
@@ -59,22 +58,31 @@ func (s *Scene) Set(id int, m *mesh.Mesh, entity *geom.Affine) {
 			return
 		}
 		s.Objects = slices.Grow(s.Objects, id+1-len(s.Objects))[:id+1]
+		s.shapeOf = slices.Grow(s.shapeOf, id+1-len(s.shapeOf))[:id+1]
 	}
 	o := &s.Objects[id]
 	if o.Mesh != m {
-		if o.Mesh != nil {
-			if o.shape.users--; o.shape.users == 0 {
+		if s.triangles += m.Len() - o.Mesh.Len(); o.Mesh != nil {
+			if s.shapeOf[id].users--; s.shapeOf[id].users == 0 {
 				s.orphans = append(s.orphans, o.Mesh)
 			}
 		}
-		*o = Object{Mesh: m, shape: s.use(m)}
+		o.Mesh, s.shapeOf[id] = m, s.use(m)
 	}
 	if m == nil {
 		s.index.Remove(id)
 		return
 	}
-	o.Place = m.Placed(entity)
-	s.index.Set(id, o.Bounds())
+	o.Place = *entity
+	o.Place.Origin = entity.Point(m.Origin)
+	centre, half := s.extent(id)
+	s.index.Set(id, centre, half)
+}
+
+// extent returns the box around an object, however its shaders move it.
+func (s *Scene) extent(id int) (centre, half geom.Vec) {
+	o, shape := &s.Objects[id], s.shapeOf[id]
+	return o.Place.Point(shape.centre), o.Place.Half(shape.half).Add(geom.Vec{X: o.Mesh.Reach, Y: o.Mesh.Reach, Z: o.Mesh.Reach})
 }
 
 func (s *Scene) use(m *mesh.Mesh) *shape {
@@ -87,7 +95,7 @@ func (s *Scene) use(m *mesh.Mesh) *shape {
 			s.shapes = map[*mesh.Mesh]*shape{}
 		}
 		box := m.Tree[0].Box()
-		known = &shape{centre: box.Centre(), half: box.Half()}
+		known = &shape{centre: box.Centre(), half: box.Half(), triangles: uint32(m.Len())}
 		known.opaque = !slices.ContainsFunc(m.Runs, func(r mesh.Run) bool { return r.Material.Translucent() })
 		s.shapes[m] = known
 	}
@@ -114,15 +122,16 @@ func (s *Scene) Commit() {
 func (s *Scene) Bounds() geom.Box { return s.index.Bounds() }
 
 // occluders returns those of a node of an object's tree, finding them if there is time.
-func (s *Scene) occluders(o *Object, node uint32) []occlusion.Occluder {
-	found, known := o.shape.occluders[node]
+func (s *Scene) occluders(id int32, node uint32, stretch float64) []occlusion.Occluder {
+	o, shape := &s.Objects[id], s.shapeOf[id]
+	found, known := shape.occluders[node]
 	if !known && s.patience > 0 {
-		if o.shape.occluders == nil {
-			o.shape.occluders = map[uint32][]occlusion.Occluder{}
+		if shape.occluders == nil {
+			shape.occluders = map[uint32][]occlusion.Occluder{}
 		}
 		n := &o.Mesh.Tree[node]
-		found = s.finder.Find(o.Mesh, n.First, n.Count)
-		o.shape.occluders[node] = found
+		found = s.finder.Find(o.Mesh, n.First, n.Count, 0.5*s.Scale*s.Scale/(stretch*stretch))
+		shape.occluders[node] = found
 		s.patience -= int(n.Count)
 	}
 	return found

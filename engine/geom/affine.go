@@ -17,8 +17,19 @@ func Identity() Affine { return Shift(Vec{}) }
 func Shift(by Vec) Affine { return Affine{Vec{X: 1}, Vec{Y: 1}, Vec{Z: 1}, by} }
 
 // FromMat4 converts from mathgl.
-func FromMat4(m *mgl64.Mat4) Affine {
-	return Affine{Vec{m[0], m[1], m[2]}, Vec{m[4], m[5], m[6]}, Vec{m[8], m[9], m[10]}, Vec{m[12], m[13], m[14]}}
+func FromMat4(m *mgl64.Mat4) (a Affine) {
+	a.SetMat4(m)
+	return a
+}
+
+// SetMat4 is FromMat4 without a copy.
+func (a *Affine) SetMat4(m *mgl64.Mat4) {
+	a.X, a.Y, a.Z, a.Origin = Vec{m[0], m[1], m[2]}, Vec{m[4], m[5], m[6]}, Vec{m[8], m[9], m[10]}, Vec{m[12], m[13], m[14]}
+}
+
+// Equal is ==, but quick to tell apart two places that differ, as most do, in their origin.
+func (a *Affine) Equal(b *Affine) bool {
+	return a.Origin == b.Origin && a.X == b.X && a.Y == b.Y && a.Z == b.Z
 }
 
 // Mat4 converts to mathgl.

@@ -6,8 +6,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/mesh"
 	"github.com/warren/warren/engine/text"
@@ -93,7 +91,7 @@ func (r *sectorReader) brokenVertex(why string) {
 	r.understood++
 	r.Errorf("broken vertex: %s", why)
 	r.polygons.broken = true
-	r.corner(&mesh.Vertex{})
+	r.corner(mesh.Vertex{})
 }
 
 func (r *sectorReader) vertex(n []float64) {
@@ -105,21 +103,22 @@ func (r *sectorReader) vertex(n []float64) {
 		r.brokenVertex(err.Error())
 		return
 	}
-	v := mesh.Vertex{Position: mgl64.Vec3{n[0], n[1], n[2]}}
-	if v.Crease = r.crease; len(n) >= 5 {
-		v.UV = [2]float32{float32(n[3]), float32(n[4])}
-	}
-	if len(n) == 8 {
-		v.Normal = geom.Vec{X: n[5], Y: n[6], Z: n[7]}.Unit().Narrow()
-	}
 	if bare := len(n) == 3; len(p.pending) == 0 {
 		p.bare = bare
 	} else if bare != p.bare && p.opening == nil && !p.broken {
 		r.brokenVertex("in this polygon some vertices have u v and some do not. If the file is not cut off, give them to all or none")
 		return
 	}
+	p.pending = append(p.pending, mesh.Vertex{})
+	v := &p.pending[len(p.pending)-1]
+	if v.Position[0], v.Position[1], v.Position[2], v.Crease = n[0], n[1], n[2], r.crease; len(n) >= 5 {
+		v.UV[0], v.UV[1] = float32(n[3]), float32(n[4])
+	}
+	if len(n) == 8 {
+		v.Normal = geom.Vec{X: n[5], Y: n[6], Z: n[7]}.Unit().Narrow()
+	}
 	r.understood++
-	r.corner(&v)
+	r.cornerAdded()
 }
 
 // unusualVertex reports whether a line of other than five numbers can be used.
@@ -148,12 +147,16 @@ func (r *sectorReader) unusualVertex(n []float64) bool {
 	return true
 }
 
-func (r *sectorReader) corner(v *mesh.Vertex) {
+func (r *sectorReader) corner(v mesh.Vertex) {
+	r.polygons.pending = append(r.polygons.pending, v)
+	r.cornerAdded()
+}
+
+func (r *sectorReader) cornerAdded() {
 	p := &r.polygons
-	if len(p.pending) == 0 {
+	if len(p.pending) == 1 {
 		p.firstLine = r.Line
 	}
-	p.pending = append(p.pending, *v)
 	p.vertices++
 	if p.opening != nil {
 		if len(p.pending) == 4 {
@@ -198,7 +201,7 @@ func (r *sectorReader) dropLoneMirror() {
 	held := append([]mesh.Vertex(nil), p.pending...)
 	p.opening, p.pending, p.vertices = nil, p.pending[:0], p.vertices-len(held)
 	for i := range held {
-		r.corner(&held[i])
+		r.corner(held[i])
 	}
 }
 

@@ -123,7 +123,7 @@ func (b *Builder) weld(v *Vertex) uint32 {
 	plain := v.Detail == Detail{}
 	for slot := b.slot(&p, &v.Detail); ; slot = (slot + 1) & (len(b.table) - 1) {
 		if i := b.table[slot] - 1; b.table[slot] != 0 {
-			if b.points[i] == p && (plain && int(i) >= len(b.details) || b.detail(i) == v.Detail) {
+			if q := &b.points[i]; q.position == p.position && q.u == p.u && q.v == p.v && (plain && int(i) >= len(b.details) || b.detail(i) == v.Detail) {
 				return i
 			}
 			continue

@@ -48,6 +48,7 @@ func (s *state) sync(app *engine.App) error {
 			scene.Set(id, c.Triangles.Peek(e).Mesh, &identity)
 		}
 	}
+	scene.Scale = c.Level.Get(app.World).Eye
 	scene.Commit()
 	return nil
 }

@@ -50,10 +50,10 @@ type pane struct {
 }
 
 // A software rasteriser fills pixels on other threads, but only once it is
-// flushed. The nearest triangles are few and cover most of the picture, so the
-// first flush comes early, and the rest are set up while they are filled.
+// flushed. The nearest triangles cover most of the picture, so the first flush
+// comes early, and the rest are set up while those are filled.
 const (
-	firstFlush = 256
+	firstFlush = 1024
 	lastFlush  = 4096
 )
 
@@ -128,7 +128,7 @@ func (r *renderer) drawTranslucent(list *cull.List) {
 // add puts triangles in the ranges, first drawing those that cannot share a call with them.
 func (r *renderer) add(m *material, stored *storedMesh, object int32, first, count uint32) {
 	place := &r.objects[object].Place
-	if r.waiting > 0 && (m != r.material || stored.page != r.page || place != r.place && *place != *r.place) {
+	if r.waiting > 0 && (m != r.material || stored.page != r.page || place != r.place && !place.Equal(r.place)) {
 		r.draw()
 	}
 	r.material, r.page, r.place = m, stored.page, place

@@ -151,7 +151,10 @@ func (h *hierarchy) place(n *node, jump bool) {
 	if !n.entry.HasComponent(components.Transform) || n.parent != nil && n.parent.placed == nil {
 		return
 	}
-	world := n.local.Affine()
+	var world geom.Affine
+	if world.SetMat4(&n.local.Matrix); n.local.Matrix[15] == 0 {
+		world = geom.Identity()
+	}
 	if n.parent != nil {
 		world = n.parent.placed.Mul(&world)
 	}
@@ -161,7 +164,7 @@ func (h *hierarchy) place(n *node, jump bool) {
 		n.entry.AddComponent(components.Placed)
 		n.entry.AddComponent(components.Drawn)
 		n.before, n.movedAt = world, h.tick
-	case *n.placed == world:
+	case n.placed.Equal(&world):
 		return
 	case jump:
 		n.before, n.movedAt = world, h.tick
@@ -188,7 +191,7 @@ func (h *hierarchy) frame(app *engine.App) error {
 			continue
 		}
 		drawn := components.Drawn.Get(n.entry)
-		if n.listed = n.movedAt == h.tick && app.Clock.Alpha < 1 && n.before != *n.placed; n.listed {
+		if n.listed = n.movedAt == h.tick && app.Clock.Alpha < 1 && !n.before.Equal(n.placed); n.listed {
 			between(drawn, &n.before, n.placed, app.Clock.Alpha)
 			h.moving[still], still = n, still+1
 		} else {
@@ -203,7 +206,8 @@ func (h *hierarchy) frame(app *engine.App) error {
 // between blends two places. A sharp turn is not blended, since a matrix would shrink on the way.
 func between(out, a, b *geom.Affine, t float64) {
 	gentle := func(p, q geom.Vec) bool { return p.Dot(q) > 0.43*(p.Dot(p)+q.Dot(q)) } // within about 30 degrees
-	if *out = *b; gentle(a.X, b.X) && gentle(a.Y, b.Y) && gentle(a.Z, b.Z) {
+	turned := a.X != b.X || a.Y != b.Y || a.Z != b.Z
+	if *out = *b; turned && gentle(a.X, b.X) && gentle(a.Y, b.Y) && gentle(a.Z, b.Z) {
 		out.X, out.Y, out.Z = a.X.Lerp(b.X, t), a.Y.Lerp(b.Y, t), a.Z.Lerp(b.Z, t)
 	}
 	out.Origin = a.Origin.Lerp(b.Origin, t)

@@ -39,9 +39,10 @@ type Buffer struct {
 type node struct {
 	// plane is a branch's normal. In a leaf, point p is hidden if plane·p > 1.
 	plane geom.Vec
-	far   float64 // anything deeper is hidden, all over the node
-	front int32   // a branch's front child, which its back child follows; 0 in a leaf
-	first int32   // a leaf's corners
+	size  geom.Vec // plane.Abs()
+	far   float64  // anything deeper is hidden, all over the node
+	front int32    // a branch's front child, which its back child follows; 0 in a leaf
+	first int32    // a leaf's corners
 	count int32
 }
 
@@ -84,7 +85,7 @@ func (b *Buffer) Hides(centre, half geom.Vec) bool {
 	nodes := b.nodes
 	for i, waiting := int32(0), 0; ; {
 		if n := &nodes[i]; nearest <= n.far {
-			middle, reach := n.plane.Dot(centre), n.plane.Abs().Dot(half)
+			middle, reach := n.plane.Dot(centre), n.size.Dot(half)
 			switch {
 			case n.front == 0 && middle-reach <= 1:
 				return false
@@ -172,15 +173,11 @@ func (b *Buffer) descend(i int32) {
 		b.cover(i)
 		return
 	}
-	var inFront, atBack bool
-	for _, p := range b.shape {
-		h := n.plane.Dot(p)
-		inFront, atBack = inFront || h > 0, atBack || h < 0
-	}
-	if inFront {
+	low, high := span(b.shape, n.plane)
+	if high > 0 {
 		b.descend(front)
 	}
-	if atBack {
+	if low < 0 {
 		b.descend(front + 1)
 	}
 	b.nodes[i].far = max(b.nodes[front].far, b.nodes[front+1].far)
@@ -214,11 +211,11 @@ func (b *Buffer) cover(leaf int32) {
 		}
 		outside := b.leaf(cell, edge.Mul(-1), old.plane)
 		inside := b.leaf(cell, edge, old.plane)
-		b.nodes[at] = node{plane: edge, far: old.far, front: int32(len(b.nodes))}
+		b.nodes[at] = node{plane: edge, size: edge.Abs(), far: old.far, front: int32(len(b.nodes))}
 		at, b.nodes = int32(len(b.nodes)), append(b.nodes, inside, outside)
 		cell = b.corners[inside.first : inside.first+inside.count]
 	}
-	b.nodes[at].plane, b.nodes[at].far = b.wall, depth(cell, b.wall)
+	b.nodes[at].plane, b.nodes[at].size, b.nodes[at].far = b.wall, b.wall.Abs(), depth(cell, b.wall)
 	b.Version++
 }
 
@@ -226,7 +223,7 @@ func (b *Buffer) cover(leaf int32) {
 func (b *Buffer) leaf(cell []geom.Vec, edge, wall geom.Vec) node {
 	first := len(b.corners)
 	b.corners = geom.Clip(b.corners, cell, geom.Plane{Normal: edge}, b.slack)
-	return node{plane: wall, far: depth(b.corners[first:], wall), first: int32(first), count: int32(len(b.corners) - first)}
+	return node{plane: wall, size: wall.Abs(), far: depth(b.corners[first:], wall), first: int32(first), count: int32(len(b.corners) - first)}
 }
 
 // depth returns how far away a wall is at its furthest in a cell.
@@ -238,10 +235,10 @@ func depth(cell []geom.Vec, wall geom.Vec) float64 {
 }
 
 func span(points []geom.Vec, along geom.Vec) (low, high float64) {
-	low, high = math.Inf(1), math.Inf(-1)
-	for _, p := range points {
+	low, high = math.Inf(1), math.Inf(1)
+	for _, p := range points { // min is cheaper than max
 		h := along.Dot(p)
-		low, high = min(low, h), max(high, h)
+		low, high = min(low, h), min(high, -h)
 	}
-	return low, high
+	return low, -high
 }

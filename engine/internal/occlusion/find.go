@@ -66,7 +66,8 @@ type edgeSlot struct {
 }
 
 // Find returns the occluders among a run of a mesh's triangles, largest first.
-func (f *Finder) Find(m *mesh.Mesh, first, count uint32) []Occluder {
+// Small ones are left out, but none whose area is ample.
+func (f *Finder) Find(m *mesh.Mesh, first, count uint32, ample float64) []Occluder {
 	f.collect(m, first, count)
 	all := make([]int32, len(f.triangles))
 	for i := range all {
@@ -75,7 +76,7 @@ func (f *Finder) Find(m *mesh.Mesh, first, count uint32) []Occluder {
 	patches := f.patches(all)
 	f.least, f.found = 0, f.found[:0]
 	for _, p := range patches {
-		f.least = max(f.least, f.area(p)*smallest)
+		f.least = max(f.least, min(ample, f.area(p)*smallest))
 	}
 	for _, p := range patches {
 		f.outline(p)

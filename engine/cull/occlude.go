@@ -1,0 +1,68 @@
+package cull
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/internal/occlusion"
+)
+
+// Where there is little to hide, the culler must get out of the way. So each
+// occluder costs a credit, each hidden box earns one, and the credit to start
+// with follows from how much there is to gain.
+const (
+	firstCredit        = 64
+	trianglesForCredit = 1500
+	mostCells          = 2000
+)
+
+// leastAngle is an occluder's area over its distance squared, below which it is not worth adding.
+const leastAngle = 0.002
+
+type choice struct {
+	occluder *occlusion.Occluder
+	distance float64
+}
+
+// occlude adds those of a node's occluders that are worth it, the nearest first.
+func (c *Culler) occlude(node uint32, centre, half geom.Vec) {
+	gap := geom.Around(centre, half).Nearest(geom.Vec{})
+	nearest := gap.Dot(gap)
+	if c.credit <= 0 || c.buffer.Cells() > mostCells || 4*half.Dot(half) < leastAngle*nearest {
+		return
+	}
+	stretch := 1.0
+	if !c.shifted {
+		stretch = c.place.Stretch()
+	}
+	c.chosen = c.chosen[:0]
+	occluders := c.scene.occluders(c.id, node, stretch)
+	for i := range occluders {
+		o := &occluders[i]
+		area := o.Area * stretch * stretch
+		if area < leastAngle*nearest {
+			break
+		}
+		at := c.place.Point(o.Centre)
+		if distance := at.Dot(at); area >= leastAngle*distance && c.hasWorldBehind(at, c.place.Normal(o.Normal)) {
+			c.chosen = append(c.chosen, choice{o, distance})
+		}
+	}
+	slices.SortFunc(c.chosen, func(a, b choice) int { return cmp.Compare(a.distance, b.distance) })
+	for _, chosen := range c.chosen {
+		before := c.buffer.Version
+		if c.buffer.Add(chosen.occluder, &c.place, stretch); c.buffer.Version != before {
+			c.list.Stats.Occluders++
+			c.credit--
+		}
+	}
+}
+
+// hasWorldBehind reports whether there is room for anything behind a plane, as there is not under the ground.
+func (c *Culler) hasWorldBehind(point, normal geom.Vec) bool {
+	if normal.Dot(point) < 0 {
+		normal = normal.Mul(-1)
+	}
+	return normal.Dot(c.world.Centre())+normal.Abs().Dot(c.world.Half()) > 1.001*normal.Dot(point)
+}

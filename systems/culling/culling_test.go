@@ -1,0 +1,200 @@
+//go:build cgo
+
+package culling_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+
+	c "github.com/warren/warren/components"
+	"github.com/warren/warren/engine"
+	"github.com/warren/warren/engine/cull"
+	"github.com/warren/warren/engine/mesh"
+	"github.com/warren/warren/systems/culling"
+	"github.com/warren/warren/systems/playtest"
+)
+
+// judge compares culled pictures with unculled ones, and counts what was drawn.
+type judge struct {
+	*playtest.Game
+	*site
+	t           *testing.T
+	drawn, cone int // triangles with all culling, and with only the frustum
+}
+
+const width, height = 161, 91
+
+func newJudge(t *testing.T, seed uint64) *judge {
+	g := playtest.NewDrawn(t, width, height)
+	return &judge{Game: g, t: t, site: &site{Rand: rand.New(rand.NewPCG(seed, 1)), world: g.World}}
+}
+
+func (j *judge) look(eye vec, yaw, pitch float64) {
+	j.t.Helper()
+	graphics, list := c.Graphics.Get(j.World), &c.Frame.Get(j.World).List
+	graphics.Cull = cull.All
+	got := j.ShotFrom(eye[0], eye[1], eye[2], yaw, pitch)
+	j.drawn += list.Stats.Triangles
+	graphics.Cull = cull.Frustum
+	j.Shot()
+	j.cone += list.Stats.Triangles
+	graphics.Cull = cull.None
+	// Where surfaces cross, a pixel or two is a depth tie.
+	if pixels := playtest.Difference(got, j.Shot(), 0) * width * height; pixels > 2.5 {
+		j.t.Errorf("from %v, yaw %v, pitch %v: %.0f pixels differ", eye, yaw, pitch, pixels)
+	}
+}
+
+func (j *judge) wantAtMost(share float64) {
+	j.t.Helper()
+	if got := float64(j.drawn) / float64(j.cone); got > share {
+		j.t.Errorf("%.3f of the triangles in view were drawn; want at most %v", got, share)
+	}
+	j.drawn, j.cone = 0, 0
+}
+
+func TestRoomsLookTheSameCulled(t *testing.T) {
+	for seed, kind := range []struct {
+		tiles      int
+		bump, most float64
+		scale      vec
+		samples    int
+	}{
+		{1, 0, 0.2, vec{1, 1, 1}, 1}, {1, 0, 0.2, vec{-1, 2, 0.5}, 4}, {5, 2e-5, 0.2, vec{3, 3, 3}, 1}, {6, 0.004, 0.5, vec{1, 1, -1}, 1},
+	} {
+		t.Run(fmt.Sprint(kind), func(t *testing.T) {
+			j := newJudge(t, uint64(seed))
+			c.Graphics.Get(j.World).Samples = kind.samples
+			j.rooms(10, kind.tiles, kind.bump)
+			e := j.finish()
+			c.Transform.Get(e).Scale(kind.scale.Elem())
+			c.Transform.Get(e).Rotate(float64(seed)*25, vec{0, 1, 0})
+			for i := range 60 {
+				eye := vec{j.between(6, 14), j.between(0.1, 1), j.between(6, 14)}
+				if i%3 == 0 { // nose against a wall, on either side of the near plane
+					eye[0] = 10 + j.between(-0.03, 0.03)
+				}
+				j.look(c.ToWorld(e, eye), j.between(0, 360), j.between(-30, 30))
+			}
+			j.wantAtMost(kind.most)
+		})
+	}
+}
+
+// stage is clutter, to put walls before at z = 0 and look at from z = 1.
+func stage(t *testing.T) *judge {
+	j := newJudge(t, 9)
+	j.clutter(400, vec{0, 0, -4}, 3)
+	j.wall(j.paint(), vec{-9, -2, -8}, vec{9, -2, -8}, 9, 1, 0)
+	j.finish()
+	return j
+}
+
+func TestThingsShowThroughASlitThinnerThanAPixel(t *testing.T) {
+	for _, half := range []float64{0.05, 0.002, 0.0001} {
+		j := stage(t)
+		j.wall(j.paint(), vec{-9, -2, 0}, vec{-half, -2, 0}, 9, 4, 0)
+		j.wall(j.paint(), vec{half, -2, 0}, vec{9, -2, 0}, 9, 4, 0)
+		j.finish()
+		for _, yaw := range []float64{0, 0.01, 10, 45.4, 45.6, 45.8, -45.6} { // 45.6 is the picture's edge
+			j.look(vec{0, 0.5, 1}, yaw, 0)
+		}
+		j.wantAtMost(0.3)
+	}
+}
+
+func TestWhatCanBeSeenThroughHidesNothing(t *testing.T) {
+	j := stage(t)
+	e := j.finish()
+	for _, m := range []*mesh.Material{{OneSided: true}, {Transparency: 0.5}, {Invisible: true}} {
+		j.wall(m, vec{9, -2, 0}, vec{-9, -2, 0}, 9, 2, 0)
+		c.Triangles.Get(e).Mesh = j.Mesh()
+		if j.look(vec{0, 0.5, 1}, 0, 0); j.drawn < j.cone*8/10 { // the clutter hides a little of itself
+			t.Errorf("%+v hid something", m)
+		}
+	}
+}
+
+func TestADoorAsItOpensAndAWallAsItIsEdited(t *testing.T) {
+	j := stage(t)
+	j.wall(j.paint(), vec{-9, -2, 0}, vec{0, -2, 0}, 9, 3, 0)
+	j.wall(j.paint(), vec{0.5, -2, 0}, vec{9, -2, 0}, 9, 3, 0)
+	wall := j.finish()
+	j.wall(j.paint(), vec{0, -2, 0}, vec{0.5, -2, 0}, 9, 1, 0)
+	door := j.finish()
+	j.look(vec{0.2, 0.5, 1}, 0, 0)
+	j.wantAtMost(0.02)
+	for range 20 {
+		c.Transform.Get(door).Rotate(4, vec{0, 1, 0})
+		j.look(vec{0.2, 0.5, 1}, 0, 0)
+	}
+	j.wantAtMost(0.5)
+	for range 12 {
+		c.Triangles.Get(wall).Edit(func(all []mesh.Triangle) []mesh.Triangle { return all[3:] })
+		j.look(vec{0.2, 0.5, 1}, 0, 0)
+	}
+}
+
+func TestFreezingKeepsTheList(t *testing.T) {
+	j := stage(t)
+	j.ShotFrom(0, 0.5, 1, 0, 0)
+	before := c.Frame.Get(j.World).List.Stats
+	c.Devices.Get(j.World).Keys = []c.KeyEvent{{Key: "f4", Amount: 1}}
+	if j.ShotFrom(0, 0.5, 1, 180, 0); c.Frame.Get(j.World).List.Stats != before || before.Triangles == 0 {
+		t.Error("the list changed")
+	}
+}
+
+// crowd adds boxes that share a mesh, and a system that moves some of them.
+func crowd(n, moving int) engine.Plugin {
+	return engine.Func("crowd", func(app *engine.App) error {
+		s := site{Rand: rand.New(rand.NewPCG(1, 1))}
+		s.Box(nil, vec{}, vec{0.1, 0.1, 0.1})
+		box, all := s.Mesh(), app.World.CreateMany(n, c.Transform)
+		for _, id := range all {
+			c.Triangles.SetValue(app.World.Entry(id), c.TrianglesData{Mesh: box})
+			c.Transform.Get(app.World.Entry(id)).SetPosition(vec{s.between(-30, 30), s.between(0, 2), s.between(-30, 30)})
+		}
+		app.Add(engine.System{Name: "crowd", Stage: engine.Tick, Run: func(app *engine.App) error {
+			for i, id := range all[:moving] {
+				way := float64(app.Clock.Tick/200%2*2 - 1)
+				c.Transform.Get(app.World.Entry(id)).Translate(vec{float64(i%7 - 3), 0, float64(i%5 - 2)}.Mul(0.004 * way))
+			}
+			return nil
+		}})
+		return nil
+	})
+}
+
+func TestACrowdIsInstanced(t *testing.T) {
+	g := playtest.NewDrawn(t, width, height, crowd(2000, 2000))
+	j := &judge{Game: g, t: t}
+	j.Play("30")
+	j.look(vec{0, 1, 0}, 0, 0)
+	if list := c.Frame.Get(g.World).List; len(list.Draws) != 0 || len(list.Instances) != 2000 {
+		t.Errorf("%d draws and %d instances", len(list.Draws), len(list.Instances))
+	}
+}
+
+func BenchmarkCrowd(b *testing.B) {
+	for _, size := range [][2]int{{10_000, 10_000}, {100_000, 100_000}, {10_000, 0}} {
+		b.Run(fmt.Sprintf("%d of %d moving", size[1], size[0]), func(b *testing.B) {
+			g := playtest.New(b, culling.Plugin{}, crowd(size[0], size[1]))
+			_ = g.Step(engine.TickLength / 2) // every frame falls between ticks
+			spent := func() (ms float64) {
+				for name, total := range g.Timings {
+					if name == "culling" || name == "culling.sync" || len(name) >= 9 && name[:9] == "transform" {
+						ms += total.Seconds() * 1000
+					}
+				}
+				return ms
+			}
+			before := spent()
+			for b.Loop() {
+				_ = g.Step(engine.TickLength)
+			}
+			b.ReportMetric((spent()-before)/float64(b.N), "transform+culling-ms")
+		})
+	}
+}
