@@ -16,6 +16,7 @@ const (
 	// A shared mesh is an instance if it is a cluster or two, or if it is up
 	// to a block and this many times as far away as it is wide.
 	instanceDistance = 4
+	orderDistance    = 10 // in widths, beyond which the order within a node matters little
 )
 
 // Culler lists what views show. Its zero value is ready, and keeps its buffers.
@@ -183,7 +184,8 @@ func (c *Culler) walkVisible(i uint32, centre, half geom.Vec, planes planeSet, a
 		aboveBlocks = false
 	}
 	// With nothing more to cull inside a node, only its order is worth going in for.
-	settled := planes == 0 && !aboveBlocks && c.buffer.Version == 0 && n.Count <= blockSize
+	settled := planes == 0 && !aboveBlocks && c.buffer.Version == 0 && n.Count <= blockSize &&
+		(len(c.planes) == 0 || orderDistance*orderDistance*4*half.Dot(half) < centre.Dot(centre))
 	if !n.Mixed && (n.Count <= clusterSize || settled) {
 		c.accept(Draw{m.Material(n.First), c.id, n.First, n.Count}, centre, half)
 		return
