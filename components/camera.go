@@ -74,12 +74,17 @@ func (c *CameraData) Frame(entity *geom.Affine, height float64) geom.Affine {
 	return frame
 }
 
-// EyeHeight returns how far above its origin a camera entity's eye is now, bob included.
+// EyeHeight returns how far above its origin a camera entity's eye is now, as
+// it bobs, crouches and trails over steps.
 func EyeHeight(e *ecs.Entry) float64 {
+	height := Camera.Get(e).Height
 	if e.HasComponent(WalkBob) {
-		return Camera.Get(e).Height + WalkBob.Get(e).Offset
+		height += WalkBob.Get(e).Offset
 	}
-	return Camera.Get(e).Height
+	if e.HasComponent(Body) {
+		height += Body.Get(e).Lag - Body.Get(e).Stoop
+	}
+	return height
 }
 
 // Eye returns a camera entity's axes and eye as of this tick. It looks along -Z.

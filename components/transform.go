@@ -17,6 +17,15 @@ var Transform = ecs.NewTracked(At(mgl64.Vec3{}))
 // to date around the Physics stage and in the Transform stage.
 var Placed = ecs.NewTracked(geom.Identity())
 
+// Motion says where an entity was before it last moved.
+var Motion = ecs.NewComponentType[MotionData]()
+
+// MotionData is the start of an entity's last move. After a jump it is the end.
+type MotionData struct {
+	From geom.Affine
+	Tick int // in which it moved
+}
+
 // Drawn is where an entity is shown in this frame: between its places at the last two ticks.
 var Drawn = ecs.NewTracked(geom.Identity())
 

@@ -11,10 +11,13 @@ import (
 	"github.com/warren/warren/systems/display"
 	"github.com/warren/warren/systems/input"
 	"github.com/warren/warren/systems/movement"
+	"github.com/warren/warren/systems/physics"
 	"github.com/warren/warren/systems/player"
 	"github.com/warren/warren/systems/render"
 	"github.com/warren/warren/systems/scene"
 	"github.com/warren/warren/systems/transform"
+	"github.com/warren/warren/systems/trigger"
+	"github.com/warren/warren/systems/use"
 	"github.com/warren/warren/systems/walkbob"
 )
 
@@ -30,7 +33,8 @@ func Defaults(plugins ...engine.Plugin) []engine.Plugin {
 
 func simulation() []engine.Plugin {
 	return []engine.Plugin{
-		input.Plugin{}, transform.Plugin{}, camera.Plugin{}, scene.Plugin{}, player.Plugin{}, movement.Plugin{}, walkbob.Plugin{},
+		input.Plugin{}, transform.Plugin{}, camera.Plugin{}, scene.Plugin{}, physics.Plugin{},
+		player.Plugin{}, movement.Plugin{}, walkbob.Plugin{}, trigger.Plugin{}, use.Plugin{},
 	}
 }
 

@@ -34,10 +34,11 @@ func Whole() Window { return Window{-1, -1, 1, 1} }
 func (w Window) Area() float64 { return max(0, w.Right-w.Left) * max(0, w.Top-w.Bottom) / 4 }
 
 // Perspective returns the view for a picture of so many pixels, with a vertical field of view in degrees.
-func Perspective(frame geom.Affine, fov, near, far float64, width, height int) View {
+// Near and Far are left to set.
+func Perspective(frame geom.Affine, fov float64, width, height int) View {
 	half := math.Tan(mgl64.DegToRad(fov) / 2)
 	pixel := 2 * half / float64(max(height, 1))
-	return View{Frame: frame, Width: pixel * float64(max(width, 1)) / 2, Height: half, Near: near, Far: far, Window: Whole(), Pixel: pixel}
+	return View{Frame: frame, Width: pixel * float64(max(width, 1)) / 2, Height: half, Window: Whole(), Pixel: pixel}
 }
 
 // Eye returns where the view is from.

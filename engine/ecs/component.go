@@ -84,7 +84,7 @@ func (c *ComponentType[T]) SetName(name string) *ComponentType[T] {
 // is good for as long as the entity has the component.
 func (c *ComponentType[T]) Get(e *Entry) *T {
 	if columns := e.page.columns; uint(c.id) < uint(len(columns)) {
-		if col, slot := &columns[c.id], uint(e.slot)%mask.Size; col.has[slot/64]&(1<<(slot%64)) != 0 {
+		if col, slot := &columns[c.id], uint(e.slot)%mask.Size; col.has[e.word%(mask.Size/64)]&e.bit != 0 {
 			return &(*[mask.Size]T)(col.values)[slot]
 		}
 	}

@@ -10,6 +10,8 @@ type Entry struct {
 	page   *page
 	entity Entity
 	serial uint64 // how many entities the world had made before this one
+	bit    uint64 // the slot's, in its word of a mask
+	word   uint8
 	slot   uint16
 	dying  bool
 }
@@ -44,7 +46,9 @@ func (e *Entry) AddComponent(c IComponentType) {
 	col := &e.page.columns[id]
 	col.kind = c
 	col.has.Set(int(e.slot))
-	col.count++
+	if col.count++; col.count == 1 {
+		e.World.state.hold(e, id, true)
+	}
 	c.fill(col, e.slot)
 	e.World.state.version++
 	e.touch(id)
@@ -59,7 +63,9 @@ func (e *Entry) drop(id int) {
 	}
 	col := &e.page.columns[id]
 	col.has.Clear(int(e.slot))
-	col.count--
+	if col.count--; col.count == 0 {
+		e.World.state.hold(e, id, false)
+	}
 	col.kind.wipe(col, e.slot)
 	e.World.state.version++
 	e.touch(id)

@@ -1,6 +1,7 @@
 package ecs
 
 import (
+	"math/bits"
 	"unsafe"
 
 	"github.com/warren/warren/engine/ecs/internal/mask"
@@ -9,6 +10,7 @@ import (
 // page holds mask.Size consecutive entity slots.
 type page struct {
 	columns []column // by component ID
+	used    int      // slots that have ever been
 	living  int
 	alive   mask.Mask
 	entries [mask.Size]*Entry
@@ -30,6 +32,34 @@ func (p *page) Having(id int) *mask.Mask {
 }
 
 func (p *page) Components() int { return len(p.columns) }
+
+// hold records whether an entry's page has any of a component.
+func (s *state) hold(e *Entry, id int, held bool) {
+	page := e.entity.Index() / mask.Size
+	s.holders = grown(s.holders, id)
+	s.holders[id] = grown(s.holders[id], page/64)
+	if s.holders[id][page/64] &^= 1 << (page % 64); held {
+		s.holders[id][page/64] |= 1 << (page % 64)
+	}
+}
+
+// nextPage returns the first page from the given one on that has all of the
+// components, so that a rare component is as quick to find in any size of world.
+func (s *state) nextPage(from int, ids []int) int {
+	for ; from < len(s.pages); from = from&^63 + 64 {
+		pages := ^uint64(0) << (from % 64)
+		for _, id := range ids {
+			if id >= len(s.holders) || from/64 >= len(s.holders[id]) {
+				return len(s.pages)
+			}
+			pages &= s.holders[id][from/64]
+		}
+		if pages != 0 {
+			return from&^63 + bits.TrailingZeros64(pages)
+		}
+	}
+	return from
+}
 
 // grown returns s, lengthened with zero values if need be to include index.
 func grown[T any](s []T, index int) []T {

@@ -9,10 +9,17 @@ import (
 
 // Query finds the entities that match a filter, in order of Entity.Index. It
 // holds no state, so one query serves any number of worlds and nested loops.
-type Query struct{ filter filter.LayoutFilter }
+type Query struct {
+	filter filter.LayoutFilter
+	needs  []int
+	simple bool // it needs nothing more
+}
 
 // NewQuery returns a query for the filter.
-func NewQuery(f filter.LayoutFilter) *Query { return &Query{f} }
+func NewQuery(f filter.LayoutFilter) *Query {
+	needs, enough := f.Needs()
+	return &Query{f, needs, enough}
+}
 
 // Iter yields each entity that matches when the loop reaches it.
 func (q *Query) Iter(w World) iter.Seq[*Entry] {
@@ -50,7 +57,8 @@ func (q *Query) First(w World) (*Entry, bool) {
 
 // Count returns the number of matches.
 func (q *Query) Count(w World) (n int) {
-	for _, p := range w.state.pages {
+	for i := w.state.nextPage(0, q.needs); i < len(w.state.pages); i = w.state.nextPage(i+1, q.needs) {
+		p := w.state.pages[i]
 		matches := q.filter.Select(p, p.alive)
 		n += matches.Count()
 	}
@@ -84,7 +92,8 @@ type cursor struct {
 	Span
 	query   *Query
 	state   *state
-	pages   []*page // those still to come
+	next    int  // page
+	whole   bool // the span is all of its page
 	matches mask.Mask
 	version uint64 // the world's, when matches was worked out
 	created uint64 // the world's, when the loop began
@@ -92,20 +101,25 @@ type cursor struct {
 
 func (q *Query) cursor(w World) cursor {
 	s := w.state
-	return cursor{Span: Span{end: mask.Size}, query: q, state: s, pages: s.pages, created: s.created}
+	return cursor{Span: Span{end: mask.Size}, query: q, state: s, created: s.created}
 }
 
 func (c *cursor) advance() bool {
 	for {
 		stale := c.version != c.state.version
-		if c.end == mask.Size {
-			if len(c.pages) == 0 {
+		if c.end == mask.Size || c.whole && !stale {
+			i := c.state.nextPage(c.next, c.query.needs)
+			if i >= len(c.state.pages) {
 				return false
 			}
-			c.Span, c.pages, stale = Span{page: c.pages[0]}, c.pages[1:], true
+			c.Span, c.next, stale = Span{page: c.state.pages[i]}, i+1, true
 		}
+		c.whole = false
 		if stale {
-			c.matches, c.version = c.query.filter.Select(c.page, c.page.alive), c.state.version
+			if c.version = c.state.version; c.end == 0 && c.wholePage() {
+				return true
+			}
+			c.matches = c.query.filter.Select(c.page, c.page.alive)
 		}
 		if c.start, c.end = c.matches.Run(c.end); c.created != c.state.created {
 			c.skipNewcomers()
@@ -114,6 +128,21 @@ func (c *cursor) advance() bool {
 			return true
 		}
 	}
+}
+
+// wholePage takes the page as one span, if it has no gaps and all of it matches.
+func (c *cursor) wholePage() bool {
+	p := c.page
+	if !c.query.simple || c.created != c.state.created || p.living == 0 || p.living != p.used {
+		return false
+	}
+	for _, id := range c.query.needs {
+		if p.columns[id].count != p.living {
+			return false
+		}
+	}
+	c.end, c.whole = p.used, true
+	return true
 }
 
 // skipNewcomers trims the span to entities that are older than the loop. A

@@ -44,9 +44,10 @@ type state struct {
 	slots     int      // slots ever used
 	living    int
 	created   uint64
-	version   uint64  // changes whenever a query's answer might
-	spare     []Entry // the unused end of the newest block of entries
-	graveyard page    // where dead entries point: it has no components
+	version   uint64     // changes whenever a query's answer might
+	spare     []Entry    // the unused end of the newest block of entries
+	graveyard page       // where dead entries point: it has no components
+	holders   [][]uint64 // by component: a bit for each page that has any
 	watchers  [][]*Changes
 	resources []unsafe.Pointer
 
@@ -70,6 +71,7 @@ func (w World) Create(components ...IComponentType) Entity {
 	e, p := &s.spare[0], s.pages[entity.Index()/mask.Size]
 	s.spare = s.spare[1:]
 	*e = Entry{World: w, entity: entity, page: p, serial: s.created, slot: uint16(entity.Index() % mask.Size)}
+	e.word, e.bit = uint8(e.slot/64), 1<<(e.slot%64)
 	p.entries[e.slot] = e
 	p.alive.Set(int(e.slot))
 	p.living++
@@ -94,6 +96,7 @@ func (s *state) vacancy() Entity {
 	if s.slots%mask.Size == 0 {
 		s.pages = append(s.pages, &page{})
 	}
+	s.pages[s.slots/mask.Size].used++
 	s.slots++
 	return 1<<32 | Entity(s.slots-1)
 }

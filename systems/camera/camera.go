@@ -29,8 +29,8 @@ func (Plugin) Build(app *engine.App) error {
 }
 
 const (
-	// nearEyes is the near plane in eye heights. A body keeps walls further from the eye than its corners.
-	nearEyes = 0.04
+	// clearance is how far from the eye, in eye heights, the near plane's corners are. A body keeps walls further off.
+	clearance = 0.06
 	// depthRange is far over near. Beyond it a 24-bit depth buffer could tell nothing apart.
 	depthRange = 1e6
 )
@@ -75,8 +75,10 @@ func (s *state) look(app *engine.App) error {
 	if e.HasComponent(c.Drawn) {
 		place = c.Drawn.GetValue(e)
 	}
-	near, size := cmp.Or(camera.Near, nearEyes*c.Level.Get(app.World).Eye), c.Display.Get(app.World).Size
-	frame.View = cull.Perspective(camera.Frame(&place, height), cmp.Or(camera.FOV, 60), near, cmp.Or(camera.Far, near*depthRange), size.X, size.Y)
+	size, v := c.Display.Get(app.World).Size, &frame.View
+	*v = cull.Perspective(camera.Frame(&place, height), cmp.Or(camera.FOV, 60), size.X, size.Y)
+	v.Near = cmp.Or(camera.Near, clearance*c.Level.Get(app.World).Eye/v.Direction(1, 1).Len())
+	v.Far = cmp.Or(camera.Far, v.Near*depthRange)
 	return nil
 }
 

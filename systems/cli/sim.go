@@ -65,8 +65,8 @@ func printState(out io.Writer, app *engine.App) error {
 	if !ok {
 		return errors.New("the world has no player")
 	}
-	camera := c.Camera.Get(e)
-	line, err := json.Marshal(playerState{app.Clock.Tick, c.Position(e), c.Eye(e).Origin.Mgl(), camera.Yaw + 0, camera.Pitch + 0, !c.Walker.Get(e).Flying})
+	camera, grounded := c.Camera.Get(e), !e.HasComponent(c.Body) || c.Body.Get(e).Grounded
+	line, err := json.Marshal(playerState{app.Clock.Tick, c.Position(e), c.Eye(e).Origin.Mgl(), camera.Yaw + 0, camera.Pitch + 0, grounded})
 	if err != nil {
 		return err
 	}

@@ -1,4 +1,5 @@
 // Package movement turns and moves each components.Walker as its Input says.
+// One that has a components.Body is only steered: package physics moves it.
 package movement
 
 import (
@@ -28,6 +29,9 @@ func (Plugin) Build(app *engine.App) error {
 	return nil
 }
 
+// crouchSpeed is a share of the speed upright.
+const crouchSpeed = 0.5
+
 // walk looks, moves, and then turns by the keys, in lesson 10's order.
 func walk(e *ecs.Entry) {
 	walker, in, camera := c.Walker.Get(e), c.Input.Get(e), c.Camera.Get(e)
@@ -37,7 +41,14 @@ func walk(e *ecs.Entry) {
 	camera.Turn(in.Look, rolled(walker, camera))
 
 	velocity := wish(walker, in, camera)
-	if walker.Walked = 0; velocity != (geom.Vec{}) {
+	if walker.Walked = 0; e.HasComponent(c.Body) {
+		body := c.Body.Get(e)
+		if body.Stoop > 0 {
+			velocity = velocity.Mul(crouchSpeed)
+		}
+		body.Wish, body.Flying = velocity.Mgl(), walker.Flying
+		body.Jump, body.Crouch = in.Pressed(c.Jump) && !walker.Flying, in.Held(c.Crouch) && !walker.Flying
+	} else if velocity != (geom.Vec{}) {
 		c.Transform.Get(e).Translate(velocity.Mul(engine.TickSeconds).Mgl())
 		if !walker.Flying {
 			walker.Walked = velocity.Len() * engine.TickSeconds

@@ -6,7 +6,9 @@ import (
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
+	"github.com/warren/warren/engine/collide"
 	"github.com/warren/warren/engine/ecs"
+	"github.com/warren/warren/engine/geom"
 )
 
 // Plugin adds the start-up system "player.spawn". To change the player's
@@ -18,12 +20,12 @@ type Plugin struct {
 	Classic bool
 }
 
-// Requires names the plugin that reads the start.
-func (Plugin) Requires() []string { return []string{"scene"} }
+// Requires names the plugin that knows where there is room to stand.
+func (Plugin) Requires() []string { return []string{"physics"} }
 
 // Build adds the plugin to an app.
 func (p Plugin) Build(app *engine.App) error {
-	app.Add(engine.System{Name: "player.spawn", Stage: engine.Startup, After: []string{"scene.spawn"}, Run: p.spawn})
+	app.Add(engine.System{Name: "player.spawn", Stage: engine.Startup, After: []string{"physics.start"}, Run: p.spawn})
 	return nil
 }
 
@@ -39,11 +41,34 @@ func (p Plugin) spawn(app *engine.App) error {
 	}
 	if p.Classic {
 		makeClassic(e)
+	} else {
+		embody(e, level)
 	}
 	if p.NoBob {
 		c.WalkBob.Get(e).Height = 0
 	}
 	return nil
+}
+
+// embody gives the player a body, and somewhere to stand or else wings.
+func embody(e *ecs.Entry, level *c.LevelData) {
+	c.Body.SetValue(e, collide.NewBody(level.Eye))
+	solids, body, id := c.Solids.Get(e.World), c.Body.Get(e), e.Entity()
+	feet, floored := c.WorldOf(e).Origin, false
+	if level.Start.Placed() {
+		feet = solids.Free(id, body, feet)
+		if standing, ok := solids.Stand(id, body, feet); ok {
+			feet = standing
+		}
+		floored = solids.Floored(body, feet)
+	} else if feet, floored = solids.Stand(id, body, feet); !floored {
+		if feet, floored = solids.FindFloor(id, body); !floored {
+			feet = solids.Free(id, body, geom.Vec{})
+		}
+	}
+	c.Transform.Get(e).SetPosition(feet.Mgl())
+	c.Home.SetValue(e, c.HomeData{Feet: feet.Mgl(), Yaw: c.Camera.Get(e).Yaw})
+	c.Walker.Get(e).Flying = !floored
 }
 
 func makeClassic(e *ecs.Entry) {

@@ -13,14 +13,19 @@ import (
 	"github.com/warren/warren/engine/geom"
 )
 
-// Plugin adds the systems "transform.before-physics", "transform.after-physics" and "transform".
+// Plugin adds the systems "transform.start", "transform.before-physics",
+// "transform.after-physics" and "transform".
 type Plugin struct{}
 
 // Build adds the plugin to an app.
 func (Plugin) Build(app *engine.App) error {
 	h := &hierarchy{changes: ecs.NewChanges(components.Transform)}
 	inTick := func(app *engine.App) error { return h.settle(app, false) }
-	app.Add(
+	start := engine.System{Name: "transform.start", Stage: engine.Startup, Run: inTick}
+	if app.Has("scene") {
+		start.After = []string{"scene.spawn"}
+	}
+	app.Add(start,
 		engine.System{Name: "transform.before-physics", Stage: engine.Physics, Run: inTick},
 		engine.System{Name: "transform.after-physics", Stage: engine.PostTick, Run: inTick},
 		engine.System{Name: "transform", Stage: engine.Transform, Run: h.frame})
@@ -41,8 +46,7 @@ type node struct {
 	local                         *components.TransformData
 	placed                        *geom.Affine // nil until it is first placed
 	parent, child, next, previous *node
-	before                        geom.Affine // where it was before the tick in which it last moved
-	movedAt                       int
+	motion                        *components.MotionData
 	listed                        bool // in moving
 }
 
@@ -143,6 +147,7 @@ func (h *hierarchy) forget(e *ecs.Entry) {
 	h.nodes[i], *n = nil, node{}
 	e.RemoveComponent(components.Placed)
 	e.RemoveComponent(components.Drawn)
+	e.RemoveComponent(components.Motion)
 }
 
 // place recomputes a node and, if it has moved, all below it. One whose parent
@@ -163,13 +168,14 @@ func (h *hierarchy) place(n *node, jump bool) {
 	case n.placed == nil:
 		n.entry.AddComponent(components.Placed)
 		n.entry.AddComponent(components.Drawn)
-		n.before, n.movedAt = world, h.tick
+		components.Motion.SetValue(n.entry, components.MotionData{From: world, Tick: h.tick})
+		n.motion = components.Motion.Get(n.entry)
 	case n.placed.Equal(&world):
 		return
 	case jump:
-		n.before, n.movedAt = world, h.tick
-	case n.movedAt != h.tick:
-		n.before, n.movedAt = *n.placed, h.tick
+		n.motion.From, n.motion.Tick = world, h.tick
+	case n.motion.Tick != h.tick:
+		n.motion.From, n.motion.Tick = *n.placed, h.tick
 	}
 	n.placed = components.Placed.Get(n.entry)
 	if *n.placed = world; !n.listed {
@@ -191,8 +197,8 @@ func (h *hierarchy) frame(app *engine.App) error {
 			continue
 		}
 		drawn := components.Drawn.Get(n.entry)
-		if n.listed = n.movedAt == h.tick && app.Clock.Alpha < 1 && !n.before.Equal(n.placed); n.listed {
-			between(drawn, &n.before, n.placed, app.Clock.Alpha)
+		if n.listed = n.motion.Tick == h.tick && app.Clock.Alpha < 1 && !n.motion.From.Equal(n.placed); n.listed {
+			between(drawn, &n.motion.From, n.placed, app.Clock.Alpha)
 			h.moving[still], still = n, still+1
 		} else {
 			*drawn = *n.placed

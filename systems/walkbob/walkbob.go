@@ -31,7 +31,9 @@ const (
 
 func step(e *ecs.Entry) {
 	bob, walked := c.WalkBob.Get(e), 0.0
-	if e.HasComponent(c.Walker) {
+	if e.HasComponent(c.Body) {
+		walked = c.Body.Get(e).Walked
+	} else if e.HasComponent(c.Walker) {
 		walked = c.Walker.Get(e).Walked
 	}
 	before := bob.Angle

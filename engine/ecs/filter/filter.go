@@ -15,6 +15,9 @@ type Component interface{ ID() int }
 type LayoutFilter interface {
 	// Select returns those of the candidate slots that pass.
 	Select(page mask.Page, candidates mask.Mask) mask.Mask
+	// Needs returns components that every match has, so that pages without them can be skipped,
+	// and whether having them is enough.
+	Needs() (components []int, enough bool)
 }
 
 // Contains matches entities that have all of the components.
@@ -85,4 +88,16 @@ func (n not) Select(page mask.Page, slots mask.Mask) mask.Mask {
 	matched := n.filter.Select(page, slots)
 	slots.AndNot(&matched)
 	return slots
+}
+
+func (c contains) Needs() ([]int, bool) { return c, true }
+func (e exact) Needs() ([]int, bool)    { return e, false }
+func (not) Needs() ([]int, bool)        { return nil, false }
+
+func (a and) Needs() (all []int, _ bool) {
+	for _, f := range a {
+		some, _ := f.Needs()
+		all = append(all, some...)
+	}
+	return all, false
 }

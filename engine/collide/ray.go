@@ -1,0 +1,212 @@
+package collide
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/warren/warren/engine/bvh"
+	"github.com/warren/warren/engine/ecs"
+	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/mesh"
+)
+
+// Hit is where a query touched something.
+type Hit struct {
+	Entity ecs.Entity
+	Point  mgl64.Vec3
+	Normal mgl64.Vec3 // of length 1, towards the side that the query is on
+	// Distance is how far a ray or a sweep went, or how far an overlap's centre is from Point.
+	Distance float64
+
+	material *mesh.Material
+	behind   bool // a triangle was hit on its back
+}
+
+// Ray returns the first thing on the way from a point, up to a distance. The
+// entity to ignore, usually the one that is looking, may be Null.
+func (w *World) Ray(from, direction mgl64.Vec3, distance float64, ignore ecs.Entity) (Hit, bool) {
+	return w.ray(geom.V(from), geom.V(direction).Unit(), distance, ignore, true)
+}
+
+func (w *World) ray(from, way geom.Vec, distance float64, ignore ecs.Entity, bodies bool) (Hit, bool) {
+	if way == (geom.Vec{}) {
+		return Hit{}, false
+	}
+	r := caster{world: w, from: from, way: way, reach: distance, ignore: ignore}
+	r.outer.aim(from, way)
+	r.index(&w.solidIndex, false)
+	if bodies {
+		r.index(&w.bodyIndex, true)
+	}
+	if r.entity == ecs.Null {
+		return Hit{}, false
+	}
+	hit := Hit{Entity: r.entity, Point: from.AddScaled(way, r.reach).Mgl(), Distance: r.reach}
+	if s := r.solid; s != nil {
+		a, b, c := s.mesh.Corners(r.face)
+		r.normal = s.place.Normal(b.Sub(a).Cross(c.Sub(a))).Mul(s.place.Det()).Unit()
+		if hit.material, hit.behind = s.mesh.Material(r.face), r.normal.Dot(way) > 0; hit.behind {
+			r.normal = r.normal.Mul(-1)
+		}
+	}
+	hit.Normal = r.normal.Mgl()
+	return hit, true
+}
+
+// line is a ray, prepared for boxes.
+type line struct{ from, way, inverse geom.Vec }
+
+func (l *line) aim(from, way geom.Vec) {
+	invert := func(x float64) float64 { return 1 / math.Copysign(max(math.Abs(x), 1e-150), x) }
+	l.from, l.way, l.inverse = from, way, geom.Vec{X: invert(way.X), Y: invert(way.Y), Z: invert(way.Z)}
+}
+
+// crosses reports whether the first reach of the line, made this thick, touches a box.
+func (l *line) crosses(b *bvh.Bounds, reach, thick float64) bool {
+	near, far := 0.0, reach
+	slab := func(low, high float32, from, inverse float64) {
+		t0, t1 := (float64(low)-thick-from)*inverse, (float64(high)+thick-from)*inverse
+		if inverse < 0 {
+			t0, t1 = t1, t0
+		}
+		near, far = max(near, t0), min(far, t1)
+	}
+	slab(b.Min[0], b.Max[0], l.from.X, l.inverse.X)
+	slab(b.Min[1], b.Max[1], l.from.Y, l.inverse.Y)
+	slab(b.Min[2], b.Max[2], l.from.Z, l.inverse.Z)
+	return near <= far
+}
+
+// caster follows a ray, or a sphere, through the hierarchies from near to far.
+type caster struct {
+	world        *World
+	from, way    geom.Vec
+	radius       float64
+	ignore       ecs.Entity
+	outer, inner line // in the world, and in the solid that is being searched
+	thick        float64
+
+	// The nearest hit so far.
+	reach         float64
+	entity        ecs.Entity
+	solid         *solid
+	face          uint32
+	point, normal geom.Vec
+}
+
+// hair keeps a ray that runs exactly along a box's side, or between two triangles, from slipping through.
+const hair = 1e-9
+
+func (r *caster) index(x *bvh.Index, bodies bool) {
+	for i := range x.Tiers {
+		if len(x.Tiers[i].Tree) > 0 {
+			r.tier(&x.Tiers[i], 0, bodies)
+		}
+	}
+}
+
+func (r *caster) tier(t *bvh.Tier, i uint32, bodies bool) {
+	for r.outer.crosses(&t.Tree[i].Bounds, r.reach, r.radius+hair) {
+		n := &t.Tree[i]
+		if n.Skip != 0 {
+			near, far := t.Tree.Children(i, r.from)
+			r.tier(t, near, bodies)
+			i = far
+			continue
+		}
+		for j := n.First; j < n.First+n.Count; j++ {
+			switch item := &t.Items[j]; {
+			case item.ID == bvh.Gone || !r.outer.crosses(&item.Bounds, r.reach, r.radius+hair):
+			case bodies:
+				r.body(&r.world.bodies[item.ID])
+			case r.world.solids[item.ID].entity != r.ignore:
+				s := &r.world.solids[item.ID]
+				r.inner.aim(s.back.Point(r.from), s.back.Direction(r.way))
+				if r.thick = hair; r.radius > 0 {
+					r.thick += r.radius * s.back.Stretch() * math.Sqrt(3)
+				}
+				r.node(s, 0)
+			}
+		}
+		return
+	}
+}
+
+func (r *caster) node(s *solid, i uint32) {
+	for tree := s.mesh.Tree; r.inner.crosses(&tree[i].Bounds, r.reach, r.thick); {
+		if n := &tree[i]; n.Skip == 0 {
+			r.leaf(s, n)
+			return
+		}
+		near, far := tree.Children(i, r.inner.from)
+		r.node(s, near)
+		i = far
+	}
+}
+
+func (r *caster) leaf(s *solid, n *bvh.Node) {
+	if s.mesh.Material(n.First).Passable {
+		return
+	}
+	for face := n.First; face < n.First+n.Count; face++ {
+		a, b, c := s.mesh.Corners(face)
+		if r.radius > 0 {
+			a, b, c = s.place.Point(a), s.place.Point(b), s.place.Point(c)
+			r.sweep(s.entity, func(p geom.Vec) geom.Vec { return nearestOnTriangle(p, a, b, c) })
+		} else if t := pierce(r.inner.from, r.inner.way, a, b, c); t >= 0 && t <= r.reach {
+			r.reach, r.entity, r.solid, r.face = t, s.entity, s, face
+		}
+	}
+}
+
+// pierce returns how far along a ray a triangle is, or -1.
+func pierce(from, way, a, b, c geom.Vec) float64 {
+	ab, ac, off := b.Sub(a), c.Sub(a), from.Sub(a)
+	p := way.Cross(ac)
+	scale := 1 / ab.Dot(p)
+	u := off.Dot(p) * scale
+	if !(u >= -hair && u <= 1+hair) {
+		return -1
+	}
+	q := off.Cross(ab)
+	if v := way.Dot(q) * scale; !(v >= -hair && u+v <= 1+hair) {
+		return -1
+	}
+	return ac.Dot(q) * scale
+}
+
+// body tests a cylinder. A ray that starts inside one does not hit it.
+func (r *caster) body(c *cylinder) {
+	if c.entity == r.ignore {
+		return
+	}
+	if r.radius > 0 {
+		r.sweep(c.entity, c.nearest)
+		return
+	}
+	off := r.from.Sub(c.feet)
+	enter, leave, ok := throughCircle(off.Level(), r.way.Level(), c.radius)
+	low, high := -off.Y*r.outer.inverse.Y, (c.height-off.Y)*r.outer.inverse.Y
+	t := max(enter, min(low, high))
+	if !ok || t < 0 || t > min(leave, max(low, high), r.reach) {
+		return
+	}
+	r.reach, r.entity, r.solid, r.normal = t, c.entity, nil, geom.Up(-math.Copysign(1, r.way.Y))
+	if t == enter {
+		r.normal = off.AddScaled(r.way, t).Level().Unit()
+	}
+}
+
+// throughCircle returns the stretch of a line that is within radius of the origin.
+func throughCircle(from, way geom.Vec, radius float64) (enter, leave float64, ok bool) {
+	a, b, c := way.Dot(way), from.Dot(way), from.Dot(from)-radius*radius
+	if a == 0 {
+		return math.Inf(-1), math.Inf(1), c <= 0
+	}
+	if b*b < a*c {
+		return 0, 0, false
+	}
+	root := math.Sqrt(b*b - a*c)
+	return (-b - root) / a, (-b + root) / a, true
+}

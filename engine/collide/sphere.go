@@ -1,0 +1,95 @@
+package collide
+
+import (
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/warren/warren/engine/ecs"
+	"github.com/warren/warren/engine/geom"
+)
+
+// Sweep is Ray for a sphere. One that starts out touching something hits it at distance 0.
+func (w *World) Sweep(from, direction mgl64.Vec3, distance, radius float64, ignore ecs.Entity) (Hit, bool) {
+	if radius <= 0 {
+		return w.Ray(from, direction, distance, ignore)
+	}
+	r := caster{world: w, from: geom.V(from), way: geom.V(direction).Unit(), reach: distance, radius: radius, ignore: ignore}
+	r.outer.aim(r.from, r.way)
+	r.index(&w.solidIndex, false)
+	r.index(&w.bodyIndex, true)
+	if r.entity == ecs.Null {
+		return Hit{}, false
+	}
+	return Hit{Entity: r.entity, Point: r.point.Mgl(), Normal: r.normal.Mgl(), Distance: r.reach}, true
+}
+
+// sweep moves the sphere up to a convex shape. The gap to such a shape never
+// closes faster than it is closing now, so each step is safe to take.
+func (r *caster) sweep(entity ecs.Entity, nearest func(geom.Vec) geom.Vec) {
+	for t := 0.0; t <= r.reach; {
+		centre := r.from.AddScaled(r.way, t)
+		point := nearest(centre)
+		away := centre.Sub(point)
+		gap, normal := away.Len()-r.radius, away.Unit()
+		if gap <= 1e-9*r.radius+1e-15*centre.Len() {
+			r.reach, r.entity, r.point, r.normal = t, entity, point, normal
+			return
+		}
+		closing := -normal.Dot(r.way)
+		if !(closing > 0) || t+gap/closing == t {
+			return
+		}
+		t += gap / closing
+	}
+}
+
+// Overlap appends a Hit, at its nearest point, for each entity that a sphere touches.
+func (w *World) Overlap(hits []Hit, centre mgl64.Vec3, radius float64) []Hit {
+	first, middle := len(hits), geom.V(centre)
+	note := func(entity ecs.Entity, point geom.Vec) {
+		hit := Hit{Entity: entity, Point: point.Mgl(), Normal: middle.Sub(point).Unit().Mgl(), Distance: middle.Sub(point).Len()}
+		switch i := first + slices.IndexFunc(hits[first:], func(h Hit) bool { return h.Entity == entity }); {
+		case hit.Distance > radius:
+		case i < first:
+			hits = append(hits, hit)
+		case hit.Distance < hits[i].Distance:
+			hits[i] = hit
+		}
+	}
+	box := geom.Box{Min: middle, Max: middle}.Grown(radius)
+	w.eachTriangle(box, func(s *solid, a, b, c geom.Vec) { note(s.entity, nearestOnTriangle(middle, a, b, c)) })
+	w.bodyIndex.Overlapping(box, func(id int) { note(w.bodies[id].entity, w.bodies[id].nearest(middle)) })
+	return hits
+}
+
+func (c *cylinder) nearest(p geom.Vec) geom.Vec {
+	off := p.Sub(c.feet)
+	level := off.Level()
+	return c.feet.AddScaled(level, c.radius/max(c.radius, level.Len())).Add(geom.Up(max(0, min(c.height, off.Y))))
+}
+
+func nearestOnSegment(p, a, b geom.Vec) geom.Vec {
+	way := b.Sub(a)
+	if along, whole := p.Sub(a).Dot(way), way.Dot(way); along >= whole {
+		return b
+	} else if along > 0 {
+		return a.AddScaled(way, along/whole)
+	}
+	return a
+}
+
+func nearestOnTriangle(p, a, b, c geom.Vec) geom.Vec {
+	normal := b.Sub(a).Cross(c.Sub(a))
+	inside := func(from, to geom.Vec) bool { return to.Sub(from).Cross(p.Sub(from)).Dot(normal) > 0 }
+	if inside(a, b) && inside(b, c) && inside(c, a) {
+		return p.AddScaled(normal, -p.Sub(a).Dot(normal)/normal.Dot(normal))
+	}
+	best := nearestOnSegment(p, a, b)
+	for _, q := range [2]geom.Vec{nearestOnSegment(p, b, c), nearestOnSegment(p, c, a)} {
+		if q.Sub(p).Dot(q.Sub(p)) < best.Sub(p).Dot(best.Sub(p)) {
+			best = q
+		}
+	}
+	return best
+}
