@@ -4,6 +4,10 @@ import (
 	"image"
 	"unsafe"
 
+	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/lighting"
+	"github.com/warren/warren/engine/mesh"
+
 	"github.com/warren/warren/engine/cull"
 	"github.com/warren/warren/engine/ecs"
 )
@@ -59,10 +63,12 @@ var Frame = ecs.NewResource[FrameData]()
 
 // FrameData is a frame on its way to the screen.
 type FrameData struct {
-	View    cull.View
-	HasView bool // false if there is no camera
-	Scene   cull.Scene
-	List    cull.List
+	Camera *ecs.Entry // nil if there is none
+	View   cull.View
+	Scene  cull.Scene
+	Lights lighting.Planner
+	// Passes are the camera's view, then those through mirrors and portals.
+	Passes []Pass
 
 	// Renderer names the driver. The functions are nil if there is none.
 	Renderer string
@@ -70,4 +76,27 @@ type FrameData struct {
 	Finish func() error
 	// Screenshot returns the last frame.
 	Screenshot func() (*image.RGBA, error)
+}
+
+// Pass is one view, and what it shows.
+type Pass struct {
+	View   cull.View
+	List   cull.List
+	Grid   lighting.Grid
+	Beyond []Pass // the views through the openings in this one
+
+	Level   int        // how many openings it is seen through
+	Outline []geom.Vec // of the last of them, relative to the eye of the view that it is in
+	Tint    mesh.RGB
+	Closed  bool // the budget has run out, so it shows nothing
+}
+
+// Stats adds up the culling of all the passes.
+func (f *FrameData) Stats() (sum cull.Stats) {
+	for i := range f.Passes {
+		if s := f.Passes[i].List.Stats; !f.Passes[i].Closed {
+			sum = cull.Stats{Triangles: sum.Triangles + s.Triangles, Tested: sum.Tested + s.Tested, Hidden: sum.Hidden + s.Hidden, Occluders: sum.Occluders + s.Occluders}
+		}
+	}
+	return sum
 }

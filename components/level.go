@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/warren/warren/engine/ecs/events"
+
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/level"
 	"github.com/warren/warren/engine/text"
@@ -75,3 +77,7 @@ func Report[T any](w ecs.World, name string, value func() T) {
 	fields := Reports.Get(w)
 	*fields = append(*fields, ReportField{name, func() ([]byte, error) { return json.Marshal(value()) }})
 }
+
+// Trouble is sent when a running game meets problems that it can carry on
+// after, such as a file that was saved with an error. An empty list is the all-clear.
+var Trouble = events.NewEventType[text.Problems]()

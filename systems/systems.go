@@ -5,6 +5,8 @@ package systems
 import (
 	"slices"
 
+	"github.com/warren/warren/systems/portal"
+
 	"github.com/warren/warren/engine"
 	"github.com/warren/warren/systems/camera"
 	"github.com/warren/warren/systems/culling"
@@ -34,7 +36,7 @@ func Defaults(plugins ...engine.Plugin) []engine.Plugin {
 func simulation() []engine.Plugin {
 	return []engine.Plugin{
 		input.Plugin{}, transform.Plugin{}, camera.Plugin{}, scene.Plugin{}, physics.Plugin{},
-		player.Plugin{}, movement.Plugin{}, walkbob.Plugin{}, trigger.Plugin{}, use.Plugin{},
+		player.Plugin{}, movement.Plugin{}, walkbob.Plugin{}, trigger.Plugin{}, use.Plugin{}, portal.Plugin{},
 	}
 }
 

@@ -169,3 +169,24 @@ func (x *Index) Overlapping(box geom.Box, visit func(id int)) {
 		}
 	}
 }
+
+// Search calls visit for each item whose box passes a test. The test must also pass any box around one that does.
+func (x *Index) Search(passes func(geom.Box) bool, visit func(id int)) {
+	for i := range x.Tiers {
+		t := &x.Tiers[i]
+		for at := 0; at < len(t.Tree); at++ {
+			n := &t.Tree[at]
+			if !passes(n.Box()) {
+				for t.Tree[at].Skip != 0 { // on to its last leaf
+					at += int(t.Tree[at].Skip)
+				}
+				continue
+			}
+			for j := n.First; n.Skip == 0 && j < n.First+n.Count; j++ {
+				if it := &t.Items[j]; it.ID != Gone && passes(it.Box()) {
+					visit(int(it.ID))
+				}
+			}
+		}
+	}
+}

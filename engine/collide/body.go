@@ -12,6 +12,7 @@ import (
 // Body is an upright cylinder that walks, falls and flies. Make one with NewBody.
 type Body struct {
 	Radius, Height, CrouchHeight float64
+	Eye                          float64 // the height of the point that takes it through a portal
 	Step                         float64 // the highest ledge that it walks up
 	Slope                        float64 // the steepest floor, in degrees
 	JumpHeight, Gravity          float64
@@ -29,6 +30,7 @@ type Body struct {
 	Stoop    float64    // how much lower than Height it is now
 	Lag      float64    // how far an eye should trail, to smooth over steps
 	Walked   float64    // on the ground, in the last tick
+	Crossing Crossing   `json:"-"` // in the last tick
 	Memory   Memory
 }
 
@@ -44,7 +46,7 @@ type Memory struct {
 // NewBody returns a person's body, for an eye height.
 func NewBody(eye float64) Body {
 	return Body{
-		Radius: 0.2 * eye, Height: 1.1 * eye, CrouchHeight: 0.6 * eye, Step: 0.4 * eye, Slope: 46,
+		Eye: eye, Radius: 0.2 * eye, Height: 1.1 * eye, CrouchHeight: 0.6 * eye, Step: 0.4 * eye, Slope: 46,
 		JumpHeight: eye, Gravity: 12 * eye, Acceleration: 24 * eye, AirControl: 0.3,
 	}
 }
@@ -92,16 +94,20 @@ func (w *World) Move(e ecs.Entity, b *Body, feet geom.Vec, dt float64) geom.Vec 
 		here = s.column(feet, 0)
 	}
 	s.stoop(here.ceiling - feet.Y)
-	b.Walked, b.Lag = 0, b.Lag*lagKept
+	b.Walked, b.Lag, b.Crossing.Portal = 0, b.Lag*lagKept, ecs.Null
 	b.steer(dt)
 	for part := range parts {
 		if part > 0 {
 			s = look()
 		}
+		from := feet
 		if b.Grounded {
 			feet, here = s.walk(feet, dt/float64(parts))
 		} else {
 			feet, here = s.fly(feet, dt/float64(parts))
+		}
+		if beyond := w.cross(b, from, feet); beyond != feet {
+			feet, here.ceiling = beyond, here.ceiling+beyond.Y-feet.Y
 		}
 	}
 	// The eye must stay inside the room that the body is known to have.

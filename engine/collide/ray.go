@@ -23,10 +23,10 @@ type Hit struct {
 	behind   bool // a triangle was hit on its back
 }
 
-// Ray returns the first thing on the way from a point, up to a distance. The
-// entity to ignore, usually the one that is looking, may be Null.
+// Ray returns the first thing on the way from a point, up to a distance, through
+// any portals. The entity to ignore, usually the one that is looking, may be Null.
 func (w *World) Ray(from, direction mgl64.Vec3, distance float64, ignore ecs.Entity) (Hit, bool) {
-	return w.ray(geom.V(from), geom.V(direction).Unit(), distance, ignore, true)
+	return w.follow(geom.V(from), geom.V(direction).Unit(), distance, ignore)
 }
 
 func (w *World) ray(from, way geom.Vec, distance float64, ignore ecs.Entity, bodies bool) (Hit, bool) {

@@ -9,7 +9,7 @@ import (
 	"github.com/warren/warren/engine/geom"
 )
 
-// Sweep is Ray for a sphere. One that starts out touching something hits it at distance 0.
+// Sweep is Ray for a sphere, but ignores portals. One that starts out touching something hits it at distance 0.
 func (w *World) Sweep(from, direction mgl64.Vec3, distance, radius float64, ignore ecs.Entity) (Hit, bool) {
 	if radius <= 0 {
 		return w.Ray(from, direction, distance, ignore)

@@ -14,12 +14,12 @@ import (
 // surroundings is what lies within a body's reach, gathered once for a move.
 type surroundings struct {
 	*Body
-	triangles []triangle
-	others    []cylinder
-	segments  []segment
-	spare     [2][]geom.Vec
-	walkable  float64 // the least height of a floor's normal
-	skin      float64
+	triangles, own []triangle
+	others         []cylinder
+	segments       []segment
+	spare          [2][]geom.Vec
+	walkable       float64 // the least height of a floor's normal
+	skin           float64
 }
 
 type triangle struct {
@@ -40,6 +40,10 @@ type selection struct {
 	bodies       bool
 }
 
+func (p *selection) takes(s *solid) bool {
+	return s.entity != p.self && (p.only == ecs.Null || s.group == p.only) && s.group != p.except
+}
+
 // gather collects what a body could touch on a move of that length from its feet.
 func (w *World) gather(b *Body, feet geom.Vec, across, up float64, pick selection) *surroundings {
 	s := &w.near
@@ -48,8 +52,13 @@ func (w *World) gather(b *Body, feet geom.Vec, across, up float64, pick selectio
 	across += b.Radius + 2*s.skin
 	box := geom.Around(feet.Add(geom.Up(b.Height/2)), geom.Vec{X: across, Y: b.Height/2 + b.Step + up + 2*s.skin, Z: across})
 	w.eachTriangle(box, func(from *solid, p, q, r geom.Vec) {
-		if from.entity != pick.self && (pick.only == ecs.Null || from.group == pick.only) && from.group != pick.except {
+		if pick.takes(from) {
 			s.add(from.entity, p, q, r)
+		}
+	})
+	w.eachPortal(box, func(p *Portal) {
+		if p.Plane().Height(feet.Add(geom.Up(b.pivot()))) >= 0 {
+			w.splice(s, p, box, &pick)
 		}
 	})
 	if pick.bodies {

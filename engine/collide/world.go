@@ -15,11 +15,14 @@ import (
 // World is everything that is solid. The zero value is empty. It keeps
 // buffers, so only one goroutine may use it at a time.
 type World struct {
-	solids     []solid // by Entity.Index
-	solidIndex bvh.Index
-	bodies     []cylinder // likewise
-	bodyIndex  bvh.Index
-	near       surroundings
+	solids      []solid // by Entity.Index
+	solidIndex  bvh.Index
+	bodies      []cylinder // likewise
+	bodyIndex   bvh.Index
+	portals     []Portal
+	portalItems []bvh.Item
+	portalTree  bvh.Tree
+	near        surroundings
 }
 
 type solid struct {

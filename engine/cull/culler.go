@@ -44,7 +44,7 @@ type Culler struct {
 // Cull fills a list with what a view may show.
 func (c *Culler) Cull(s *Scene, v *View, mode Mode, list *List) {
 	list.reset()
-	c.scene, c.list, c.eye, c.occluding, c.found = s, list, v.Eye(), mode == All, c.found[:0]
+	c.scene, c.list, c.eye, c.occluding, c.found = s, list, v.Eye(), mode == All && !v.Parallel, c.found[:0]
 	c.planes = v.Planes(c.planes[:0])
 	c.world, c.credit = s.Bounds(), firstCredit+s.triangles/trianglesForCredit
 	c.world = geom.Box{Min: c.world.Min.Sub(c.eye), Max: c.world.Max.Sub(c.eye)}

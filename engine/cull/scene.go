@@ -20,6 +20,8 @@ type Scene struct {
 	// Retired lists the meshes whose last object went before the last Commit.
 	Retired []*mesh.Mesh
 
+	// Changed has a box wherever something has come, gone or moved since Begin, if that was asked for.
+	Changed []geom.Box
 	// Scale is about the size of a person, which says what surfaces are too small to hide much. 0 is unknown.
 	Scale float64
 
@@ -27,6 +29,8 @@ type Scene struct {
 	index     bvh.Index
 	shapeOf   []*shape // by object, apart from them so that culling a crowd stays in the cache
 	shapes    map[*mesh.Mesh]*shape
+	watching  bool
+	rippling  []int // objects that a shader moves
 	orphans   []*mesh.Mesh
 	finder    occlusion.Finder
 	patience  int // triangles that may yet be searched for occluders before the next Commit
@@ -43,6 +47,7 @@ type shape struct {
 	centre, half geom.Vec
 	triangles    uint32
 	users        int
+	casts        bool
 	opaque       bool
 	occluders    map[uint32][]occlusion.Occluder // by node of the mesh's tree, once it has been seen
 }
@@ -50,6 +55,15 @@ type shape struct {
 // patience bounds the time that one frame spends on finding occluders, at
 // about 0.1 µs a triangle. The rest hide nothing until a later frame.
 const patience = 40_000
+
+// Begin starts a frame's changes, and says whether to list them in Changed.
+func (s *Scene) Begin(watch bool) { s.watching, s.Changed = watch, s.Changed[:0] }
+
+func (s *Scene) note(id int) {
+	if s.watching && s.Objects[id].Mesh != nil && s.shapeOf[id].casts {
+		s.Changed = append(s.Changed, geom.Around(s.extent(id)))
+	}
+}
 
 // Set adds, moves or reshapes an object. A nil mesh removes it.
 func (s *Scene) Set(id int, m *mesh.Mesh, entity *geom.Affine) {
@@ -61,7 +75,13 @@ func (s *Scene) Set(id int, m *mesh.Mesh, entity *geom.Affine) {
 		s.shapeOf = slices.Grow(s.shapeOf, id+1-len(s.shapeOf))[:id+1]
 	}
 	o := &s.Objects[id]
-	if o.Mesh != m {
+	if s.note(id); o.Mesh != m {
+		if o.Mesh != nil && o.Mesh.Reach > 0 {
+			s.rippling = slices.DeleteFunc(s.rippling, func(other int) bool { return other == id })
+		}
+		if m != nil && m.Reach > 0 {
+			s.rippling = append(s.rippling, id)
+		}
 		if s.triangles += m.Len() - o.Mesh.Len(); o.Mesh != nil {
 			if s.shapeOf[id].users--; s.shapeOf[id].users == 0 {
 				s.orphans = append(s.orphans, o.Mesh)
@@ -77,6 +97,7 @@ func (s *Scene) Set(id int, m *mesh.Mesh, entity *geom.Affine) {
 	o.Place.Origin = entity.Point(m.Origin)
 	centre, half := s.extent(id)
 	s.index.Set(id, centre, half)
+	s.note(id)
 }
 
 // extent returns the box around an object, however its shaders move it.
@@ -97,6 +118,7 @@ func (s *Scene) use(m *mesh.Mesh) *shape {
 		box := m.Tree[0].Box()
 		known = &shape{centre: box.Centre(), half: box.Half(), triangles: uint32(m.Len())}
 		known.opaque = !slices.ContainsFunc(m.Runs, func(r mesh.Run) bool { return r.Material.Translucent() })
+		known.casts = slices.ContainsFunc(m.Runs, func(r mesh.Run) bool { return r.Material.Casts() })
 		s.shapes[m] = known
 	}
 	known.users++
@@ -106,6 +128,9 @@ func (s *Scene) use(m *mesh.Mesh) *shape {
 // Commit ends a frame's changes. Call it before culling.
 func (s *Scene) Commit() {
 	s.index.Commit()
+	for _, id := range s.rippling {
+		s.note(id)
+	}
 	clear(s.Retired)
 	s.Retired, s.patience = s.Retired[:0], patience
 	for _, m := range s.orphans {

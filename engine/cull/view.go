@@ -1,6 +1,7 @@
 package cull
 
 import (
+	"image"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -22,6 +23,8 @@ type View struct {
 	Clip geom.Plane
 	// Pixel is the size of a pixel at depth 1.
 	Pixel float64
+	// Parallel makes Width and Height the same at every depth, as for the sun. Such a view hides nothing.
+	Parallel bool
 }
 
 // Window is a rectangle of a picture that runs from -1 to 1 both ways.
@@ -32,6 +35,27 @@ func Whole() Window { return Window{-1, -1, 1, 1} }
 
 // Area returns the window's share of the picture.
 func (w Window) Area() float64 { return max(0, w.Right-w.Left) * max(0, w.Top-w.Bottom) / 4 }
+
+// Within returns the part of the window that is inside another.
+func (w Window) Within(o Window) Window {
+	return Window{max(w.Left, o.Left), max(w.Bottom, o.Bottom), min(w.Right, o.Right), min(w.Top, o.Top)}
+}
+
+// Union returns the window that holds both.
+func (w Window) Union(o Window) Window {
+	if w.Area() == 0 {
+		return o
+	} else if o.Area() == 0 {
+		return w
+	}
+	return Window{min(w.Left, o.Left), min(w.Bottom, o.Bottom), max(w.Right, o.Right), max(w.Top, o.Top)}
+}
+
+// Pixels returns the pixels of a picture that the window touches.
+func (w Window) Pixels(picture image.Rectangle) image.Rectangle {
+	x, y := float64(picture.Dx())/2, float64(picture.Dy())/2
+	return image.Rect(int((w.Left+1)*x)-1, int((w.Bottom+1)*y)-1, int((w.Right+1)*x)+2, int((w.Top+1)*y)+2).Add(picture.Min).Intersect(picture)
+}
 
 // Perspective returns the view for a picture of so many pixels, with a vertical field of view in degrees.
 // Near and Far are left to set.
@@ -50,6 +74,9 @@ func (v *View) Ahead() geom.Vec { return v.Frame.Z.Mul(-1) }
 // Matrix takes a point, relative to the eye, to OpenGL's clip space.
 func (v *View) Matrix() mgl64.Mat4 {
 	turn := geom.Affine{X: v.Frame.X, Y: v.Frame.Y, Z: v.Frame.Z}
+	if v.Parallel {
+		return mgl64.Ortho(-v.Width, v.Width, -v.Height, v.Height, v.Near, v.Far).Mul4(turn.Mat4().Transpose())
+	}
 	w, h := v.Width*v.Near, v.Height*v.Near
 	return mgl64.Frustum(-w, w, -h, h, v.Near, v.Far).Mul4(turn.Mat4().Transpose())
 }
@@ -64,6 +91,9 @@ func (v *View) Direction(x, y float64) geom.Vec {
 func (v *View) Planes(planes []geom.Plane) []geom.Plane {
 	ahead, right, up, w := v.Ahead(), v.Frame.X, v.Frame.Y, v.Window
 	side := func(inward geom.Vec, slope float64) geom.Plane {
+		if v.Parallel {
+			return geom.Plane{Normal: inward, Offset: slope}
+		}
 		return geom.Plane{Normal: inward.AddScaled(ahead, slope).Unit()}
 	}
 	planes = append(planes,

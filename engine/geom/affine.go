@@ -85,6 +85,9 @@ func (a *Affine) Det() float64 { return a.X.Dot(a.Y.Cross(a.Z)) }
 // Stretch returns the length of the longest axis.
 func (a *Affine) Stretch() float64 { return math.Sqrt(max(a.X.Dot(a.X), a.Y.Dot(a.Y), a.Z.Dot(a.Z))) }
 
+// Yaw returns how many degrees the map turns to the left.
+func (a *Affine) Yaw() float64 { return mgl64.RadToDeg(math.Atan2(a.Z.X, a.Z.Z)) }
+
 // IsShift reports whether the map is only a translation.
 func (a *Affine) IsShift() bool { return a.X == Vec{X: 1} && a.Y == Vec{Y: 1} && a.Z == Vec{Z: 1} }
 

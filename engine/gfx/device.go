@@ -21,10 +21,12 @@ type Device struct {
 	// Objects counts the OpenGL objects that have been made and not deleted.
 	Objects int
 
-	anisotropy    float32
-	drawInstances unsafe.Pointer
-	state         State
-	program       *Program
+	canSkipDecoding bool
+	noVertices      uint32 // an array for DrawFan
+	anisotropy      float32
+	drawInstances   unsafe.Pointer
+	state           State
+	program         *Program
 }
 
 var loading struct {
@@ -48,10 +50,13 @@ func Open(procAddress func(name string) unsafe.Pointer) (*Device, error) {
 		d.Software = d.Software || strings.Contains(strings.ToLower(d.Renderer), name)
 	}
 	for i := range integer(gl.NUM_EXTENSIONS) {
-		if strings.HasSuffix(gl.GoStr(gl.GetStringi(gl.EXTENSIONS, uint32(i))), "_texture_filter_anisotropic") {
+		name := gl.GoStr(gl.GetStringi(gl.EXTENSIONS, uint32(i)))
+		d.canSkipDecoding = d.canSkipDecoding || name == "GL_EXT_texture_sRGB_decode"
+		if strings.HasSuffix(name, "_texture_filter_anisotropic") {
 			d.anisotropy = float32(min(8, integer(gl.MAX_TEXTURE_MAX_ANISOTROPY)))
 		}
 	}
+	d.noVertices = d.generate(gl.GenVertexArrays)
 	gl.Disable(gl.DITHER)
 	d.apply(State{}, true)
 	return d, nil
@@ -108,4 +113,10 @@ func (d *Device) Clear(color [3]float32, scissor image.Rectangle) {
 	d.Apply(State{Scissor: scissor})
 	gl.ClearColor(color[0], color[1], color[2], 1)
 	gl.Clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT | gl.STENCIL_BUFFER_BIT)
+}
+
+// DrawFan draws a convex polygon whose corners the vertex shader knows by their numbers.
+func (d *Device) DrawFan(corners int) {
+	gl.BindVertexArray(d.noVertices)
+	gl.DrawArrays(gl.TRIANGLE_FAN, 0, int32(corners))
 }

@@ -4,6 +4,7 @@ package gfx
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/go-gl/gl/v3.3-core/gl"
@@ -21,13 +22,15 @@ type Program struct {
 // program does not use does nothing.
 type Uniform int32
 
-// NewProgram compiles and links GLSL. An error's text is the driver's log.
-func (d *Device) NewProgram(vertex, fragment string) (*Program, error) {
+// NewProgram compiles and links GLSL, of which each stage may have several
+// sources. An error's text is the driver's log.
+func (d *Device) NewProgram(vertex, fragment []string) (_ *Program, err error) {
 	p := &Program{device: d, name: gl.CreateProgram()}
 	d.Objects++
-	err := p.attach(gl.VERTEX_SHADER, vertex)
-	if err == nil {
-		err = p.attach(gl.FRAGMENT_SHADER, fragment)
+	for i, source := range slices.Concat(vertex, fragment) {
+		if err == nil {
+			err = p.attach(either(i < len(vertex), gl.VERTEX_SHADER, gl.FRAGMENT_SHADER), source)
+		}
 	}
 	if err == nil {
 		gl.LinkProgram(p.name)
@@ -105,4 +108,9 @@ func (p *Program) SetRows(u Uniform, rows *Rows) {
 func (p *Program) SetMatrix(u Uniform, m [16]float32) {
 	p.values = m
 	gl.UniformMatrix4fv(int32(u), 1, false, &p.values[0])
+}
+
+// SetArray sets an array of vec4.
+func (*Program) SetArray(u Uniform, values [][4]float32) {
+	gl.Uniform4fv(int32(u), int32(len(values)), &values[0][0])
 }

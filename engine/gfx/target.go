@@ -17,6 +17,7 @@ type Target struct {
 
 	device             *Device
 	name, color, depth uint32
+	shadow             *Texture
 }
 
 // Window returns the window's own framebuffer, which has the given size.
@@ -31,6 +32,23 @@ func (d *Device) NewTarget(size image.Point, samples int) (*Target, error) {
 	t := &Target{Size: size, Samples: min(samples, d.MaxSamples), device: d, name: d.generate(gl.GenFramebuffers)}
 	gl.BindFramebuffer(gl.FRAMEBUFFER, t.name)
 	t.color, t.depth = t.attach(gl.COLOR_ATTACHMENT0, gl.RGBA8), t.attach(gl.DEPTH_STENCIL_ATTACHMENT, gl.DEPTH24_STENCIL8)
+	return t.checked()
+}
+
+// NewShadowTarget makes a target with only depth, of 16 bits or else of 24 if
+// it is fine. Its texture stays on a unit, for a sampler2DShadow.
+func (d *Device) NewShadowTarget(size image.Point, fine bool, unit int) (*Target, error) {
+	t := &Target{Size: size, device: d, name: d.generate(gl.GenFramebuffers), shadow: d.newTexture(size)}
+	gl.TexImage2D(gl.TEXTURE_2D, 0, int32(either(fine, gl.DEPTH_COMPONENT24, gl.DEPTH_COMPONENT16)), int32(size.X), int32(size.Y), 0, gl.DEPTH_COMPONENT, gl.UNSIGNED_INT, nil)
+	filter(gl.LINEAR)
+	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE)
+	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE)
+	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE)
+	t.shadow.Bind(unit)
+	gl.BindFramebuffer(gl.FRAMEBUFFER, t.name)
+	gl.FramebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.TEXTURE_2D, t.shadow.name, 0)
+	gl.DrawBuffer(gl.NONE)
+	gl.ReadBuffer(gl.NONE)
 	return t.checked()
 }
 
@@ -84,6 +102,9 @@ func (t *Target) Read() *image.RGBA {
 
 // Delete frees the target. A nil one is left alone.
 func (t *Target) Delete() {
+	if t != nil && t.shadow != nil {
+		t.shadow.Delete()
+	}
 	if t != nil {
 		t.device.destroy(gl.DeleteFramebuffers, t.name)
 		t.device.destroy(gl.DeleteRenderbuffers, t.color)

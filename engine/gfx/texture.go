@@ -65,6 +65,45 @@ func (t *Texture) Bind(unit int) {
 // Delete frees the texture.
 func (t *Texture) Delete() { t.device.destroy(gl.DeleteTextures, t.name) }
 
+// TableShift is the base-two logarithm of the width of a table.
+const TableShift = 10
+
+// NewTable makes a texture for numbers, which stays on a unit. Entry i lies at
+// column i mod 2^TableShift.
+func (d *Device) NewTable(unit int) *Texture {
+	t := d.newTexture(image.Point{})
+	filter(gl.NEAREST)
+	t.Bind(unit)
+	return t
+}
+
+func filter(kind int32) {
+	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, kind)
+	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, kind)
+}
+
+// SetNumbers fills a table with one number in each entry.
+func (t *Texture) SetNumbers(values []float32) { fill(t, values, gl.R32F, gl.RED) }
+
+// SetRows fills a table with four numbers in each entry.
+func (t *Texture) SetRows(values [][4]float32) { fill(t, values, gl.RGBA32F, gl.RGBA) }
+
+func fill[T any](t *Texture, values []T, storage int32, format uint32) {
+	const width = 1 << TableShift
+	t.Bind(scratchUnit)
+	whole, rest := len(values)/width, len(values)%width
+	if whole >= t.size.Y {
+		t.size = image.Pt(width, min(2*whole+1, t.device.MaxTexture))
+		gl.TexImage2D(gl.TEXTURE_2D, 0, storage, width, int32(t.size.Y), 0, format, gl.FLOAT, nil)
+	}
+	if whole > 0 {
+		gl.TexSubImage2D(gl.TEXTURE_2D, 0, 0, 0, width, int32(whole), format, gl.FLOAT, unsafe.Pointer(&values[0]))
+	}
+	if rest > 0 {
+		gl.TexSubImage2D(gl.TEXTURE_2D, 0, 0, int32(whole), int32(rest), 1, format, gl.FLOAT, unsafe.Pointer(&values[whole*width]))
+	}
+}
+
 // Sampling is how texels become a fragment's colour.
 type Sampling struct{ Linear, Mipmaps, Anisotropic bool }
 
@@ -91,6 +130,14 @@ func (s *Sampler) Set(how Sampling) {
 	if most := s.device.anisotropy; most >= 1 {
 		gl.SamplerParameterf(s.name, gl.TEXTURE_MAX_ANISOTROPY, float32(either(how.Anisotropic, uint32(most), 1)))
 	}
+}
+
+// SkipDecoding hands shaders sRGB texels as they are stored, and reports whether the driver can.
+func (s *Sampler) SkipDecoding() bool {
+	if s.device.canSkipDecoding {
+		gl.SamplerParameteri(s.name, gl.TEXTURE_SRGB_DECODE_EXT, gl.SKIP_DECODE_EXT)
+	}
+	return s.device.canSkipDecoding
 }
 
 // Delete frees the sampler.

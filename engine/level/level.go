@@ -124,6 +124,7 @@ type Air struct {
 type Sky struct {
 	Color, Horizon mesh.RGB
 	Texture        *mesh.Texture
+	Clouds         bool // the texture is a drifting layer overhead, and not a panorama
 }
 
 // Fog thickens evenly with distance, and is complete at Range.

@@ -28,6 +28,7 @@ type Loader struct {
 
 	files     map[string]*File
 	textures  memo[string, loadedTexture]
+	shaders   memo[mesh.Shader, *mesh.Shader]
 	materials memo[mesh.Material, *mesh.Material]
 }
 

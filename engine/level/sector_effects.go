@@ -2,6 +2,10 @@ package level
 
 import (
 	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/warren/warren/engine/text"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -68,4 +72,44 @@ func (r *sectorReader) portal(name string, k *Keys) {
 	k.Require("to")
 	r.polygons.opening = &Opening{Tint: mesh.White, Name: name, To: cmp.Or(k.Text("to", ""), "?"), Place: r.Place}
 	r.polygons.loneWord = false
+}
+
+var (
+	glslComment = regexp.MustCompile(`//.*|(?s:/\*.*?\*/)`)
+	glslHook    = regexp.MustCompile(`\bvec[34]\s+(displace|shade)\s*\(`)
+)
+
+// shaderOption reads a material's own GLSL: see docs/light.md.
+func (r *sectorReader) shaderOption(k *Keys) *mesh.Shader {
+	reach := k.Positive("reach", 1)
+	if !k.Has("shader") {
+		return nil
+	}
+	name, _ := r.find(relative(r.File, k.Text("shader", ""))) // reading it says what is wrong
+	var source strings.Builder
+	problems := text.Read(r.load.fsys, name, func(s *text.Scanner) {
+		for s.Next() && source.Len() < 1<<20 {
+			source.Write(s.Bytes())
+			source.WriteByte('\n')
+		}
+		if s.Next() {
+			s.Stop("a shader is limited to 1 MiB")
+		}
+	})
+	// Comments may be in any encoding, which a driver need not take. Their lines are kept.
+	shader := mesh.Shader{File: name, Source: glslComment.ReplaceAllStringFunc(source.String(), func(comment string) string {
+		return " " + strings.Repeat("\n", strings.Count(comment, "\n"))
+	})}
+	for _, hook := range glslHook.FindAllStringSubmatch(shader.Source, -1) {
+		shader.Displaces, shader.Shades = shader.Displaces || hook[1] == "displace", shader.Shades || hook[1] == "shade"
+	}
+	switch {
+	case problems != nil:
+		k.Failf("%w", problems)
+	case shader.Displaces:
+		shader.Reach = reach
+	case !shader.Shades:
+		k.Failf("%s has neither vec3 displace(...) nor vec4 shade(...)", name)
+	}
+	return r.load.shaders.get(shader, func() *mesh.Shader { return &shader })
 }

@@ -199,6 +199,8 @@ func (r *sectorReader) defineMaterial(k *Keys) *mesh.Material {
 		Shininess:    float32(k.Within("shininess", 32, 0, 10000)),
 		Emissive:     k.Color("emissive", mesh.RGB{}),
 		Transparency: float32(1 - k.Within("opacity", 1, 0, 1)),
+		Shader:       r.shaderOption(k),
+		NoShadow:     !k.Flag("shadow", true),
 		OneSided:     sides == 1,
 		Passable:     !k.Flag("solid", true),
 	}

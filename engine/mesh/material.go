@@ -40,6 +40,7 @@ type Material struct {
 	OneSided  bool // drawn only from the side where it winds counter-clockwise
 	Passable  bool // bodies and rays go through
 	Invisible bool // not drawn, though perhaps solid
+	NoShadow  bool // lets light through, as the glass of a lamp does
 	Sky       bool // shows the sky and lets the sun in
 }
 
@@ -47,7 +48,9 @@ type Material struct {
 type Shader struct {
 	File   string // for messages
 	Source string
-	Reach  float64 // the furthest that it moves a vertex
+	// Displaces and Shades say which of the functions displace and shade it has.
+	Displaces, Shades bool
+	Reach             float64 // the furthest that it moves a vertex
 }
 
 // Plain returns a material of one colour.
@@ -61,9 +64,12 @@ func (m *Material) Translucent() bool {
 	return m.Transparency > 0 || m.Texture != nil && m.Texture.Alpha == Blended
 }
 
-// Hides reports whether nothing can be seen through the material.
+// Casts reports whether the material has a shadow.
+func (m *Material) Casts() bool { return !m.Invisible && !m.NoShadow && !m.Sky && !m.Translucent() }
+
+// Hides reports whether neither sight nor light can get through the material.
 func (m *Material) Hides() bool {
-	return m.Transparency == 0 && !m.Invisible && m.Shader == nil && (m.Texture == nil || m.Texture.Alpha == Opaque)
+	return m.Casts() && m.Shader == nil && (m.Texture == nil || m.Texture.Alpha == Opaque)
 }
 
 // Alpha says what a texture does with its alpha channel.

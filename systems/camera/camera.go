@@ -59,7 +59,7 @@ func (s *state) remember(app *engine.App) error {
 
 func (s *state) look(app *engine.App) error {
 	frame, e := c.Frame.Get(app.World), shown(app.World)
-	if frame.HasView = e != nil; e == nil {
+	if frame.Camera = e; e == nil {
 		return nil
 	}
 	camera, height, behind := c.Camera.GetValue(e), c.EyeHeight(e), 1-app.Clock.Alpha

@@ -1,13 +1,18 @@
-// Package culling keeps the frame's cull.Scene in step with the world, and
-// lists what the view shows.
+// Package culling decides what a frame draws. It keeps the frame's scene and
+// lights in step with the world, and makes a list for the camera's view, for
+// each mirror and portal that shows, and for each shadow map that is out of date.
 package culling
 
 import (
+	"cmp"
+
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
+	"github.com/warren/warren/engine/bvh"
 	"github.com/warren/warren/engine/cull"
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/lighting"
 )
 
 // Freeze is the action that stops the culling where it is, to look at what it left out.
@@ -22,7 +27,10 @@ func (Plugin) Requires() []string { return []string{"camera"} }
 // Build adds the plugin to an app.
 func (Plugin) Build(app *engine.App) error {
 	c.Controls.Get(app.World).Offer(c.Binding{Action: Freeze, Keys: []string{"f4"}, Instant: true})
-	s := &state{changes: ecs.NewChanges(c.Triangles, c.Drawn)}
+	s := &state{
+		changes: ecs.NewChanges(c.Triangles, c.Drawn), effects: ecs.NewChanges(c.Light, c.Opening),
+		openings: map[int]*ecs.Entry{},
+	}
 	app.Add(
 		engine.System{Name: "culling.sync", Stage: engine.Culling, Run: s.sync},
 		engine.System{Name: "culling", Stage: engine.Culling, Run: s.cull})
@@ -30,27 +38,75 @@ func (Plugin) Build(app *engine.App) error {
 }
 
 type state struct {
-	changes *ecs.Changes
-	culler  cull.Culler
-	view    cull.View // that was last culled for
+	changes, effects *ecs.Changes
+	culler           cull.Culler
+	view             cull.View // that was last culled for
+
+	openings       map[int]*ecs.Entry
+	openingIndex   bvh.Index
+	found          []int
+	outline, spare []geom.Vec
+	planes         []geom.Plane
 }
 
-// sync numbers the scene's objects as their entities are numbered.
+var identity = geom.Identity()
+
+func drawn(e *ecs.Entry) *geom.Affine {
+	if e.HasComponent(c.Drawn) {
+		return c.Drawn.Peek(e)
+	}
+	return &identity
+}
+
+// sync numbers objects, lights and openings as their entities are numbered.
 func (s *state) sync(app *engine.App) error {
-	scene, identity := &c.Frame.Get(app.World).Scene, geom.Identity()
+	frame := c.Frame.Get(app.World)
+	scene := &frame.Scene
+	scene.Begin(frame.Lights.Len() > 0)
+	scene.Scale = c.Level.Get(app.World).Eye
+	for e := range s.effects.Drain(app.World) {
+		s.syncEffects(frame, e)
+	}
 	for e := range s.changes.Drain(app.World) {
-		switch id := e.Entity().Index(); {
-		case !e.HasComponent(c.Triangles):
-			scene.Set(id, nil, nil)
-		case e.HasComponent(c.Drawn):
-			scene.Set(id, c.Triangles.Peek(e).Mesh, c.Drawn.Peek(e))
-		default:
-			scene.Set(id, c.Triangles.Peek(e).Mesh, &identity)
+		if e.HasComponent(c.Triangles) {
+			scene.Set(e.Entity().Index(), c.Triangles.Peek(e).Mesh, drawn(e))
+		} else {
+			scene.Set(e.Entity().Index(), nil, nil)
+		}
+		if e.HasComponent(c.Light) || e.HasComponent(c.Opening) {
+			s.syncEffects(frame, e)
 		}
 	}
-	scene.Scale = c.Level.Get(app.World).Eye
 	scene.Commit()
+	s.openingIndex.Commit()
+	frame.Lights.Begin(scene)
 	return nil
+}
+
+// defaultRange is a light's, in eye heights.
+const defaultRange = 8
+
+func (s *state) syncEffects(frame *c.FrameData, e *ecs.Entry) {
+	id, place := e.Entity().Index(), drawn(e)
+	if e.HasComponent(c.Light) {
+		own := c.Light.Peek(e)
+		light := lighting.Light{
+			At: place.Point(geom.V(own.At)), Toward: cmp.Or(place.Direction(geom.V(own.Toward)).Unit(), geom.Up(-1)),
+			Color: geom.Widen(new(own.Color.Linear())).Mul(own.Intensity).Narrow(), Cone: own.Cone, Sun: own.Sun,
+			Range: cmp.Or(own.Range*place.Stretch(), defaultRange*frame.Scene.Scale),
+		}
+		frame.Lights.Set(id, &light)
+	} else {
+		frame.Lights.Set(id, nil)
+	}
+	if e.HasComponent(c.Opening) {
+		opening := geom.NewOpening(c.Opening.Peek(e).Corners, place)
+		s.openings[id] = e
+		s.openingIndex.Set(id, opening.Frame.Origin, opening.Bounds().Grown(opening.Slack()).Half())
+	} else {
+		delete(s.openings, id)
+		s.openingIndex.Remove(id)
+	}
 }
 
 func (s *state) cull(app *engine.App) error {
@@ -58,7 +114,8 @@ func (s *state) cull(app *engine.App) error {
 	if c.Controls.Get(app.World).Tapped(Freeze) {
 		graphics.Frozen = !graphics.Frozen
 	}
-	if !frame.HasView {
+	if size := c.Display.Get(app.World).Size; frame.Camera == nil || size.X <= 0 || size.Y <= 0 {
+		frame.Passes = frame.Passes[:0]
 		return nil
 	}
 	if !graphics.Frozen || s.view.Near == 0 {
@@ -68,6 +125,6 @@ func (s *state) cull(app *engine.App) error {
 	if graphics.Additive { // nothing hides anything
 		mode = max(mode, cull.Frustum)
 	}
-	s.culler.Cull(&frame.Scene, &s.view, mode, &frame.List)
+	s.plan(frame, mode, !graphics.Additive)
 	return nil
 }

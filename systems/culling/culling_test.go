@@ -32,13 +32,13 @@ func newJudge(t *testing.T, seed uint64) *judge {
 
 func (j *judge) look(eye vec, yaw, pitch float64) {
 	j.t.Helper()
-	graphics, list := c.Graphics.Get(j.World), &c.Frame.Get(j.World).List
+	graphics, frame := c.Graphics.Get(j.World), c.Frame.Get(j.World)
 	graphics.Cull = cull.All
 	got := j.ShotFrom(eye[0], eye[1], eye[2], yaw, pitch)
-	j.drawn += list.Stats.Triangles
+	j.drawn += frame.Stats().Triangles
 	graphics.Cull = cull.Frustum
 	j.Shot()
-	j.cone += list.Stats.Triangles
+	j.cone += frame.Stats().Triangles
 	graphics.Cull = cull.None
 	// Where surfaces cross, a pixel or two is a depth tie.
 	if pixels := playtest.Difference(got, j.Shot(), 0) * width * height; pixels > 2.5 {
@@ -139,9 +139,9 @@ func TestADoorAsItOpensAndAWallAsItIsEdited(t *testing.T) {
 func TestFreezingKeepsTheList(t *testing.T) {
 	j := stage(t)
 	j.ShotFrom(0, 0.5, 1, 0, 0)
-	before := c.Frame.Get(j.World).List.Stats
+	before := c.Frame.Get(j.World).Stats()
 	c.Devices.Get(j.World).Keys = []c.KeyEvent{{Key: "f4", Amount: 1}}
-	if j.ShotFrom(0, 0.5, 1, 180, 0); c.Frame.Get(j.World).List.Stats != before || before.Triangles == 0 {
+	if j.ShotFrom(0, 0.5, 1, 180, 0); c.Frame.Get(j.World).Stats() != before || before.Triangles == 0 {
 		t.Error("the list changed")
 	}
 }
@@ -172,7 +172,7 @@ func TestACrowdIsInstanced(t *testing.T) {
 	j := &judge{Game: g, t: t}
 	j.Play("30")
 	j.look(vec{0, 1, 0}, 0, 0)
-	if list := c.Frame.Get(g.World).List; len(list.Draws) != 0 || len(list.Instances) != 2000 {
+	if list := c.Frame.Get(g.World).Passes[0].List; len(list.Draws) != 0 || len(list.Instances) != 2000 {
 		t.Errorf("%d draws and %d instances", len(list.Draws), len(list.Instances))
 	}
 }

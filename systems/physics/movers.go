@@ -1,10 +1,7 @@
 package physics
 
 import (
-	"math"
 	"slices"
-
-	"github.com/go-gl/mathgl/mgl64"
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
@@ -69,7 +66,7 @@ func (s *state) push(m *mover) {
 	for _, p := range s.pushed {
 		c.MoveTo(p.body, p.feet.Mgl())
 		if p.carried && p.body.HasComponent(c.Camera) {
-			turn := mgl64.RadToDeg(math.Atan2(move.Z.X, move.Z.Z))
+			turn := move.Yaw()
 			c.Camera.Get(p.body).Yaw += turn
 			c.Camera.Get(p.body).Swing.Yaw += turn
 		}

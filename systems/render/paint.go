@@ -6,23 +6,28 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/warren/warren/engine/lighting"
+
 	"github.com/warren/warren/engine/cull"
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/gfx"
-	"github.com/warren/warren/engine/mesh"
 )
 
 // painter is the state of drawing one view's list.
 type painter struct {
-	seconds  float64
-	objects  []cull.Object
-	additive bool
-	err      error
+	seconds   float64
+	objects   []cull.Object
+	additive  bool
+	wireframe bool
+	casting   bool // shadow maps are being drawn
 
-	view       *cull.View
-	views      int
-	projection [16]float32
-	base       gfx.State
+	view         *cull.View
+	grid         *lighting.Grid
+	viewFeatures features
+	corners      [][4]float32
+	views        int
+	projection   [16]float32
+	base         gfx.State
 
 	active    []*material // with something queued, the nearest first
 	instanced []*storedMesh
@@ -31,7 +36,7 @@ type painter struct {
 	// What the ranges are waiting to be drawn with.
 	ranges    gfx.Ranges
 	material  *material
-	page      *page
+	stored    *storedMesh // the last of them
 	place     *geom.Affine
 	waiting   int // triangles in the ranges
 	unflushed int // triangles drawn since the last flush
@@ -57,7 +62,10 @@ const (
 	lastFlush  = 4096
 )
 
-func (r *renderer) begin(view *cull.View, base gfx.State) {
+func (r *renderer) flushes() bool { return r.device.Software && !r.casting }
+
+func (r *renderer) begin(view *cull.View, grid *lighting.Grid, base gfx.State) {
+	r.grid, r.viewFeatures = grid, clipped.when(base.Clip)
 	r.view, r.base, r.unflushed, r.flushAt = view, base, 0, firstFlush
 	r.views++
 	for i, x := range view.Matrix() {
@@ -70,7 +78,7 @@ func (r *renderer) drawOpaque(list *cull.List) {
 	var m *material
 	for i := range list.Draws {
 		d := &list.Draws[i]
-		if d.Material.Invisible || d.Material.Translucent() {
+		if !r.draws(d.Material) || d.Material.Translucent() {
 			continue
 		}
 		if source := r.objects[d.Object].Mesh; stored == nil || stored.mesh != source {
@@ -128,12 +136,12 @@ func (r *renderer) drawTranslucent(list *cull.List) {
 // add puts triangles in the ranges, first drawing those that cannot share a call with them.
 func (r *renderer) add(m *material, stored *storedMesh, object int32, first, count uint32) {
 	place := &r.objects[object].Place
-	if r.waiting > 0 && (m != r.material || stored.page != r.page || place != r.place && !place.Equal(r.place)) {
+	if r.waiting > 0 && (m != r.material || stored.page != r.stored.page || stored.painted != r.stored.painted || place != r.place && !place.Equal(r.place)) {
 		r.draw()
 	}
-	r.material, r.page, r.place = m, stored.page, place
+	r.material, r.stored, r.place = m, stored, place
 	r.ranges.Add(stored.points.first, stored.triangles.first+int(first), int(count))
-	if r.waiting += int(count); r.device.Software && r.unflushed+r.waiting >= r.flushAt {
+	if r.waiting += int(count); r.flushes() && r.unflushed+r.waiting >= r.flushAt {
 		r.draw()
 	}
 }
@@ -142,7 +150,7 @@ func (r *renderer) draw() {
 	if r.waiting == 0 {
 		return
 	}
-	if p := r.use(r.material, r.page, 0, r.place.Det() < 0); p != nil {
+	if p := r.use(r.material, r.stored, 0, r.place.Det() < 0); p != nil {
 		// The eye, rounded as the vertices are, can be subtracted from them exactly.
 		relative := *r.place
 		relative.Origin = relative.Origin.Sub(r.view.Eye())
@@ -154,15 +162,15 @@ func (r *renderer) draw() {
 		rows := rowsOf(&relative, relative.Origin)
 		p.SetRows(p.model, &rows)
 		p.Set(p.origin, origin, 0)
-		r.page.Draw(&r.ranges)
+		r.stored.page.Draw(&r.ranges)
 	}
 	r.drawn(r.waiting)
 	r.ranges.Reset()
-	r.waiting = 0
+	r.waiting, r.material, r.stored = 0, nil, nil
 }
 
 func (r *renderer) drawn(triangles int) {
-	if r.unflushed += triangles; r.device.Software && r.unflushed >= r.flushAt {
+	if r.unflushed += triangles; r.flushes() && r.unflushed >= r.flushAt {
 		r.device.Flush()
 		r.unflushed, r.flushAt = 0, min(4*r.flushAt, lastFlush)
 	}
@@ -203,49 +211,10 @@ func (r *renderer) drawCopies(stored *storedMesh, rows []gfx.Rows, mirrored bool
 	stored.page.SetInstances(rows)
 	first := 0
 	for _, run := range stored.mesh.Runs {
-		if !run.Material.Invisible && r.use(r.store.materials[run.Material], stored.page, instanced, mirrored) != nil {
+		if r.draws(run.Material) && r.use(r.store.materials[run.Material], stored, instanced, mirrored) != nil {
 			stored.page.DrawInstances(stored.points.first, stored.triangles.first+first, int(run.End)-first, len(rows))
 		}
 		first = int(run.End)
 	}
 	r.drawn(first * len(rows))
-}
-
-// use sets everything up for a material. It returns nil if that fails.
-func (r *renderer) use(m *material, page *page, f features, mirrored bool) *program {
-	state, opacity := r.base, 1-m.Transparency
-	if state.Cull = m.OneSided; m.OneSided {
-		state.Mirrored = mirrored != (r.view.Frame.Det() < 0)
-	}
-	if r.additive {
-		state.Blend, state.Depth = gfx.BlendAdd, gfx.DepthOff
-	} else if m.Translucent() {
-		state.Blend, state.Depth = gfx.BlendOver, gfx.DepthTestOnly
-	}
-	r.device.Apply(state)
-
-	if m.texture != nil {
-		m.texture.bind(imageUnit, r.seconds)
-		if f |= textured; m.Texture.Alpha == mesh.CutOut {
-			f |= cutOut
-		}
-	}
-	if m.Color != mesh.White || m.Emissive != (mesh.RGB{}) || opacity < 1 {
-		f |= tinted
-	}
-	if page.shaded {
-		f |= coloured
-	}
-	p, err := r.program(f)
-	if err != nil {
-		r.err = err
-		return nil
-	}
-	if p.Use(); p.view != r.views {
-		p.view = r.views
-		p.SetMatrix(p.projection, r.projection)
-	}
-	p.Set(p.color, m.Color, opacity)
-	p.Set(p.emissive, m.Emissive, 0)
-	return p
 }

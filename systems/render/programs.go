@@ -3,65 +3,172 @@
 package render
 
 import (
-	_ "embed"
+	"embed"
 	"fmt"
+	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/warren/warren/engine/gfx"
+	"github.com/warren/warren/engine/lighting"
+	"github.com/warren/warren/engine/mesh"
+	"github.com/warren/warren/engine/text"
 )
 
-var (
-	//go:embed shaders/surface.vert
-	surfaceVertex string
-	//go:embed shaders/surface.frag
-	surfaceFragment string
-)
+//go:embed shaders
+var shaders embed.FS
 
-// features is what a variant of the surface shader does. Each is a #define, so
-// that a plain surface pays for none of them.
-type features uint16
+// features is what a variant of the shaders does. Each is a #define, so that a
+// plain surface pays for none of them.
+type features uint32
 
 const (
 	textured features = 1 << iota
 	tinted
 	cutOut
-	coloured
+	painted
 	instanced
+	clipped
+	foggy
+	lit
+	decode // texels reach the shader as sRGB
+	lamps
+	spots
+	glossy
+	glowing
+	sky
+	displaced
+	shaded
+	outline // the program draws a polygon on the screen, and not a mesh
 )
 
-var featureNames = []string{"TEXTURED", "TINTED", "CUT_OUT", "COLOURED", "INSTANCED"}
+var featureNames = strings.Fields("TEXTURED TINTED CUT_OUT PAINTED INSTANCED CLIPPED FOGGY LIT DECODE LAMPS SPOTS GLOSSY GLOWING SKY DISPLACED SHADED")
 
-// The texture units.
-const imageUnit = 0
-
-func (f features) header() string {
-	var b strings.Builder
-	b.WriteString("#version 330 core\n")
-	for i, name := range featureNames {
-		fmt.Fprintf(&b, "#define %s %d\n", name, f>>i&1)
+// when returns the features if the condition holds, and else none.
+func (f features) when(condition bool) features {
+	if condition {
+		return f
 	}
-	return b.String()
+	return 0
 }
 
-// program is a variant, and what it was last told.
+// The texture units, each named as its sampler is.
+const (
+	imageUnit = iota
+	glowUnit
+	panoramaUnit
+	cellsUnit
+	tableUnit
+	atlasUnit
+	sunMapsUnit
+)
+
+var samplers = strings.Fields("image glow panorama cells table atlas sunMaps")
+
+type variant struct {
+	features
+	suns   int
+	custom *mesh.Shader
+}
+
+const version = "#version 330 core\n"
+
+// sources returns a variant's vertex and fragment shaders. A material's own
+// GLSL is compiled apart from ours, so that nothing in it can change ours.
+func (v variant) sources() (vertex, fragment []string) {
+	var header strings.Builder
+	header.WriteString(version)
+	for i, name := range featureNames {
+		fmt.Fprintf(&header, "#define %s %d\n", name, v.features>>i&1)
+	}
+	fmt.Fprintf(&header, "#define SUNS %d\n#define TABLE_SHIFT %d\n#define TABLE_WIDTH %d\n#define NEAR_SHARE %v\n",
+		v.suns, gfx.TableShift, 1<<gfx.TableShift, lighting.NearShare)
+	join := func(names ...string) []string {
+		all := header.String()
+		for _, name := range names {
+			source, _ := shaders.ReadFile("shaders/" + name) // it is embedded
+			all += string(source)
+		}
+		return []string{all}
+	}
+	if v.features&outline != 0 {
+		return join("outline.vert"), join("color.glsl", "outline.frag")
+	}
+	vertex, fragment = join("surface.vert"), join("color.glsl", "light.glsl", "surface.frag")
+	if v.features&displaced != 0 {
+		vertex = append(vertex, version+"#define VERTEX\n"+v.custom.Source)
+	}
+	if v.features&shaded != 0 {
+		fragment = append(fragment, version+"#define FRAGMENT\n"+v.custom.Source)
+	}
+	return vertex, fragment
+}
+
+// program is a variant, and where its inputs are.
 type program struct {
 	*gfx.Program
-	projection, model, origin, color, emissive gfx.Uniform
+	projection, model, origin, clip, eye, custom, corners gfx.Uniform
+	color, emissive, specular, ambient, fog               gfx.Uniform
+	gridOrigin, gridSize, atlasTexel, suns, sunDepths     gfx.Uniform
+	zenith, horizon, drift                                gfx.Uniform
 
-	view int // the renderer's count of views
+	view int // the renderer's count of views, when it was last told of one
 }
 
-func (r *renderer) program(f features) (*program, error) {
-	if p := r.programs[f]; p != nil {
-		return p, nil
+// program returns a variant, or nil if it does not compile. That is reported once.
+func (r *renderer) program(v variant) *program {
+	p, known := r.programs[v]
+	if known {
+		return p
 	}
-	linked, err := r.device.NewProgram(f.header()+surfaceVertex, f.header()+surfaceFragment)
-	if err != nil {
-		return nil, fmt.Errorf("the driver (%s) refuses a built-in shader: %w", r.device.Renderer, err)
+	linked, err := r.device.NewProgram(v.sources())
+	if r.programs[v] = nil; err != nil {
+		if v.custom != nil {
+			r.problems = append(r.problems, shaderProblems(v.custom, err.Error())...)
+		} else {
+			r.err = fmt.Errorf("the driver (%s) refuses a built-in shader: %w", r.device.Renderer, err)
+		}
+		return nil
 	}
 	linked.Use()
-	linked.SetUnit("image", imageUnit)
+	for unit, name := range samplers {
+		linked.SetUnit(name, unit)
+	}
 	at := linked.Uniform
-	r.programs[f] = &program{Program: linked, projection: at("projection"), model: at("model"), origin: at("origin"), color: at("color"), emissive: at("emissive")}
-	return r.programs[f], nil
+	r.programs[v] = &program{
+		linked, at("projection"), at("model"), at("origin"), at("clip"), at("eye"), at("custom"), at("corners"),
+		at("color"), at("emissive"), at("specular"), at("ambient"), at("fog"),
+		at("gridOrigin"), at("gridSize"), at("atlasTexel"), at("suns"), at("sunDepths"),
+		at("zenith"), at("horizon"), at("drift"), 0,
+	}
+	return r.programs[v]
+}
+
+// forget deletes the programs of a shader that no material has any more.
+func (r *renderer) forget(custom *mesh.Shader) {
+	for v, p := range r.programs {
+		if v.custom == custom {
+			if delete(r.programs, v); p != nil {
+				p.Delete()
+			}
+		}
+	}
+}
+
+// logLine matches the ways in which drivers give a line: "0:12(5): error", "0(12) : error" and "ERROR: 0:12: ".
+var logLine = regexp.MustCompile(`(?m)^(?:ERROR: )?\d+[:(](\d+)(?:\(\d+\)|\))? ?: *(.*)$`)
+
+// shaderProblems turns a driver's log into problems with the user's own file and lines.
+func shaderProblems(s *mesh.Shader, log string) (problems text.Problems) {
+	const ourLines = 2 // before the user's first
+	for _, match := range logLine.FindAllStringSubmatch(log, 20) {
+		line, _ := strconv.Atoi(match[1]) // it is digits
+		if !strings.HasPrefix(match[2], "warning") {
+			problems = append(problems, text.Place{File: s.File, Line: max(0, line-ourLines)}.Problem(text.Error, strings.TrimPrefix(match[2], "error: ")))
+		}
+	}
+	if problems == nil {
+		return text.Problems{{File: s.File, Severity: text.Error, Message: log}}
+	}
+	return problems
 }

@@ -5,6 +5,9 @@ package render
 import (
 	"cmp"
 	"image"
+	"slices"
+
+	"github.com/warren/warren/engine/text"
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
@@ -15,17 +18,26 @@ type renderer struct {
 	device   *gfx.Device
 	screen   screen
 	store    store
-	programs map[features]*program
+	shadows  shadows
+	air      air
+	programs map[variant]*program
 	sampler  *gfx.Sampler
 	sampling c.Filter
+	// rawTexels is set if shaders decode sRGB after filtering. A software rasteriser is much quicker that way.
+	rawTexels bool
 	painter
+
+	problems text.Problems // with materials' shaders
+	err      error
 }
 
 func newRenderer(device *gfx.Device) *renderer {
-	return &renderer{
+	r := &renderer{
 		device: device, screen: screen{device: device}, store: newStore(device),
-		programs: map[features]*program{}, sampler: device.NewSampler(imageUnit),
+		programs: map[variant]*program{}, sampler: device.NewSampler(imageUnit, glowUnit, panoramaUnit),
 	}
+	r.store.forget, r.rawTexels = r.forget, device.Software && r.sampler.SkipDecoding()
+	return r
 }
 
 func (r *renderer) filter(graphics *c.GraphicsData) c.Filter {
@@ -54,18 +66,32 @@ func (r *renderer) render(app *engine.App) error {
 		r.sampling = filter
 		r.sampler.Set(gfx.Sampling{Linear: filter >= c.Linear, Mipmaps: filter >= c.Trilinear, Anisotropic: filter == c.Anisotropic})
 	}
+	r.seconds, r.objects, r.additive, r.wireframe = app.Clock.Seconds(), frame.Scene.Objects, graphics.Additive, graphics.Wireframe
+	r.readAir(app.World, frame)
+	if len(frame.Passes) > 0 {
+		if err := r.drawShadows(&frame.Lights); err != nil {
+			return err
+		}
+	}
 	if err := r.screen.prepare(display.Size, r.samples(graphics)); err != nil {
 		return err
 	}
-	r.device.Clear([3]float32{}, image.Rectangle{})
-	if frame.HasView {
-		r.seconds, r.objects, r.additive = app.Clock.Seconds(), frame.Scene.Objects, graphics.Additive
-		r.begin(&frame.View, gfx.State{Wireframe: graphics.Wireframe})
-		r.drawOpaque(&frame.List)
-		r.drawTranslucent(&frame.List)
+	r.device.Clear(r.air.background, image.Rectangle{})
+	if len(frame.Passes) > 0 {
+		r.drawPass(&frame.Passes[0])
 	}
 	if r.screen.resolve(); display.Windowed {
 		r.screen.picture.CopyTo(r.screen.onWindow)
 	}
-	return r.err
+	return cmp.Or(r.err, r.report(app))
+}
+
+// report passes on shaders' problems. A window carries on, so that they can be mended while it runs.
+func (r *renderer) report(app *engine.App) error {
+	problems := slices.Compact(r.problems)
+	if r.problems = nil; len(problems) > 0 && c.Display.Get(app.World).Windowed {
+		c.Trouble.Publish(app.World, problems)
+		return nil
+	}
+	return problems.Err()
 }

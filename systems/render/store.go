@@ -13,6 +13,8 @@ import (
 // first drawn until no entity has them.
 type store struct {
 	device    *gfx.Device
+	lit       bool // meshes have normals, and colours are linear
+	forget    func(*mesh.Shader)
 	pages     []*page
 	meshes    map[*mesh.Mesh]*storedMesh
 	materials map[*mesh.Material]*material
@@ -34,15 +36,17 @@ type storedMesh struct {
 	mesh              *mesh.Mesh
 	page              *page
 	points, triangles span
+	painted           bool // it has vertex colours
 	materials         []*material
 	instances         [2][]gfx.Rows // in this view: as they are, and mirrored
 }
 
 type material struct {
 	*mesh.Material
-	texture *texture
-	users   int
-	queue   []queued // in this view
+	texture, glow             *texture
+	color, emissive, specular [3]float32 // as shaders work with them
+	users                     int
+	queue                     []queued // in this view
 }
 
 type texture struct {
@@ -62,8 +66,11 @@ func (s *store) mesh(m *mesh.Mesh) *storedMesh {
 	if stored := s.meshes[m]; stored != nil {
 		return stored
 	}
-	points, shading, faces := m.Points, colours(m), m.Faces
-	stored := &storedMesh{mesh: m}
+	stored := &storedMesh{mesh: m, painted: slices.ContainsFunc(m.Details, func(d mesh.Detail) bool { return d.Color[3] != 0 })}
+	points, shading, faces := m.Points, []gfx.Shading(nil), m.Faces
+	if s.lit || stored.painted || m.Reach > 0 {
+		points, shading, faces = m.Shaded()
+	}
 	s.allocate(stored, len(points), len(faces), shading != nil)
 	stored.page.Write(stored.points.first, stored.triangles.first, points, shading, faces)
 	seen := map[*mesh.Material]bool{}
@@ -76,18 +83,16 @@ func (s *store) mesh(m *mesh.Mesh) *storedMesh {
 	return stored
 }
 
-// colours returns a mesh's vertex colours, or nil if it has none.
-func colours(m *mesh.Mesh) []gfx.Shading {
-	if !slices.ContainsFunc(m.Details, func(d mesh.Detail) bool { return d.Color[3] != 0 }) {
-		return nil
+// relight empties the store, which fills again in the other form.
+func (s *store) relight(lit bool) {
+	for m := range s.meshes {
+		s.release(m)
 	}
-	shading := make([]gfx.Shading, len(m.Details))
-	for i, d := range m.Details {
-		if shading[i].Color = d.Color; d.Color[3] == 0 {
-			shading[i].Color = [4]uint8{255, 255, 255, 255}
-		}
+	for _, t := range s.textures { // what is left is the sky's
+		t.users = 1
+		s.releaseTexture(t)
 	}
-	return shading
+	s.lit = lit
 }
 
 func (s *store) allocate(stored *storedMesh, points, triangles int, shaded bool) {
@@ -106,7 +111,10 @@ func (s *store) allocate(stored *storedMesh, points, triangles int, shaded bool)
 
 func (s *store) useMaterial(m *mesh.Material) *material {
 	if s.materials[m] == nil {
-		s.materials[m] = &material{Material: m, texture: s.useTexture(m.Texture)}
+		s.materials[m] = &material{
+			Material: m, texture: s.useTexture(m.Texture), glow: s.useTexture(m.Glow),
+			color: working(m.Color, s.lit), emissive: working(m.Emissive, s.lit), specular: m.Specular.Linear(),
+		}
 	}
 	s.materials[m].users++
 	return s.materials[m]
@@ -120,7 +128,7 @@ func (s *store) useTexture(source *mesh.Texture) *texture {
 	if t == nil {
 		t = &texture{source: source}
 		for _, frame := range source.Frames {
-			t.frames = append(t.frames, s.device.NewTexture(frame, false))
+			t.frames = append(t.frames, s.device.NewTexture(frame, s.lit))
 		}
 		s.textures[source] = t
 	}
@@ -128,9 +136,11 @@ func (s *store) useTexture(source *mesh.Texture) *texture {
 	return t
 }
 
-// bind puts the frame that is due on a unit.
+// bind puts the frame that is due on a unit. A nil texture does nothing.
 func (t *texture) bind(unit int, seconds float64) {
-	t.frames[int(max(0, seconds*t.source.Rate))%len(t.frames)].Bind(unit)
+	if t != nil {
+		t.frames[int(max(0, seconds*t.source.Rate))%len(t.frames)].Bind(unit)
+	}
 }
 
 func (s *store) release(m *mesh.Mesh) {
@@ -150,6 +160,8 @@ func (s *store) release(m *mesh.Mesh) {
 		if used.users--; used.users == 0 {
 			delete(s.materials, used.Material)
 			s.releaseTexture(used.texture)
+			s.releaseTexture(used.glow)
+			s.releaseShader(used.Shader)
 		}
 	}
 }
@@ -164,4 +176,16 @@ func (s *store) releaseTexture(t *texture) {
 			frame.Delete()
 		}
 	}
+}
+
+func (s *store) releaseShader(shader *mesh.Shader) {
+	if shader == nil {
+		return
+	}
+	for m := range s.materials {
+		if m.Shader == shader {
+			return
+		}
+	}
+	s.forget(shader)
 }

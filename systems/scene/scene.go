@@ -58,6 +58,7 @@ func Load(w ecs.World, fsys fs.FS, names ...string) (*ecs.Entry, error) {
 func Spawn(w ecs.World, l *level.Level) (*ecs.Entry, error) {
 	s := newSpawner(w, l)
 	root := s.child(nil)
+	setAir(root, l.Air)
 	for _, f := range l.Roots {
 		s.file(s.child(root), f, &level.Scope{Name: f.Name()})
 	}

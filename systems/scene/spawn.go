@@ -20,6 +20,8 @@ type spawner struct {
 	level    *level.Level
 	made     []*ecs.Entry
 	waiting  []classed // until every name exists
+	portals  []portal
+	exits    level.Names[ecs.Entity]
 	problems text.Problems
 }
 
@@ -68,6 +70,12 @@ func (s *spawner) file(holder *ecs.Entry, f *level.File, scope *level.Scope) {
 			c.Transform.Get(child).Matrix = include.Matrix
 			s.file(child, s.level.Included(include), &level.Scope{Name: include.Name, Parent: scope})
 		}
+		for _, light := range sector.Lights {
+			c.Light.SetValue(s.child(e), light)
+		}
+		for i := range sector.Openings {
+			s.opening(s.child(e), &sector.Openings[i], scope)
+		}
 		for i := range sector.Entities {
 			s.entity(e, &sector.Entities[i], scope)
 		}
@@ -87,6 +95,7 @@ func (s *spawner) entity(sector *ecs.Entry, entity *level.Entity, scope *level.S
 
 // finish hands each entity to its class, and returns all the level's problems.
 func (s *spawner) finish() text.Problems {
+	s.linkPortals()
 	classes := c.Classes.Get(s.world)
 	var known []string
 	for _, class := range *classes {

@@ -1,26 +1,55 @@
 uniform sampler2D image;
+uniform sampler2D glow;
 uniform vec4 color;
 uniform vec4 emissive;
+uniform vec4 eye; // in the world; then the time
+uniform vec4 fog; // its colour; then 1/range
 
 in vec2 uv;
-#if COLOURED
-in vec3 shade;
-#endif
+in vec3 fromEye;
+in vec3 normal;
+in vec3 paint;
 out vec4 result;
 
+#if SHADED
+vec4 shade(vec4 color, vec3 position, vec2 uv, float time);
+#endif
+
 void main() {
-	result = vec4(1.0);
+#if SKY
+	result = vec4(warrenSky(fromEye), 1.0);
+#else
+	vec4 surface = vec4(1.0);
+	vec3 own = emissive.rgb;
 #if TEXTURED
-	result = texture(image, uv);
+	surface = texture(image, uv);
+	surface.rgb = warrenTexel(surface.rgb);
+#endif
+#if GLOWING
+	own *= warrenTexel(texture(glow, uv).rgb);
 #endif
 #if CUT_OUT
-	if (result.a < 0.5) discard;
-	result.a = 1.0;
+	if (surface.a < 0.5) discard;
+	surface.a = 1.0;
 #endif
-#if COLOURED
-	result.rgb *= shade;
+#if PAINTED
+	surface.rgb *= warrenLinear(paint);
 #endif
 #if TINTED
-	result = result * color + vec4(emissive.rgb, 0.0);
+	surface *= color;
+#endif
+#if SHADED
+	surface = shade(surface, fromEye + eye.xyz, uv, eye.w);
+#endif
+#if LIT
+	surface.rgb = warrenLit(surface.rgb, fromEye, normalize(gl_FrontFacing ? normal : -normal));
+#endif
+#if TINTED
+	surface.rgb += own;
+#endif
+#if FOGGY
+	surface.rgb = mix(min(surface.rgb, 1.0), fog.rgb, min(length(fromEye) * fog.w, 1.0));
+#endif
+	result = vec4(warrenShown(surface.rgb), surface.a);
 #endif
 }

@@ -2,6 +2,7 @@
 // stay sharp far from the world's origin.
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec2 texel;
+layout(location = 2) in vec3 vertexNormal;
 layout(location = 3) in vec4 vertexColor;
 #if INSTANCED
 layout(location = 4) in vec4 model[3];
@@ -10,18 +11,44 @@ uniform vec4 model[3]; // rows
 #endif
 uniform vec4 origin; // a point near the eye, in the mesh's own space
 uniform mat4 projection;
+uniform vec4 clip;
+uniform vec4 eye;    // in the world; then the time
+uniform vec4 custom; // x is the furthest that displace may move a vertex
 
 out vec2 uv;
-#if COLOURED
-out vec3 shade;
+out vec3 fromEye;
+out vec3 normal;
+out vec3 paint;
+
+#if DISPLACED
+vec3 displace(vec3 position, vec3 normal, vec2 uv, float time);
+
+// Culling relies on the limit.
+vec3 warrenMoved(vec3 p, vec3 n) {
+	vec3 by = displace(p + eye.xyz, n, texel, eye.w) - (p + eye.xyz);
+	return p + by * min(1.0, custom.x / max(length(by), 1e-20));
+}
 #endif
 
 void main() {
 	vec4 local = vec4(position - origin.xyz, 1.0);
-	vec3 fromEye = vec3(dot(model[0], local), dot(model[1], local), dot(model[2], local));
-	gl_Position = projection * vec4(fromEye, 1.0);
-	uv = texel;
-#if COLOURED
-	shade = vertexColor.rgb;
+	vec3 at = vec3(dot(model[0], local), dot(model[1], local), dot(model[2], local));
+#if LIT || DISPLACED
+	vec3 x = model[0].xyz, y = model[1].xyz, z = model[2].xyz;
+	vec3 n = normalize(vertexNormal * mat3(cross(y, z), cross(z, x), cross(x, y)) * sign(dot(x, cross(y, z))));
+#if DISPLACED
+	vec3 u = normalize(cross(abs(n.y) < 0.9 ? vec3(0, 1, 0) : vec3(1, 0, 0), n)) * custom.x * 0.05;
+	vec3 moved = warrenMoved(at, n);
+	n = normalize(cross(warrenMoved(at + u, n) - moved, warrenMoved(at + cross(n, u), n) - moved));
+	at = moved;
 #endif
+	normal = n;
+#endif
+	gl_Position = projection * vec4(at, 1.0);
+#if CLIPPED
+	gl_ClipDistance[0] = dot(clip, vec4(at, 1.0));
+#endif
+	uv = texel;
+	fromEye = at;
+	paint = vertexColor.rgb;
 }

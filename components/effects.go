@@ -1,0 +1,75 @@
+package components
+
+import (
+	"github.com/warren/warren/engine/ecs"
+	"github.com/warren/warren/engine/ecs/events"
+	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/level"
+	"github.com/warren/warren/engine/mesh"
+)
+
+// Light is a point light, a spot or a sun, in its entity's space. Every light casts shadows.
+var Light = ecs.NewTracked(LightData{Color: mesh.White, Intensity: 1})
+
+// LightData is a light's settings.
+type LightData = level.Light
+
+// Ambient is light that is everywhere. A world with no Ambient and no Light is
+// unlit, and shows its colours as they are stored. Of this, of Sky and of Fog,
+// the first entity to have one counts.
+var Ambient = ecs.NewComponentType[mesh.RGB]()
+
+// Sky is what lies behind everything.
+var Sky = ecs.NewComponentType[level.Sky]()
+
+// Fog hides what is far away.
+var Fog = ecs.NewComponentType[level.Fog]()
+
+// Opening is a mirror or a portal.
+var Opening = ecs.NewTracked(OpeningData{Tint: mesh.White})
+
+// OpeningData is a rectangle in its entity's space. Make one with NewMirror or NewPortal.
+type OpeningData struct {
+	Corners [4]geom.Vec // counter-clockwise from the bottom left, seen from the front
+	Tint    mesh.RGB
+	// To is the entity with the Opening that this one leads to. It is Null for a
+	// mirror. A portal whose exit has gone is not there.
+	To ecs.Entity
+}
+
+// NewMirror returns a mirror that faces +Z, with the middle of its bottom edge
+// at the origin. Give its entity Triangles too, to make it solid.
+func NewMirror(width, height float64) OpeningData { return NewPortal(width, height, ecs.Null) }
+
+// NewPortal is NewMirror for a portal.
+func NewPortal(width, height float64, to ecs.Entity) OpeningData {
+	x := width / 2
+	return OpeningData{[4]geom.Vec{{X: -x}, {X: x}, {X: x, Y: height}, {X: -x, Y: height}}, mesh.White, to}
+}
+
+// Ends returns where an entity's Opening is and where it leads, by Placed or by
+// Drawn. A mirror leads to itself. It reports false if either end is missing.
+func Ends(e *ecs.Entry, places *ecs.Tracked[geom.Affine]) (entry, exit geom.Opening, ok bool) {
+	locate := func(e *ecs.Entry) geom.Opening {
+		place := geom.Identity()
+		if e.HasComponent(places) {
+			place = *places.Peek(e)
+		}
+		return geom.NewOpening(Opening.Peek(e).Corners, &place)
+	}
+	if !e.HasComponent(Opening) {
+		return entry, exit, false
+	}
+	other := e
+	if to := Opening.Peek(e).To; to != ecs.Null {
+		if !e.World.Valid(to) || !e.World.Entry(to).HasComponent(Opening) {
+			return entry, exit, false
+		}
+		other = e.World.Entry(to)
+	}
+	entry, exit = locate(e), locate(other)
+	return entry, exit, entry.Width*entry.Height > 0 && exit.Width*exit.Height > 0
+}
+
+// Crossed is sent when a body has gone through a portal.
+var Crossed = events.NewEventType[Contact]()

@@ -1,0 +1,202 @@
+package mesh
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/warren/warren/engine/geom"
+)
+
+// Shading is what a point needs, beside its place, to be lit and coloured.
+type Shading = struct {
+	Normal [4]int16 // x, y, z and padding, with 1 as the largest value
+	Color  [4]uint8
+}
+
+// Shaded returns the mesh's triangles, in the same order, over points that
+// have normals. A normal is on its triangle's counter-clockwise side.
+//
+// One that the mesh does not give is the average of the faces around the
+// point that meet its own at less than the crease angle. Each face counts by
+// its angle there, so it does not matter how a surface was cut up.
+func (m *Mesh) Shaded() (points []Point, shading []Shading, faces [][3]uint32) {
+	n := normaliser{Mesh: m, result: make([][4]int16, 3*len(m.Faces))}
+	n.findSites()
+	for site := range len(n.starts) - 1 {
+		n.average(n.corners[n.starts[site]:n.starts[site+1]])
+	}
+	faces = make([][3]uint32, len(m.Faces))
+	latest, earlier := make([]uint32, len(m.Points)), []uint32(nil) // lists of each point's copies, plus 1
+	for corner, normal := range n.result {
+		old := m.Faces[corner/3][corner%3]
+		at := latest[old]
+		for tries := 0; at != 0 && shading[at-1].Normal != normal; tries++ {
+			if at = earlier[at-1]; tries > largestFan {
+				at = 0
+			}
+		}
+		if at == 0 {
+			color := m.detail(old).Color
+			if color[3] == 0 {
+				color = [4]uint8{255, 255, 255, 255}
+			}
+			points, shading, earlier = append(points, m.Points[old]), append(shading, Shading{normal, color}), append(earlier, latest[old])
+			at, latest[old] = uint32(len(points)), uint32(len(points))
+		}
+		faces[corner/3][corner%3] = at - 1
+	}
+	return points, shading, faces
+}
+
+const (
+	// nearby is the share of a typical edge within which points are one site, as when they differ in the last digit.
+	nearby = 0.02
+	// largestFan bounds the work at one site. Of more faces than this, a sample is averaged.
+	largestFan = 128
+)
+
+type normaliser struct {
+	*Mesh
+	site    []uint32 // of each point
+	corners []uint32 // as 3·face + k, sorted by site
+	starts  []uint32 // into corners, for each site
+	fan     []blade
+	queue   []int
+	result  [][4]int16 // for each corner
+}
+
+// blade is one face at a site.
+type blade struct {
+	normal     geom.Vec
+	angle      float64
+	next, prev uint32 // the sites at its other two corners
+	cosine     float64
+	group      uint32
+	sheet      int     // blades joined by smooth edges share one; 0 is none yet
+	sign       float64 // which turns its normal to agree with its sheet's
+}
+
+func (n *normaliser) findSites() {
+	var edges []float64
+	for face := 0; face < len(n.Faces); face += 1 + len(n.Faces)/64 {
+		a, b, c := n.Corners(uint32(face))
+		if shortest := min(b.Sub(a).Len(), c.Sub(b).Len(), a.Sub(c).Len()); shortest > 0 {
+			edges = append(edges, shortest)
+		}
+	}
+	slices.Sort(edges)
+	tolerance := nearby * append(edges, 1)[len(edges)/2]
+	cell := func(p geom.Vec, by float64) [3]int32 {
+		p = p.Add(geom.Vec{X: by, Y: by, Z: by}).Mul(1 / (16 * tolerance))
+		return [3]int32{int32(int64(math.Floor(p.X + 0.37))), int32(int64(math.Floor(p.Y + 0.37))), int32(int64(math.Floor(p.Z + 0.37)))}
+	}
+	newest := make(map[[3]int32]uint32, len(n.Points)) // each cell's list of sites, plus 1
+	var places []geom.Vec
+	var older []uint32
+	n.site = make([]uint32, len(n.Points))
+	for i := range n.site {
+		p, found := n.Position(uint32(i)), uint32(0)
+		ends := [2][3]int32{cell(p, -tolerance), cell(p, tolerance)}
+		for k := 0; k < 8 && found == 0 && (k == 0 || ends[0] != ends[1]); k++ {
+			for found = newest[[3]int32{ends[k&1][0], ends[k>>1&1][1], ends[k>>2][2]}]; found != 0 && places[found-1].Sub(p).Len() > tolerance; {
+				found = older[found-1]
+			}
+		}
+		if found == 0 {
+			places, older = append(places, p), append(older, newest[cell(p, 0)])
+			found, newest[cell(p, 0)] = uint32(len(places)), uint32(len(places))
+		}
+		n.site[i] = found - 1
+	}
+	n.sortCorners(len(places))
+}
+
+func (n *normaliser) sortCorners(sites int) {
+	n.starts, n.corners = make([]uint32, sites+1), make([]uint32, len(n.result))
+	for corner := range n.corners {
+		n.starts[n.site[n.Faces[corner/3][corner%3]]]++
+	}
+	for site := range sites {
+		n.starts[site+1] += n.starts[site]
+	}
+	for corner := len(n.corners) - 1; corner >= 0; corner-- {
+		start := &n.starts[n.site[n.Faces[corner/3][corner%3]]]
+		*start--
+		n.corners[*start] = uint32(corner)
+	}
+}
+
+func (n *normaliser) blade(corner uint32) blade {
+	f, k := &n.Faces[corner/3], corner%3
+	own, next, prev := f[k], f[(k+1)%3], f[(k+2)%3]
+	a, b := n.Position(next).Sub(n.Position(own)), n.Position(prev).Sub(n.Position(own))
+	cross, detail := a.Cross(b), n.detail(own)
+	result := blade{normal: cross.Unit(), next: n.site[next], prev: n.site[prev], group: detail.Group, sign: 1, cosine: defaultCosine}
+	if detail.Crease != 0 {
+		result.cosine = math.Cos(float64(max(detail.Crease, 0)) * math.Pi / 180)
+	}
+	// A sliver has a wide angle and a normal that is mostly rounding.
+	if cross.Len() > 1e-4*a.Len()*b.Len() {
+		result.angle = math.Atan2(cross.Len(), a.Dot(b))
+	}
+	return result
+}
+
+var defaultCosine = math.Cos(DefaultCrease * math.Pi / 180)
+
+// average works out the normals of the corners at one site.
+func (n *normaliser) average(corners []uint32) {
+	n.fan = n.fan[:0]
+	for i := 0; i < len(corners); i += 1 + len(corners)/largestFan {
+		n.fan = append(n.fan, n.blade(corners[i]))
+	}
+	n.orient()
+	for i, corner := range corners {
+		own := n.fan[i%len(n.fan)]
+		if len(n.fan) < len(corners) {
+			own = n.blade(corner)
+		}
+		given := n.detail(n.Faces[corner/3][corner%3]).Normal
+		sum := geom.Widen(&given)
+		for j := 0; given == [3]float32{} && j < len(n.fan); j++ {
+			other := &n.fan[j]
+			sign, dot := own.sign*other.sign, own.normal.Dot(other.normal)
+			if other.sheet != own.sheet { // nothing says which way round it is
+				if sign = 1; dot < -0.9999 || own.sheet == 0 && dot < 0 {
+					sign = -1
+				}
+			}
+			if other.group == own.group && sign*dot > own.cosine+1e-6 {
+				sum = sum.AddScaled(other.normal, sign*other.angle)
+			}
+		}
+		sum = cmp.Or(sum.Unit(), own.normal, geom.Up(1)).Mul(math.Copysign(math.MaxInt16, sum.Dot(own.normal)+1e-9))
+		n.result[corner] = [4]int16{int16(math.Round(sum.X)), int16(math.Round(sum.Y)), int16(math.Round(sum.Z))}
+	}
+}
+
+// orient undoes mixed winding: two faces agree if they go opposite ways along their shared edge.
+func (n *normaliser) orient() {
+	for seed := range n.fan {
+		if n.fan[seed].sheet != 0 {
+			continue
+		}
+		n.fan[seed].sheet = seed + 1
+		n.queue = append(n.queue[:0], seed)
+		for q := 0; q < len(n.queue); q++ {
+			a := &n.fan[n.queue[q]]
+			for j := range n.fan {
+				b, sign := &n.fan[j], 0.0
+				if a.next == b.prev || a.prev == b.next {
+					sign = 1
+				} else if a.next == b.next || a.prev == b.prev {
+					sign = -1
+				}
+				if b.sheet == 0 && sign != 0 && sign*a.normal.Dot(b.normal) > a.cosine {
+					b.sheet, b.sign, n.queue = a.sheet, a.sign*sign, append(n.queue, j)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,106 @@
+// Package portal lets bodies and rays pass through each components.Opening that
+// leads somewhere. Package culling shows what is on the other side.
+package portal
+
+import (
+	c "github.com/warren/warren/components"
+	"github.com/warren/warren/engine"
+	"github.com/warren/warren/engine/collide"
+	"github.com/warren/warren/engine/ecs"
+	"github.com/warren/warren/engine/ecs/filter"
+	"github.com/warren/warren/engine/geom"
+)
+
+// Plugin adds the systems "portal.start", "portal.sync", "portal" and "portal.view".
+type Plugin struct{}
+
+// Requires names the plugins whose bodies and view it carries through.
+func (Plugin) Requires() []string { return []string{"physics", "camera"} }
+
+// Build adds the plugin to an app.
+func (Plugin) Build(app *engine.App) error {
+	s := &state{changes: ecs.NewChanges(c.Opening, c.Placed), known: map[ecs.Entity]bool{}}
+	app.Add(
+		engine.System{Name: "portal.start", Stage: engine.Startup, After: []string{"transform.start"}, Run: s.sync},
+		engine.System{Name: "portal.sync", Stage: engine.Physics, After: []string{"transform.before-physics"}, Before: []string{"physics"}, Run: s.sync},
+		engine.System{Name: "portal", Stage: engine.Physics, After: []string{"physics"}, Run: s.cross},
+		engine.System{Name: "portal.view", Stage: engine.Transform, After: []string{"camera"}, Run: s.view})
+	return nil
+}
+
+type state struct {
+	changes *ecs.Changes
+	known   map[ecs.Entity]bool
+	portals []collide.Portal
+
+	// The last time that a camera went through.
+	tick int
+	exit geom.Plane
+	back geom.Affine
+}
+
+// sync gives the solids all the portals again, if any has changed.
+func (s *state) sync(app *engine.App) error {
+	changed := false
+	for e := range s.changes.Drain(app.World) {
+		changed = changed || e.HasComponent(c.Opening) || len(s.known) > 0 && s.known[e.Entity()]
+	}
+	if !changed {
+		return nil
+	}
+	clear(s.known)
+	s.portals = s.portals[:0]
+	for e := range c.Opening.Iter(app.World) {
+		s.known[e.Entity()] = true
+		if entry, exit, ok := c.Ends(e, c.Placed); ok && c.Opening.Peek(e).To != ecs.Null {
+			s.portals = append(s.portals, collide.Portal{Entity: e.Entity(), Opening: entry, Passage: entry.Passage(&exit)})
+		}
+	}
+	c.Solids.Get(app.World).SetPortals(s.portals)
+	return nil
+}
+
+var bodies = ecs.NewQuery(filter.Contains(c.Body, c.Transform))
+
+// cross finishes what the solids began for each body that went through a portal.
+func (s *state) cross(app *engine.App) error {
+	if len(s.portals) == 0 {
+		return nil
+	}
+	for e := range bodies.Iter(app.World) {
+		crossing := &c.Body.Get(e).Crossing
+		if crossing.Portal == ecs.Null {
+			continue
+		}
+		// Its last place goes through too, so that frames between the ticks follow the same path.
+		if e.HasComponent(c.Motion) {
+			motion, from := c.Motion.Get(e), c.Placed.GetValue(e)
+			if motion.Tick == app.Clock.Tick {
+				from = motion.From
+			}
+			from.Origin = crossing.Carry(from.Origin)
+			*motion = c.MotionData{From: from, Tick: app.Clock.Tick}
+		}
+		if e.HasComponent(c.Camera) {
+			camera := c.Camera.Get(e)
+			axes := camera.Orientation()
+			axes = crossing.Passage.Mul(&axes)
+			camera.SetOrientation(&axes)
+			s.tick, s.exit, s.back = app.Clock.Tick, crossing.Exit, crossing.Passage.Inverse()
+		} else {
+			c.Transform.Get(e).Rotate(crossing.Passage.Yaw(), geom.Up(1).Mgl())
+		}
+		c.Crossed.Publish(app.World, c.Contact{Entity: crossing.Portal, Body: e.Entity()})
+	}
+	return nil
+}
+
+// view takes the view back, in a frame that shows a moment before its camera went through.
+func (s *state) view(app *engine.App) error {
+	frame := c.Frame.Get(app.World)
+	if e := frame.Camera; e != nil && s.tick == app.Clock.Tick && e.HasComponent(c.Body) &&
+		c.Body.Get(e).Crossing.Portal != ecs.Null && s.exit.Height(frame.View.Eye()) < 0 {
+		frame.View.Frame = s.back.Mul(&frame.View.Frame)
+	}
+	return nil
+}

@@ -1,0 +1,93 @@
+//go:build cgo
+
+package render
+
+import (
+	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/gfx"
+	"github.com/warren/warren/engine/mesh"
+)
+
+// draws reports whether a material appears in the view that is being drawn.
+func (r *renderer) draws(m *mesh.Material) bool {
+	if r.casting {
+		return m.Casts()
+	}
+	return !m.Invisible
+}
+
+// variant picks the program for a material, in the view that is being drawn.
+func (r *renderer) variant(m *mesh.Material, painted features) variant {
+	v := variant{features: cutOut.when(m.Texture != nil && m.Texture.Alpha == mesh.CutOut)}
+	if s := m.Shader; s != nil {
+		v.features |= displaced.when(s.Displaces) | shaded.when(s.Shades && !r.casting)
+		if v.features&(displaced|shaded) != 0 {
+			v.custom = s
+		}
+	}
+	switch {
+	case r.casting:
+		v.features |= textured.when(v.features&cutOut != 0)
+		return v
+	case m.Sky:
+		return variant{features: r.air.skyFeatures() | r.viewFeatures&clipped}
+	}
+	v.suns = len(r.air.suns)
+	v.features |= r.viewFeatures | r.air.features | painted | textured.when(m.Texture != nil) | glowing.when(m.Glow != nil) |
+		glossy.when(r.air.features&lit != 0 && m.Specular != mesh.RGB{}) |
+		tinted.when(m.Color != mesh.White || m.Emissive != mesh.RGB{} || m.Transparency > 0)
+	return v
+}
+
+// use sets everything up for a material. It returns nil if that fails.
+func (r *renderer) use(m *material, stored *storedMesh, instancing features, mirrored bool) *program {
+	v := r.variant(m.Material, painted.when(stored.painted))
+	v.features |= instancing
+	p := r.program(v)
+	if p == nil && v.custom != nil { // it is drawn plain until its shader is mended
+		v.features, v.custom = v.features&^(displaced|shaded), nil
+		p = r.program(v)
+	}
+	if p == nil {
+		return nil
+	}
+
+	state := r.base
+	state.Cull = m.OneSided && !r.casting
+	state.Mirrored = mirrored != (r.view.Frame.Det() < 0)
+	if r.additive && !r.casting {
+		state.Blend, state.Depth = gfx.BlendAdd, gfx.DepthOff
+	} else if m.Translucent() {
+		state.Blend, state.Depth = gfx.BlendOver, gfx.DepthTestOnly
+	}
+	r.device.Apply(state)
+	r.enter(p)
+	m.texture.bind(imageUnit, r.seconds)
+	m.glow.bind(glowUnit, r.seconds)
+	p.Set(p.color, m.color, 1-m.Transparency)
+	p.Set(p.emissive, m.emissive, 0)
+	p.Set(p.specular, m.specular, m.Shininess)
+	if v.custom != nil {
+		p.Set(p.custom, [3]float32{float32(v.custom.Reach)}, 0)
+	}
+	return p
+}
+
+// enter starts to use a program, and tells it of the view if that is new to it.
+func (r *renderer) enter(p *program) {
+	if p.Use(); p.view == r.views {
+		return
+	}
+	p.view = r.views
+	eye := r.view.Eye()
+	p.SetMatrix(p.projection, r.projection)
+	p.Set(p.eye, eye.Narrow(), float32(r.seconds))
+	p.Set(p.clip, r.view.Clip.Normal.Narrow(), float32(r.view.Clip.Height(eye)))
+	if r.casting {
+		return
+	}
+	r.air.tell(p, eye, r.seconds)
+	g := r.grid
+	p.Set(p.gridOrigin, g.Origin.Narrow(), float32(1/g.Cell))
+	p.Set(p.gridSize, geom.Vec{X: float64(g.Size[0]), Y: float64(g.Size[1]), Z: float64(g.Size[2])}.Narrow(), float32(g.First))
+}
