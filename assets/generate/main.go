@@ -10,6 +10,7 @@ import (
 
 func main() {
 	writeTextures()
+	writeProps()
 	writeWorld()
 }
 

@@ -52,7 +52,7 @@ func (p *plan) write() {
 		for _, step := range f.steps {
 			step()
 		}
-		write("world/"+f.name+".txt", []byte(f.text.String()))
+		write(f.name+".txt", []byte(f.text.String()))
 	}
 }
 

@@ -3,6 +3,7 @@ package lighting
 import (
 	"cmp"
 	"image"
+	"math/bits"
 	"slices"
 
 	"github.com/warren/warren/engine/cull"
@@ -39,7 +40,7 @@ const smallestTile = 16
 
 // Lay plans the atlas for tiles of up to that side, in a texture no larger than limit.
 func (a *Atlas) Lay(largest, limit int) {
-	unit := min(1024, limit/8)
+	unit := min(1024, 1<<(bits.Len(uint(limit))-4))
 	*a = Atlas{Size: image.Pt(6*unit, 0), SunSize: min(4*largest, limit/Cascades)}
 	for side := min(largest, unit/2); side >= smallestTile; side /= 2 {
 		height := min(max(unit, 4*side), 24*side)
@@ -111,7 +112,7 @@ func (p *Planner) Finish(eye geom.Vec) {
 }
 
 // sharpness is from how many ranges away a lamp still has the largest tiles.
-const sharpness = 3
+const sharpness = 1.5
 
 func (p *Planner) planFaces(l *lamp) {
 	s := l.slot

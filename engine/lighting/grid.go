@@ -1,7 +1,9 @@
 package lighting
 
 import (
+	"cmp"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/warren/warren/engine/geom"
@@ -10,13 +12,13 @@ import (
 // Grid tells a shader which lamps reach each cube of the space that one view shows.
 //
 // The cube x, y, z has its entry at First + x + X·(y + Y·z) in Planner.Cells:
-// the index in Planner.Table of the first lamp in its list. A lamp there is
-// four rows, and the list ends at index 0:
+// the index in Planner.Table of its list. Every read is costly on a software
+// rasteriser, so a lamp there is only two rows, or four if the world has spots:
 //
-//	position, relative to the eye; 1/range²
-//	colour; the index of the next lamp
-//	its tiles' corner and side, in texels; its shadows' near plane
+//	position, relative to the eye; 1/range, negative for the last of a list
+//	colour; its tiles, as x/16 + 512·y/16 + 512²·log2(side/16)
 //	a spot's direction; the cosine of half its cone
+//	padding
 type Grid struct {
 	Origin geom.Vec // the lowest corner, relative to the eye
 	Cell   float64
@@ -26,16 +28,15 @@ type Grid struct {
 	lamps []*lamp
 }
 
-// link is what a list in the table becomes when the lamp in hand joins it.
+// link is a list of lamps: one, and then an earlier list. Link 0 is empty.
 type link struct {
-	lamp *lamp
-	list float32
+	lamp  *lamp
+	rest  int32
+	grown int32 // the list that the lamp in hand makes of this one
+	row   int32 // where it is in the table, plus 1
 }
 
-const (
-	mostCells = 1 << 15
-	rows      = 4
-)
+const mostCells = 1 << 15
 
 // Fill appends a view's cells and lamps. Call it after Finish.
 func (p *Planner) Fill(g *Grid, eye geom.Vec) {
@@ -44,16 +45,20 @@ func (p *Planner) Fill(g *Grid, eye geom.Vec) {
 	origin := g.fit()
 	g.Origin, g.First = origin.Sub(eye), len(p.Cells)
 	p.Cells = append(p.Cells, make([]float32, g.Size[0]*g.Size[1]*g.Size[2])...)
-	if len(p.Table) == 0 {
-		p.Table = append(p.Table, [4]float32{}, [4]float32{}, [4]float32{0, 0, smallestTile, 0}, [4]float32{0, 0, 1, -2})
-	}
-	p.links = append(p.links[:0], make([]link, len(p.Table)/rows)...)
+	p.links = append(p.links[:0], link{})
 	for _, l := range g.lamps {
 		for i := range l.faces {
 			for _, box := range l.faces[i].lit {
-				p.mark(g, l, box.Min.Sub(origin).Mul(1/g.Cell), box.Max.Sub(origin).Mul(1/g.Cell), eye)
+				p.mark(g, l, box.Min.Sub(origin).Mul(1/g.Cell), box.Max.Sub(origin).Mul(1/g.Cell))
 			}
 		}
+	}
+	for i, list := range p.Cells[g.First:] {
+		if p.links[int(list)].row == 0 {
+			p.links[int(list)].row = int32(len(p.Table)) + 1
+			p.write(&p.links[int(list)], eye)
+		}
+		p.Cells[g.First+i] = float32(p.links[int(list)].row - 1)
 	}
 }
 
@@ -84,35 +89,45 @@ func (g *Grid) fit() geom.Vec {
 
 // mark puts a lamp at the head of the lists of a range of cells. Cells that
 // had the same list before share the new one too.
-func (p *Planner) mark(g *Grid, l *lamp, low, high, eye geom.Vec) {
+func (p *Planner) mark(g *Grid, l *lamp, low, high geom.Vec) {
 	for z := int(low.Z); float64(z) < high.Z; z++ {
 		for y := int(low.Y); float64(y) < high.Y; y++ {
 			row := p.Cells[g.First+g.Size[0]*(y+g.Size[1]*z):]
 			for x := int(low.X); float64(x) < high.X; x++ {
-				old := int(row[x]) / rows
-				if p.links[old].lamp != l {
-					joined := link{l, float32(len(p.Table))}
-					p.links = append(p.links, joined)
-					p.links[old] = joined
-					p.Table = append(p.Table, l.rows(eye, row[x])...)
+				old := int32(row[x])
+				if p.links[p.links[old].grown].lamp != l {
+					p.links[old].grown = int32(len(p.links))
+					p.links = append(p.links, link{lamp: l, rest: old, grown: int32(len(p.links))})
 				}
-				row[x] = p.links[old].list
+				row[x] = float32(p.links[old].grown)
 			}
 		}
 	}
 }
 
-func (l *lamp) rows(eye geom.Vec, next float32) [][4]float32 {
-	row := func(xyz [3]float32, w float64) [4]float32 { return [4]float32{xyz[0], xyz[1], xyz[2], float32(w)} }
-	cosine := -2.0
-	if l.Cone > 0 {
-		cosine = math.Cos(l.Cone * math.Pi / 360)
+// dark stands in an empty list, so that a shader need not ask whether it is one.
+var dark = &lamp{Light: Light{Range: 1}, slot: &slot{side: smallestTile}}
+
+func (p *Planner) write(list *link, eye geom.Vec) {
+	row := func(xyz [3]float32, w float64) {
+		p.Table = append(p.Table, [4]float32{xyz[0], xyz[1], xyz[2], float32(w)})
 	}
-	l.row = [rows][4]float32{
-		row(l.At.Sub(eye).Narrow(), 1/(l.Range*l.Range)),
-		row(l.Color, float64(next)),
-		row([3]float32{float32(l.slot.at.X), float32(l.slot.at.Y), float32(l.slot.side)}, l.Range*NearShare),
-		row(l.Toward.Narrow(), cosine),
+	for ; ; list = &p.links[list.rest] {
+		l, inverse, cosine := cmp.Or(list.lamp, dark), 1.0, -2.0
+		if list.rest == 0 {
+			inverse = -1
+		}
+		row(l.At.Sub(eye).Narrow(), inverse/l.Range)
+		row(l.Color, float64(l.slot.at.X/16+l.slot.at.Y/16<<9+bits.Len(uint(l.slot.side/32))<<18))
+		if l.Cone > 0 {
+			cosine = math.Cos(l.Cone * math.Pi / 360)
+		}
+		if p.HasSpots() {
+			row(l.Toward.Narrow(), cosine)
+			row([3]float32{}, 0)
+		}
+		if list.rest == 0 {
+			return
+		}
 	}
-	return l.row[:]
 }

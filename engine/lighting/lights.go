@@ -56,7 +56,6 @@ type lamp struct {
 	importance float64
 	slot       *slot
 	band       []slot // while slots are being shared out
-	row        [rows][4]float32
 }
 
 // face is what a lamp shines on in one of six directions.
@@ -134,7 +133,7 @@ func (p *Planner) Begin(scene *cull.Scene) {
 		if p.world != (geom.Box{}) { // it is growing, and may grow again
 			bounds = bounds.Grown(bounds.Half().Len() / 16)
 		}
-		p.world = bounds
+		p.world = bounds.Grown(1e-6 * bounds.Half().Len())
 		for _, l := range p.lamps {
 			l.forget()
 		}
@@ -214,8 +213,11 @@ func (l *lamp) cell() float64 { return math.Exp2(math.Floor(math.Log2(l.Range / 
 
 // carve lists the parts of a cube that the light reaches, and reports whether that is all of it.
 func (p *Planner) carve(l *lamp, i int, corner geom.Vec, side, cell float64) bool {
-	f, box := &l.faces[i], geom.Box{Min: corner, Max: corner.Add(geom.Vec{X: side, Y: side, Z: side})}
-	if !box.Overlaps(p.world) || !l.facing(i, box) || !l.shinesOn(box) || !p.culler.Shows(box) {
+	f, box := &l.faces[i], geom.Box{Min: corner.Max(p.world.Min), Max: corner.Add(geom.Vec{X: side, Y: side, Z: side}).Min(p.world.Max)}
+	if box.Empty() {
+		return true
+	}
+	if !l.facing(i, box) || !l.shinesOn(box) || !p.culler.Shows(box) {
 		return false
 	}
 	before, whole := len(f.lit), true

@@ -137,7 +137,7 @@ func (n *normaliser) blade(corner uint32) blade {
 		result.cosine = math.Cos(float64(max(detail.Crease, 0)) * math.Pi / 180)
 	}
 	// A sliver has a wide angle and a normal that is mostly rounding.
-	if cross.Len() > 1e-4*a.Len()*b.Len() {
+	if cross.Len() > 1e-4*a.Len()*b.Len() && result.next != n.site[own] && result.prev != n.site[own] {
 		result.angle = math.Atan2(cross.Len(), a.Dot(b))
 	}
 	return result

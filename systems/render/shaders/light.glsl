@@ -37,21 +37,25 @@ float warrenLampShadow(vec3 way, vec4 tiles) {
 void warrenLamps(vec3 at, vec3 n) {
 	vec3 cell = clamp(floor((at - gridOrigin.xyz) * gridOrigin.w), vec3(0.0), gridSize.xyz - 1.0);
 	int lamp = int(texelFetch(cells, warrenWrapped(int(gridSize.w + cell.x + gridSize.x * (cell.y + gridSize.y * cell.z))), 0).r);
+	vec4 place;
 	do { // the empty list is a lamp with no colour
 		ivec2 row = warrenWrapped(lamp);
-		vec4 place = texelFetch(table, row, 0), light = texelFetch(table, row + ivec2(1, 0), 0), tiles = texelFetch(table, row + ivec2(2, 0), 0);
+		place = texelFetch(table, row, 0);
+		vec4 light = texelFetch(table, row + ivec2(1, 0), 0);
+		int code = int(light.w);
+		vec4 tiles = vec4(ivec3(code & 511, code >> 9 & 511, 1 << (code >> 18)) * 16, NEAR_SHARE / abs(place.w));
 		vec3 way = place.xyz - at;
-		float distance2 = dot(way, way) + 1e-30, inverse = inversesqrt(distance2), fall = max(1.0 - distance2 * place.w, 0.0);
+		float distance2 = dot(way, way) + 1e-30, inverse = inversesqrt(distance2), fall = max(1.0 - distance2 * place.w * place.w, 0.0);
 		vec3 toLight = way * inverse;
 		float facing = dot(n, toLight), texel = 2.0 * distance2 * inverse / tiles.z;
 		fall *= fall * warrenLampShadow(n * (texel * lift * (1.0 - 0.6 * facing)) - way, tiles);
 #if SPOTS
-		vec4 cone = texelFetch(table, row + ivec2(3, 0), 0);
+		vec4 cone = texelFetch(table, row + ivec2(2, 0), 0);
 		fall *= smoothstep(cone.w, mix(cone.w, 1.0, 0.25), -dot(toLight, cone.xyz));
 #endif
 		warrenAdd(light.rgb * fall, toLight, facing);
-		lamp = int(light.w);
-	} while (lamp != 0);
+		lamp += 2 + 2 * SPOTS;
+	} while (place.w > 0.0);
 }
 #endif
 

@@ -1,0 +1,55 @@
+package main
+
+import "math"
+
+// lathe adds a shape turned about a vertical line. The outline is radii and heights in turn, from the bottom up.
+func (f *file) lathe(material string, at vec, sides int, outline ...float64) {
+	f.then(func() {
+		point := func(side, i int) vec {
+			sin, cos := math.Sincos(2 * math.Pi * (float64(side%sides) + 0.5) / float64(sides))
+			return at.Add(vec{outline[i] * cos, outline[i+1], -outline[i] * sin})
+		}
+		for i := 0; i+3 < len(outline); i += 2 {
+			for side := range sides {
+				f.quad(material, point(side, i), point(side+1, i), point(side+1, i+2), point(side, i+2))
+			}
+		}
+	})
+}
+
+// egg adds an ellipsoid, leaning sideways by so much for each unit of height.
+func (f *file) egg(material string, centre, size vec, lean float64) {
+	const sides, rings = 12, 8
+	f.then(func() {
+		point := func(side, ring int) vec {
+			up, out := math.Sincos(math.Pi * (float64(ring)/rings - 0.5))
+			sin, cos := math.Sincos(2 * math.Pi * float64(side%sides) / sides)
+			return centre.Add(vec{size[0]*out*cos + lean*size[1]*up, size[1] * up, -size[2] * out * sin})
+		}
+		for i := range sides * rings {
+			side, ring := i%sides, i/sides
+			f.quad(material, point(side, ring), point(side+1, ring), point(side+1, ring+1), point(side, ring+1))
+		}
+	})
+}
+
+func writeProps() {
+	var p plan
+	statue := p.file("props/statue", "A jade hare on a plinth. It faces +Z.")
+	statue.block(span(-0.5, 0.5, 0, 0.15, -0.5, 0.5), "stone")
+	statue.block(span(-0.4, 0.4, 0.15, 0.7, -0.4, 0.4), "stone")
+	statue.say("SMOOTH 70")
+	statue.egg("jade", vec{0, 1.12, -0.04}, vec{0.3, 0.44, 0.33}, 0)
+	statue.egg("jade", vec{0, 1.66, 0.1}, vec{0.17, 0.17, 0.24}, 0)
+	statue.egg("jade", vec{0, 0.86, -0.36}, vec{0.1, 0.1, 0.1}, 0)
+	for _, side := range []float64{-1, 1} {
+		statue.egg("jade", vec{0.11 * side, 2.04, 0}, vec{0.065, 0.32, 0.035}, 0.18*side)
+		statue.egg("jade", vec{0.2 * side, 0.77, 0.17}, vec{0.09, 0.07, 0.21}, 0)
+		statue.egg("jade", vec{0.14 * side, 1.22, 0.27}, vec{0.055, 0.15, 0.06}, 0.2*side)
+	}
+
+	urn := p.file("props/urn", "A brass urn.")
+	urn.say("SMOOTH 60")
+	urn.lathe("brass", vec{}, 20, 0.28, 0, 0.26, 0.06, 0.13, 0.14, 0.16, 0.26, 0.33, 0.45, 0.43, 0.68, 0.43, 0.86, 0.33, 1.04, 0.19, 1.15, 0.17, 1.25, 0.26, 1.36, 0, 1.3)
+	p.write()
+}
