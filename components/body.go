@@ -68,3 +68,9 @@ type Usage struct {
 	collide.Hit
 	By ecs.Entity
 }
+
+// Signal tells an entity to do what it does, such as a door to open. Body is who set it off, and may be Null.
+var Signal = events.NewEventType[Contact]()
+
+// Started is sent as a door, lift or button begins to move.
+var Started = events.NewEventType[ecs.Entity]()

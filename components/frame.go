@@ -42,6 +42,7 @@ type GraphicsData struct {
 	// Frozen goes on showing what was visible when it was set.
 	Frozen    bool
 	Wireframe bool
+	HUD       bool // draw it even without a window
 	// Additive is lesson 10's blending: everything adds up, with no depth test.
 	Additive bool
 }
@@ -72,6 +73,8 @@ type FrameData struct {
 
 	// Renderer names the driver. The functions are nil if there is none.
 	Renderer string
+	// Objects counts the renderer's OpenGL objects, to watch for leaks.
+	Objects func() int
 	// Finish waits until the frame has been drawn.
 	Finish func() error
 	// Screenshot returns the last frame.

@@ -21,6 +21,7 @@ type LevelData struct {
 	// Eye is the eye height, E, from which default sizes and speeds follow.
 	Eye      float64
 	Start    *level.Start // nil if none is given
+	Source   *level.Level // nil if the app started empty
 	Problems text.Problems
 }
 
@@ -32,9 +33,10 @@ type ClassList []Class
 
 // Class is a kind of entity for ENTITY statements and level editors.
 type Class struct {
-	Name string // in lower case
-	Help string
-	Keys []Key
+	Name  string // in lower case
+	Help  string
+	Keys  []Key
+	Brush bool // level editors make it of brushes, and not at a point
 	// Spawn finishes an entity. It is already a child of its sector, placed by
 	// at= and yaw=, and has a Name, which is empty unless name= is given. What
 	// keys finds wrong is reported, like an error, with the file and line.

@@ -135,3 +135,19 @@ func MoveTo(e *ecs.Entry, point mgl64.Vec3) {
 	}
 	t.SetPosition(point)
 }
+
+// Parent returns an entity's parent, or nil.
+func Parent(e *ecs.Entry) *ecs.Entry {
+	if e.HasComponent(Transform) && e.World.Valid(Transform.Peek(e).Parent) {
+		return e.World.Entry(Transform.Peek(e).Parent)
+	}
+	return nil
+}
+
+// Within reports whether an entity is another, or lies below it.
+func Within(e, ancestor *ecs.Entry) bool {
+	for depth := 0; depth < deepest && e != nil && e != ancestor; depth++ {
+		e = Parent(e)
+	}
+	return e == ancestor
+}

@@ -5,6 +5,9 @@ package systems
 import (
 	"slices"
 
+	"github.com/warren/warren/systems/fixtures"
+	"github.com/warren/warren/systems/hud"
+
 	"github.com/warren/warren/systems/portal"
 
 	"github.com/warren/warren/engine"
@@ -37,6 +40,7 @@ func simulation() []engine.Plugin {
 	return []engine.Plugin{
 		input.Plugin{}, transform.Plugin{}, camera.Plugin{}, scene.Plugin{}, physics.Plugin{},
 		player.Plugin{}, movement.Plugin{}, walkbob.Plugin{}, trigger.Plugin{}, use.Plugin{}, portal.Plugin{},
+		fixtures.Plugin{}, hud.Plugin{},
 	}
 }
 

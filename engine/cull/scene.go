@@ -161,3 +161,6 @@ func (s *Scene) occluders(id int32, node uint32, stretch float64) []occlusion.Oc
 	}
 	return found
 }
+
+// Triangles returns how many the objects have in all.
+func (s *Scene) Triangles() int { return s.triangles }

@@ -88,6 +88,12 @@ func (t *Texture) SetNumbers(values []float32) { fill(t, values, gl.R32F, gl.RED
 // SetRows fills a table with four numbers in each entry.
 func (t *Texture) SetRows(values [][4]float32) { fill(t, values, gl.RGBA32F, gl.RGBA) }
 
+// SetMask makes a table one byte for each pixel of a picture, the top row first. Its width must be a multiple of 4.
+func (t *Texture) SetMask(mask *image.Alpha) {
+	t.Bind(scratchUnit)
+	gl.TexImage2D(gl.TEXTURE_2D, 0, gl.R8, int32(mask.Rect.Dx()), int32(mask.Rect.Dy()), 0, gl.RED, gl.UNSIGNED_BYTE, unsafe.Pointer(&mask.Pix[0]))
+}
+
 func fill[T any](t *Texture, values []T, storage int32, format uint32) {
 	const width = 1 << TableShift
 	t.Bind(scratchUnit)

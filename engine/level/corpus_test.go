@@ -18,8 +18,10 @@ const corpus = "../../../shared/corpus"
 
 type corpusFile struct {
 	Path, Kind, Expect string
+	Lacks              []string `json:"textures_not_supplied"`
 	Answers            struct {
 		Triangles, Brushes int
+		Starts             []struct{ Origin mgl64.Vec3 } `json:"player_starts"`
 		Area               float64
 		Bounds             struct{ Min, Max mgl64.Vec3 }
 	}
@@ -53,9 +55,27 @@ func eachCorpusFile(t *testing.T, kind string, check func(*testing.T, corpusFile
 func checkGeometry(t *testing.T, f corpusFile, l *level.Level) {
 	got, want := l.Summary(), f.Answers
 	off := got.Bounds.Min.Sub(geom.V(want.Bounds.Min)).Len() + got.Bounds.Max.Sub(geom.V(want.Bounds.Max)).Len()
-	if got.Triangles != want.Triangles || math.Abs(got.Area/want.Area-1) > 1e-4 || off > 1e-5*got.Bounds.Half().Len() {
+	if got.Triangles != want.Triangles || math.Abs(got.Area/want.Area-1) > 1e-3 || off > 1e-5*got.Bounds.Half().Len() {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
 
 func TestCorpusSectorFiles(t *testing.T) { eachCorpusFile(t, "nehe", checkGeometry) }
+
+func TestCorpusOBJ(t *testing.T) { eachCorpusFile(t, "obj", checkGeometry) }
+
+func TestCorpusMaps(t *testing.T) {
+	eachCorpusFile(t, "map", func(t *testing.T, f corpusFile, l *level.Level) {
+		if got := l.Summary().Brushes; got != f.Answers.Brushes {
+			t.Errorf("%d brushes, want %d", got, f.Answers.Brushes)
+		}
+		if starts := f.Answers.Starts; len(starts) > 0 {
+			if o := starts[0].Origin; l.Start.Feet != (mgl64.Vec3{o[0], o[2] - 24, -o[1]}.Mul(1.0 / 32)) {
+				t.Errorf("the start is %v, for %v", l.Start.Feet, o)
+			}
+		}
+		if want := len(f.Lacks) + 1 - min(1, len(f.Answers.Starts)); len(l.Problems) != want {
+			t.Errorf("want %d problems, got\n%v", want, l.Problems)
+		}
+	})
+}

@@ -31,6 +31,7 @@ type Level struct {
 	Eye   float64 // the player's eye height, E
 	Air   Air
 
+	zUp   bool
 	files map[string]*File // every file that was read, by key
 }
 
@@ -43,6 +44,8 @@ type File struct {
 	eye      float64
 	air      Air
 	brushes  int
+	isMap    bool
+	missing  bool     // it was named, and is only waited for
 	notWorld bool     // it is text of some other kind
 	uses     []string // keys of the pictures and other files that it read or looked for
 	problems text.Problems
@@ -92,6 +95,8 @@ type Entity struct {
 	Class string
 	Keys  Keys
 	Place text.Place
+	// FromMap is set for one from a Quake map, which may be meant for some other game.
+	FromMap bool
 }
 
 // Light is a point light, a spot or the sun.
@@ -176,9 +181,20 @@ func (l *Level) walk(visit func(f *File, s *Sector, in *Scope, world *geom.Affin
 		}
 	}
 	for _, f := range l.Roots {
-		enter(f, &Scope{Name: f.Name()}, geom.Identity())
+		enter(f, &Scope{Name: f.Name()}, geom.FromMat4(new(l.RootMatrix(f))))
 	}
 }
 
 // Name is the file's name without its folder and extension.
 func (f *File) Name() string { return stem(f.Path) }
+
+// RootMatrix returns what places one of the Roots.
+func (l *Level) RootMatrix(f *File) mgl64.Mat4 {
+	if l.zUp && !f.isMap {
+		return upright
+	}
+	return mgl64.Ident4()
+}
+
+// upright turns Z up into Y up.
+var upright = geom.Rotation(-90, geom.Vec{X: 1})

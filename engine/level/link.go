@@ -56,7 +56,9 @@ func (l *Level) link(sources []source, names []string) {
 	case total.triangles == 0:
 		l.report(problem(whole, text.Error, "the world has no geometry. A triangle is three lines of x y z u v"))
 	default:
-		l.settle()
+		if l.settle(); l.Start == nil && l.Roots[0].isMap {
+			l.report(problem(l.Roots[0].Path, text.Warning, "the map has no info_player_start, so the player starts near its middle"))
+		}
 		if total.openings > 0 {
 			l.checkPortals()
 		}

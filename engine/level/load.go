@@ -1,6 +1,7 @@
 package level
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"path"
@@ -17,19 +18,21 @@ import (
 // Load reads files and folders into one level, with a fresh Loader.
 func Load(fsys fs.FS, names ...string) (*Level, error) { return (&Loader{FS: fsys}).Load(names...) }
 
-// Loader reads levels.
+// Loader reads levels. It keeps the files that it has read, so that it can load
+// again quickly when a few have changed: see Forget.
 type Loader struct {
 	// FS is where the files are. Nil means text.Disk.
 	FS fs.FS
-	// Texture is shown by triangles that name no material. Nil means a built-in one.
-	Texture *mesh.Texture
+	// Texture is the path on disk of the picture on triangles that name no material. Without it a built-in one is shown.
+	Texture string
+	// ZUp turns top-level files, other than Quake maps, from Z up to Y up.
+	ZUp bool
 	// Progress, if set, is told how many bytes of world files have been read, on any goroutine.
 	Progress func(done, total int64)
 
-	files     map[string]*File
-	textures  memo[string, loadedTexture]
-	shaders   memo[mesh.Shader, *mesh.Shader]
-	materials memo[mesh.Material, *mesh.Material]
+	folders  []string // keys of those that were named
+	files    map[string]*File
+	textures memo[string, loadedTexture]
 }
 
 // load is one call of Loader.Load.
@@ -37,6 +40,9 @@ type load struct {
 	*Loader
 	finder
 	level       *Level
+	fallback    *mesh.Material
+	shaders     memo[mesh.Shader, *mesh.Shader]
+	materials   memo[mesh.Material, *mesh.Material]
 	done, total atomic.Int64
 }
 
@@ -50,11 +56,12 @@ type source struct {
 // never nil, and lists all problems. If one is an error, so is the result, of
 // type text.Problems, and the Level is empty.
 func (l *Loader) Load(names ...string) (*Level, error) {
-	ld := &load{Loader: l, level: &Level{Eye: sectorEye, files: map[string]*File{}}}
+	ld := &load{Loader: l, level: &Level{Eye: sectorEye, zUp: l.ZUp, files: map[string]*File{}}}
 	if ld.fsys = l.FS; l.FS == nil {
 		ld.fsys = text.Disk
 	}
 	ld.onDisk = ld.fsys == text.Disk
+	l.folders, ld.fallback = nil, ld.loadFallback()
 	sources := ld.sources(names)
 	for wave, depth := sources, 0; len(wave) > 0 && depth <= maxDepth; depth++ {
 		wave = ld.readAll(wave)
@@ -69,6 +76,18 @@ func (l *Loader) Load(names ...string) (*Level, error) {
 	return lv, lv.Problems.Err()
 }
 
+func (ld *load) loadFallback() *mesh.Material {
+	if ld.Texture == "" {
+		return mesh.Default()
+	}
+	disk := finder{fsys: text.Disk, onDisk: true}
+	loaded := ld.picture(text.Disk, ld.Texture, disk.key(filepath.ToSlash(ld.Texture)))
+	if loaded.err != nil {
+		ld.level.report(problem(ld.Texture, text.Error, text.Cause(loaded.err)))
+	}
+	return mesh.Textured(cmp.Or(loaded.texture, mesh.Placeholder()))
+}
+
 // sources lists the files that the names stand for, each once.
 func (ld *load) sources(names []string) (sources []source) {
 	seen := map[string]int{}
@@ -77,10 +96,11 @@ func (ld *load) sources(names []string) (sources []source) {
 		files, inFolder := []string{name}, false
 		if info, statErr := fs.Stat(ld.fsys, name); statErr == nil && info.IsDir() {
 			files, err = ld.expand(name)
-			inFolder = true
+			inFolder, ld.folders = true, append(ld.folders, filepath.Dir(ld.key(name+"/file")))
 		}
 		if err != nil {
 			ld.level.report(problem(name, text.Error, text.Cause(err)))
+			ld.level.files[ld.key(name)] = &File{Path: name, key: ld.key(name), missing: true}
 			continue
 		}
 		for _, file := range files {
@@ -99,7 +119,9 @@ func (ld *load) sources(names []string) (sources []source) {
 func (ld *load) readAll(wave []source) (next []source) {
 	files := make([]*File, len(wave))
 	for i, s := range wave {
-		if files[i] = ld.files[s.key]; files[i] == nil && ld.Progress != nil {
+		if known := ld.files[s.key]; known != nil && !known.missing {
+			files[i] = known
+		} else if ld.Progress != nil {
 			if info, err := fs.Stat(ld.fsys, s.path); err == nil {
 				ld.total.Add(info.Size())
 			}
@@ -151,6 +173,7 @@ type reader struct {
 	load    *load
 	file    *File
 	builder *mesh.Builder
+	others  text.Problems // of the files that it reads in turn
 }
 
 func (ld *load) read(s source, builder *mesh.Builder) *File {
@@ -159,11 +182,14 @@ func (ld *load) read(s source, builder *mesh.Builder) *File {
 	if ld.Progress != nil {
 		fsys = countingFS{fsys, func(n int) { ld.Progress(ld.done.Add(int64(n)), ld.total.Load()) }}
 	}
+	r := &reader{load: ld, file: f, builder: builder}
 	f.problems = text.Read(fsys, s.path, func(scanner *text.Scanner) {
 		builder.Reset()
-		readSectors(&reader{scanner, ld, f, builder})
+		r.Scanner = scanner
+		chooseFormat(s.path, scanner.Peek())(r)
 	})
 	slices.SortStableFunc(f.problems, func(a, b text.Problem) int { return a.Line - b.Line })
+	f.problems = append(f.problems, r.others...)
 	return f
 }
 
@@ -179,12 +205,7 @@ func (r *reader) shared(m *mesh.Material) *mesh.Material {
 	return r.load.materials.get(*m, func() *mesh.Material { return m })
 }
 
-func (r *reader) defaultMaterial() *mesh.Material {
-	if r.load.Texture == nil {
-		return mesh.Default()
-	}
-	return r.shared(mesh.Textured(r.load.Texture))
-}
+func (r *reader) defaultMaterial() *mesh.Material { return r.load.fallback }
 
 // polygon adds a polygon to the mesh that is being built.
 func (r *reader) polygon(material *mesh.Material, corners []mesh.Vertex) {

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -14,10 +15,10 @@ import (
 // finder looks for files the way that their authors' machines did. It
 // remembers folders, so it serves one load.
 type finder struct {
-	fsys    fs.FS
-	onDisk  bool
-	folders memo[string, map[string][]string] // names, by lower-case name
-	real    memo[string, string]
+	fsys     fs.FS
+	onDisk   bool
+	listings memo[string, map[string][]string] // names, by lower-case name
+	real     memo[string, string]
 }
 
 // memo works out each key's value once, on any number of goroutines.
@@ -77,7 +78,7 @@ func (f *finder) find(name string) (string, error) {
 }
 
 func (f *finder) list(folder string) map[string][]string {
-	return f.folders.get(folder, func() map[string][]string {
+	return f.listings.get(folder, func() map[string][]string {
 		names := map[string][]string{}
 		if info, err := fs.Stat(f.fsys, folder); err != nil || !info.IsDir() {
 			return names
@@ -111,14 +112,16 @@ func (f *finder) expand(folder string) ([]string, error) {
 	entries, err := fs.ReadDir(f.fsys, folder)
 	var names []string
 	for _, e := range entries {
-		switch strings.ToLower(path.Ext(e.Name())) {
-		case ".txt", ".obj", ".map":
-			if !e.IsDir() && !strings.HasPrefix(e.Name(), ".") { // hidden files are editors' and systems' own
-				names = append(names, path.Join(folder, e.Name()))
-			}
+		if !e.IsDir() && isWorldName(e.Name()) {
+			names = append(names, path.Join(folder, e.Name()))
 		}
 	}
 	return names, err
+}
+
+// isWorldName reports whether a folder stands for a file of that name. Hidden files are editors' and systems' own.
+func isWorldName(name string) bool {
+	return slices.Contains([]string{".txt", ".obj", ".map"}, strings.ToLower(path.Ext(name))) && !strings.HasPrefix(name, ".")
 }
 
 // countingFS reports how much is read through it.

@@ -20,7 +20,7 @@ import (
 // errTooLarge marks a picture that is refused, where others only earn a warning.
 var errTooLarge = fmt.Errorf("over the limit of %d pixels a side", maxImageSide)
 
-// LoadTexture reads a BMP, PNG, JPEG or GIF picture.
+// LoadTexture reads a BMP, PNG, JPEG, GIF or TGA picture.
 func LoadTexture(fsys fs.FS, name string) (*mesh.Texture, error) {
 	picture, err := loadPicture(fsys, name)
 	if err != nil {
@@ -30,8 +30,15 @@ func LoadTexture(fsys fs.FS, name string) (*mesh.Texture, error) {
 }
 
 func loadPicture(fsys fs.FS, name string) (image.Image, error) {
+	read := image.Decode
 	header, err := decode(fsys, name, image.DecodeConfig)
+	if errors.Is(err, image.ErrFormat) {
+		header, err = decode(fsys, name, tgaConfig)
+		read = decodeTGA
+	}
 	switch {
+	case errors.Is(err, image.ErrFormat):
+		return nil, errors.New("not a BMP, PNG, JPEG, GIF or TGA picture")
 	case err != nil:
 		return nil, err
 	case max(header.Width, header.Height) > maxImageSide:
@@ -39,7 +46,7 @@ func loadPicture(fsys fs.FS, name string) (image.Image, error) {
 	case min(header.Width, header.Height) < 1:
 		return nil, errors.New("the picture is empty")
 	}
-	return decode(fsys, name, image.Decode)
+	return decode(fsys, name, read)
 }
 
 func decode[T any](fsys fs.FS, name string, read func(io.Reader) (T, string, error)) (result T, err error) {
@@ -49,9 +56,6 @@ func decode[T any](fsys fs.FS, name string, read func(io.Reader) (T, string, err
 	}
 	defer func() { _ = f.Close() }()
 	result, _, err = read(bufio.NewReader(f))
-	if errors.Is(err, image.ErrFormat) {
-		err = errors.New("not a BMP, PNG, JPEG or GIF picture")
-	}
 	return result, err
 }
 
@@ -60,16 +64,24 @@ type loadedTexture struct {
 	err     error
 }
 
-// texture returns the picture at a path, which all files share.
-func (r *reader) texture(name string) (*mesh.Texture, error) {
-	name, err := r.find(name)
-	if err != nil {
-		return nil, err
-	}
-	loaded := r.load.textures.get(r.load.key(name), func() loadedTexture {
-		texture, err := LoadTexture(r.load.fsys, name)
+func (l *Loader) picture(fsys fs.FS, name, key string) loadedTexture {
+	return l.textures.get(key, func() loadedTexture {
+		texture, err := LoadTexture(fsys, name)
 		return loadedTexture{texture, err}
 	})
+}
+
+// texture returns the picture at a path, which all files share. A file depends
+// only on one that it could not have: the others are swapped when they change.
+func (r *reader) texture(name string) (*mesh.Texture, error) {
+	name, err := r.load.find(name)
+	loaded := loadedTexture{err: err}
+	if err == nil {
+		loaded = r.load.picture(r.load.fsys, name, r.load.key(name))
+	}
+	if loaded.err != nil {
+		r.file.uses = append(r.file.uses, r.load.key(name))
+	}
 	return loaded.texture, loaded.err
 }
 

@@ -159,12 +159,18 @@ func (r *sectorReader) include(name string, k *Keys) {
 	}
 	then(k.numbers("rotate", 4), rotation)
 	then(k.numbers("scale", 3, 1), scaling)
+	if up := strings.ToLower(k.Text("up", "y")); up == "z" {
+		matrix = matrix.Mul4(upright)
+	} else if up != "y" {
+		k.Failf("up= is y or z, not %s", text.Quote(up))
+	}
 	include := Include{Name: k.Text("name", ""), Matrix: matrix, place: r.Place}
-	path, err := r.find(relative(r.File, name))
+	path, err := r.load.find(relative(r.File, name))
 	if err == nil {
 		err = text.Readable(r.load.fsys, path)
 	}
 	if err != nil {
+		r.file.uses = append(r.file.uses, r.load.key(path))
 		k.Failf("%s: %s", text.Quote(name), text.Cause(err))
 		return
 	}
@@ -226,7 +232,7 @@ func (r *sectorReader) entity(words []string) error {
 	}
 	keys := parseKeys(words[1:])
 	if keys.Err() == nil {
-		r.sector.Entities = append(r.sector.Entities, Entity{strings.ToLower(words[0]), keys, r.Place})
+		r.sector.Entities = append(r.sector.Entities, Entity{Class: strings.ToLower(words[0]), Keys: keys, Place: r.Place})
 	}
 	return keys.Err()
 }

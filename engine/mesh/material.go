@@ -108,6 +108,11 @@ func NewTexture(pictures ...image.Image) *Texture {
 			}
 		}
 	}
+	if holes > 0 {
+		for _, frame := range t.Frames {
+			fillHoles(frame)
+		}
+	}
 	switch {
 	case partial*4 > all-holes: // more than the soft rim of a cut-out
 		t.Alpha = Blended
@@ -115,6 +120,19 @@ func NewTexture(pictures ...image.Image) *Texture {
 		t.Alpha = CutOut
 	}
 	return t
+}
+
+// fillHoles gives clear texels the picture's average colour. Filtering would else draw a dark fringe around them.
+func fillHoles(picture *image.NRGBA) {
+	var sum [4]int
+	for i, part := range picture.Pix {
+		sum[i%4] += int(part) * int(picture.Pix[i|3]/128)
+	}
+	for i := range picture.Pix {
+		if i%4 < 3 && picture.Pix[i|3] == 0 && sum[3] > 0 {
+			picture.Pix[i] = uint8(min(255, sum[i%4]*255/sum[3]))
+		}
+	}
 }
 
 // Default returns the material of triangles that name none: grey tiles.

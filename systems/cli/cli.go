@@ -55,6 +55,8 @@ type commands struct {
 	Sim   simCommand   `cmd:"" help:"Play an input script and print the player's state as JSON. Needs no OpenGL."`
 	Shot  shotCommand  `cmd:"" help:"Draw a picture, or one for each pose of a path. Needs no display."`
 	Bench benchCommand `cmd:"" help:"Time whole frames along a path. Needs no display."`
+
+	Trenchbroom trenchbroomCommand `cmd:"" help:"Write a TrenchBroom game configuration, with the registered entity classes."`
 }
 
 // session is what a command runs with.

@@ -16,6 +16,7 @@ import (
 type worldFlags struct {
 	World   []string `arg:"" optional:"" help:"World files, or folders of them. They load into one world."`
 	Texture string   `placeholder:"FILE" help:"The picture on triangles that name no material."`
+	ZUp     bool     `name:"z-up" help:"Turn a model that was made with Z up upright."`
 	Classic bool     `help:"Lesson 10 as taught: its speeds, bob, lens and filtering, with no collision."`
 	NoBob   bool     `help:"Keep the eye steady while walking."`
 }

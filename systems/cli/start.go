@@ -44,12 +44,7 @@ func (s *session) read(l *launch) error {
 	if len(l.names) == 0 && len(s.Plugins) == 0 {
 		return usageError{errors.New("name a world file or a folder of them")}
 	}
-	if name := l.world.Texture; name != "" {
-		var err error
-		if l.loader.Texture, err = level.LoadTexture(text.Disk, name); err != nil {
-			return text.Problems{{File: name, Severity: text.Error, Message: text.Cause(err)}}
-		}
-	}
+	l.loader.Texture, l.loader.ZUp = l.world.Texture, l.world.ZUp
 	if len(l.names) > 0 {
 		l.load = sync.OnceValues(func() (*level.Level, error) {
 			defer s.showProgress(&l.loader)()
@@ -99,7 +94,7 @@ func (s *session) build(l *launch) (*engine.App, error) {
 	}
 	plugins := append(slices.Clone(s.Plugins), l.input)
 	if l.load != nil {
-		plugins = append(plugins, scene.Plugin{Load: l.load})
+		plugins = append(plugins, scene.Plugin{Load: l.load, Loader: &l.loader, Files: l.names, Watch: l.window})
 	}
 	if l.world.Classic || l.world.NoBob {
 		plugins = append(plugins, player.Plugin{Classic: l.world.Classic, NoBob: l.world.NoBob})

@@ -52,7 +52,7 @@ func (s *state) push(m *mover) {
 	move := c.Placed.Peek(m.root).Mul(&back)
 	for i := range s.pushed {
 		p, fits := &s.pushed[i], true
-		if p.feet = feet(p.body); !below(p.body, m.root) { // a child has been moved already
+		if p.feet = feet(p.body); !c.Within(p.body, m.root) { // a child has been moved already
 			b := c.Body.Get(p.body)
 			p.carried = s.solids.Carries(root, b)
 			p.feet, fits = s.solids.Push(p.body.Entity(), b, p.feet, root, &move, engine.TickSeconds)
@@ -73,16 +73,9 @@ func (s *state) push(m *mover) {
 	}
 }
 
-func below(e, root *ecs.Entry) bool {
-	for e != nil && e != root {
-		e = parent(e)
-	}
-	return e != nil
-}
-
 func (s *state) undo(m *mover) {
 	local := c.Motion.Get(m.root).From
-	if p := parent(m.root); p != nil {
+	if p := c.Parent(m.root); p != nil {
 		above := c.Placed.Peek(p).Inverse()
 		local = above.Mul(&local)
 	}

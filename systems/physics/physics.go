@@ -88,16 +88,9 @@ func feet(e *ecs.Entry) geom.Vec {
 	return c.WorldOf(e).Origin
 }
 
-func parent(e *ecs.Entry) *ecs.Entry {
-	if e.HasComponent(c.Transform) && e.World.Valid(c.Transform.Peek(e).Parent) {
-		return e.World.Entry(c.Transform.Peek(e).Parent)
-	}
-	return nil
-}
-
 func (s *state) syncSolid(e *ecs.Entry, tick int) {
 	solid, root := e.HasComponent(c.Triangles) && c.Triangles.Peek(e).Mesh != nil, e
-	for p := e; p != nil && solid; p = parent(p) {
+	for p := e; p != nil && solid; p = c.Parent(p) {
 		if solid = !p.HasComponent(c.Body); moved(p, tick) {
 			root = p
 		}

@@ -32,6 +32,7 @@ func (p Plugin) Build(app *engine.App) error {
 func (p Plugin) spawn(app *engine.App) error {
 	level := c.Level.Get(app.World)
 	e := app.World.Spawn(c.Player, c.Transform, c.Input)
+	c.Identified.SetValue(e, 1)
 	c.Camera.SetValue(e, c.CameraData{Height: level.Eye, FOV: p.FOV})
 	c.Walker.SetValue(e, c.NewWalker(level.Eye))
 	c.WalkBob.SetValue(e, c.WalkBobData{Height: 0.015 * level.Eye, Stride: 1.5 * level.Eye})
@@ -57,8 +58,10 @@ func embody(e *ecs.Entry, level *c.LevelData) {
 	feet, floored := c.WorldOf(e).Origin, false
 	if level.Start.Placed() {
 		feet = solids.Free(id, body, feet)
-		if standing, ok := solids.Stand(id, body, feet); ok {
+		if standing, ok := solids.Stand(id, body, feet); ok && feet.Y-standing.Y < level.Eye/100 {
 			feet = standing
+		} else {
+			body.Grounded = false
 		}
 		floored = solids.Floored(body, feet)
 	} else if feet, floored = solids.Stand(id, body, feet); !floored {

@@ -40,6 +40,7 @@ const (
 	displaced
 	shaded
 	outline // the program draws a polygon on the screen, and not a mesh
+	flat    // or the HUD
 )
 
 var featureNames = strings.Fields("TEXTURED TINTED CUT_OUT PAINTED INSTANCED CLIPPED FOGGY LIT DECODE LAMPS SPOTS GLOSSY GLOWING SKY DISPLACED SHADED")
@@ -61,9 +62,10 @@ const (
 	tableUnit
 	atlasUnit
 	sunMapsUnit
+	sheetUnit
 )
 
-var samplers = strings.Fields("image glow panorama cells table atlas sunMaps")
+var samplers = strings.Fields("image glow panorama cells table atlas sunMaps sheet")
 
 type variant struct {
 	features
@@ -90,6 +92,9 @@ func (v variant) sources() (vertex, fragment []string) {
 			all += string(source)
 		}
 		return []string{all}
+	}
+	if v.features&flat != 0 {
+		return join("hud.vert"), join("hud.frag")
 	}
 	if v.features&outline != 0 {
 		return join("outline.vert"), join("color.glsl", "outline.frag")

@@ -27,8 +27,8 @@ var stages = map[string]features{
 func TestEveryVariantIsValidGLSL(t *testing.T) {
 	folder, files := t.TempDir(), []string{}
 	for stage, asked := range stages {
-		for f := features(0); f < 2*outline; f++ {
-			pointless := f&^(asked|outline) != 0 || f&(sky|outline) != 0 && f&^(sky|outline|textured|lit|decode) != 0
+		for f := features(0); f < 2*flat; f++ {
+			pointless := f&^(asked|outline|flat) != 0 || f&flat != 0 && f&^(flat|textured) != 0 || f&(sky|outline) != 0 && f&^(sky|outline|textured|lit|decode) != 0
 			for feature, needs := range dependent {
 				pointless = pointless || f&feature != 0 && f&needs == 0
 			}

@@ -17,7 +17,6 @@ import (
 	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/level"
 	"github.com/warren/warren/engine/mesh"
-	"github.com/warren/warren/engine/text"
 	"github.com/warren/warren/systems/player"
 	"github.com/warren/warren/systems/playtest"
 	"github.com/warren/warren/systems/scene"
@@ -129,8 +128,9 @@ func TestClassicDrawsTheLessonsFirstFrame(t *testing.T) {
 		t.Skip("no corpus beside the project")
 	}
 	want, _ := png.Decode(bytes.NewReader(file))
-	mud, _ := level.LoadTexture(text.Disk, lesson+"Mud.bmp")
-	load := func() (*level.Level, error) { return (&level.Loader{Texture: mud}).Load(lesson + "vc-World.txt") }
+	load := func() (*level.Level, error) {
+		return (&level.Loader{Texture: lesson + "Mud.bmp"}).Load(lesson + "vc-World.txt")
+	}
 	g := playtest.NewDrawn(t, 640, 480, scene.Plugin{Load: load}, player.Plugin{Classic: true})
 	*c.Graphics.Get(g.World) = c.GraphicsData{Filter: c.Nearest, Samples: 1}
 	share := playtest.Difference(g.Shot(), want, 0)

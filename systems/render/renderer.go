@@ -20,6 +20,7 @@ type renderer struct {
 	store    store
 	shadows  shadows
 	air      air
+	overlay  overlay
 	programs map[variant]*program
 	sampler  *gfx.Sampler
 	sampling c.Filter
@@ -80,7 +81,10 @@ func (r *renderer) render(app *engine.App) error {
 	if len(frame.Passes) > 0 {
 		r.drawPass(&frame.Passes[0])
 	}
-	if r.screen.resolve(); display.Windowed {
+	if r.screen.resolve(); display.Windowed || graphics.HUD {
+		r.drawHUD(c.HUD.Get(app.World), display.Size)
+	}
+	if display.Windowed {
 		r.screen.picture.CopyTo(r.screen.onWindow)
 	}
 	return cmp.Or(r.err, r.report(app))

@@ -8,17 +8,13 @@ import (
 	"github.com/warren/warren/engine/mesh"
 )
 
-// portal is one whose exit may not have been made yet.
-type portal struct {
-	entry *ecs.Entry
-	scope *level.Scope
-	to    string
-}
+// leadsTo is the name of a level's portal's exit, which a reload may replace.
+var leadsTo = ecs.NewComponentType[string]()
 
 // glass makes a mirror solid.
 var glass = &mesh.Material{Invisible: true}
 
-func (s *spawner) opening(e *ecs.Entry, o *level.Opening, scope *level.Scope) {
+func setOpening(e *ecs.Entry, o *level.Opening, scope *level.Scope) {
 	data := c.OpeningData{Tint: o.Tint}
 	for i, p := range o.Corners {
 		data.Corners[i] = geom.V(p)
@@ -30,14 +26,23 @@ func (s *spawner) opening(e *ecs.Entry, o *level.Opening, scope *level.Scope) {
 		return
 	}
 	c.Name.SetValue(e, c.NameData{Name: o.Name, Scope: scope})
-	s.exits.Add(scope, o.Name, e.Entity())
-	s.portals = append(s.portals, portal{e, scope, o.To})
+	leadsTo.SetValue(e, o.To)
 }
 
-func (s *spawner) linkPortals() {
-	for _, p := range s.portals {
-		exits, _ := s.exits.Find(p.scope, p.to) // the level has been checked
-		c.Opening.Get(p.entry).To = exits[0]
+// linkPortals joins up the portals of one level.
+func linkPortals(root *ecs.Entry) {
+	var exits level.Names[ecs.Entity]
+	var portals []*ecs.Entry
+	for e := range leadsTo.Iter(root.World) {
+		if c.Within(e, root) {
+			exits.Add(c.Name.Peek(e).Scope, c.Name.Peek(e).Name, e.Entity())
+			portals = append(portals, e)
+		}
+	}
+	for _, e := range portals {
+		if found, err := exits.Find(c.Name.Peek(e).Scope, leadsTo.GetValue(e)); err == nil { // else a plugin has removed it
+			c.Opening.Get(e).To = found[0]
+		}
 	}
 }
 

@@ -1,0 +1,91 @@
+package cli
+
+import (
+	_ "embed" // for Quake's own classes
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	c "github.com/warren/warren/components"
+	"github.com/warren/warren/engine"
+	"github.com/warren/warren/systems"
+)
+
+type trenchbroomCommand struct {
+	Folder string `arg:"" help:"Where to write GameConfig.cfg and Entities.fgd: a new folder in TrenchBroom's games folder."`
+	Force  bool   `help:"Replace the files if they are there."`
+}
+
+var (
+	//go:embed templates/quake.fgd
+	quakeClasses string
+	//go:embed templates/GameConfig.cfg
+	gameConfig string
+)
+
+func (t *trenchbroomCommand) Run(s *session) error {
+	app, err := engine.New(systems.Simulation(s.Plugins...)...)
+	if err != nil {
+		return err
+	}
+	name, _ := json.Marshal(s.Name) // any string can be
+	files := map[string]string{"GameConfig.cfg": strings.Replace(gameConfig, `"NAME"`, string(name), 1), "Entities.fgd": fgd(*c.Classes.Get(app.World))}
+	if err = app.Close(); err == nil {
+		err = writeFiles(t.Folder, files, t.Force)
+	}
+	if errors.Is(err, os.ErrExist) {
+		return fmt.Errorf("%w; --force replaces it", err)
+	} else if err == nil {
+		_, err = fmt.Fprintln(s.out, "wrote", filepath.Join(t.Folder, "GameConfig.cfg"), "and Entities.fgd")
+	}
+	return err
+}
+
+// writeFiles writes none of the files if any is in the way, unless it may replace them.
+func writeFiles(folder string, files map[string]string, replace bool) error {
+	for name := range files {
+		if _, err := os.Lstat(filepath.Join(folder, name)); err == nil && !replace {
+			return fmt.Errorf("%s: %w", filepath.Join(folder, name), os.ErrExist)
+		}
+	}
+	for name, content := range files {
+		name = filepath.Join(folder, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte(content), 0o666)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// fgd describes entity classes in Forge's format. That has no escapes, so what
+// would end a string or a name is replaced.
+func fgd(classes c.ClassList) string {
+	quoted := func(s string) string {
+		return `"` + strings.NewReplacer(`"`, "'", "\n", " ", "\r", " ", `\`, "/").Replace(s) + `"`
+	}
+	word := func(s string) string {
+		return strings.Map(func(r rune) rune {
+			if r <= ' ' || strings.ContainsRune(`"()[]{}=:,@/+`, r) {
+				return '_'
+			}
+			return r
+		}, s)
+	}
+	var b strings.Builder
+	b.WriteString(quakeClasses)
+	for _, class := range classes {
+		kind := "@PointClass size(-8 -8 -8, 8 8 8)"
+		if class.Brush {
+			kind = "@SolidClass"
+		}
+		fmt.Fprintf(&b, "\n%s base(Named) = %s : %s\n[\n", kind, word(class.Name), quoted(class.Help))
+		for _, key := range class.Keys {
+			fmt.Fprintf(&b, "\t%s(string) : %s : %s : %s\n", word(key.Name), quoted(key.Name), quoted(key.Default), quoted(key.Help))
+		}
+		b.WriteString("]\n")
+	}
+	return b.String()
+}

@@ -1,0 +1,61 @@
+package hud
+
+import (
+	"fmt"
+	"time"
+
+	c "github.com/warren/warren/components"
+	"github.com/warren/warren/engine"
+	"github.com/warren/warren/engine/canvas"
+)
+
+// overlay shows averages, which it renews twice a second so that they can be read.
+type overlay struct {
+	shown        bool
+	rows         [][2]string
+	spent        map[string]time.Duration
+	frames       int
+	total, worst time.Duration
+}
+
+func (o *overlay) draw(app *engine.App, hud *canvas.Canvas) {
+	if c.Controls.Get(app.World).Tapped(Overlay) {
+		*o = overlay{shown: !o.shown, spent: map[string]time.Duration{}}
+		for name, total := range app.Timings {
+			o.spent[name] = total
+		}
+	}
+	if !o.shown {
+		return
+	}
+	o.frames, o.total, o.worst = o.frames+1, o.total+app.Clock.Elapsed, max(o.worst, app.Clock.Elapsed)
+	if o.total >= time.Second/2 || o.rows == nil {
+		o.renew(app)
+	}
+	const size, leading, width = 18, 22, 330
+	hud.Rect(10, 10, width, float64(len(o.rows))*leading+16, night)
+	for i, row := range o.rows {
+		y := 18 + (float64(i)+0.5)*leading
+		hud.Text(20, y, canvas.Style{Size: size, Color: paper}, row[0])
+		hud.Text(width, y, canvas.Style{Size: size, Color: gold, Align: 1}, row[1])
+	}
+}
+
+func (o *overlay) renew(app *engine.App) {
+	each := func(d time.Duration, n int) string { return fmt.Sprintf("%.2f ms", d.Seconds()*1000/float64(n)) }
+	frame := c.Frame.Get(app.World)
+	stats := frame.Stats()
+	o.rows = [][2]string{
+		{"frame", each(o.total, o.frames)}, {"slowest", each(o.worst, 1)},
+		{"triangles drawn", fmt.Sprintf("%d of %d", stats.Triangles, frame.Scene.Triangles())},
+		{"boxes hidden", fmt.Sprintf("%d of %d", stats.Hidden, stats.Tested)},
+		{"occluders", fmt.Sprint(stats.Occluders)}, {"views", fmt.Sprint(len(frame.Passes))},
+	}
+	for name, total := range app.Timings {
+		if d := total - o.spent[name]; d >= 5*time.Microsecond*time.Duration(o.frames) {
+			o.rows = append(o.rows, [2]string{"  " + name, each(d, o.frames)})
+		}
+		o.spent[name] = total
+	}
+	o.frames, o.total, o.worst = 0, 0, 0
+}
