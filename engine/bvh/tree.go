@@ -5,6 +5,8 @@ package bvh
 
 import (
 	"math"
+	"math/bits"
+	"runtime"
 	"sync"
 
 	"github.com/warren/warren/engine/geom"
@@ -118,9 +120,11 @@ func (t Tree) Overlapping(i uint32, b *Bounds, visit func(leaf *Node)) {
 type Shape struct {
 	Leaf  int // the most items in a leaf
 	Group int // a node of up to this many items is split by kind before place
+
+	forks int // how many more times the work may be halved among goroutines
 }
 
-// parallelItems is the size from which a node's children are built at once.
+// parallelItems is about the size from which a node's children are built at once.
 const parallelItems = 1 << 16
 
 // Build sorts the items so that every node holds a run of them, and appends
@@ -129,6 +133,7 @@ func (s Shape) Build(dst Tree, items []Item) Tree {
 	if len(items) == 0 {
 		return dst
 	}
+	s.forks = bits.Len(uint(runtime.GOMAXPROCS(0) - 1))
 	return s.build(dst, items, 0, true)
 }
 
@@ -150,7 +155,7 @@ func (s Shape) build(t Tree, items []Item, first uint32, maybeMixed bool) Tree {
 
 	at := len(t)
 	t = append(t, node)
-	if len(items) < parallelItems {
+	if min(cut, len(items)-cut) < parallelItems/4 || s.forks <= 0 {
 		t = s.build(t, items[:cut], first, node.Mixed)
 		t[at].Skip = uint32(len(t) - at)
 		return s.build(t, items[cut:], first+uint32(cut), node.Mixed)
@@ -162,7 +167,8 @@ func (s Shape) build(t Tree, items []Item, first uint32, maybeMixed bool) Tree {
 func (s Shape) buildBoth(t Tree, items []Item, cut int) Tree {
 	at := len(t) - 1
 	node := t[at]
-	var second Tree
+	second := make(Tree, 0, 2*(len(items)-cut)/max(1, s.Leaf-3))
+	s.forks--
 	var done sync.WaitGroup
 	done.Go(func() { second = s.build(nil, items[cut:], node.First+uint32(cut), node.Mixed) })
 	t = s.build(t, items[:cut], node.First, node.Mixed)

@@ -115,7 +115,7 @@ var mapOptions = map[string]int{
 
 func (r *objReader) textureMap(s *text.Scanner, line string, m *objMaterial) *mesh.Texture {
 	for {
-		option, rest := cutWord([]byte(line))
+		option, rest := cutWord([]byte(strings.TrimSpace(line)))
 		most, known := mapOptions[string(option)]
 		if !known {
 			break

@@ -24,7 +24,8 @@ type objReader struct {
 	colors    [][4]uint8 // as far as the last position that has one
 	texels    [][2]float32
 	normals   [][3]float32
-	corners   [][3]int32 // position, texel and normal, from 1; 0 for none
+	corners   [][3]int32 // the unused end of the newest block of them
+	cache     []objPoint // by position: the first point made from it
 
 	groups    []*objGroup
 	byName    map[string]*objGroup
@@ -32,20 +33,34 @@ type objReader struct {
 	look      *objMaterial
 	materials map[string]*objMaterial
 	smoothing mesh.Detail
+	stamp     int32 // changes with the group and the style
+	outline   []mesh.Vertex
+	points    []uint32
 	joined    []byte
 }
 
 type objGroup struct {
-	name  string
-	faces []objFace
+	name      string
+	runs      []objRun
+	triangles int
 }
 
-type objFace struct {
-	first       int
-	count, line int32
-	look        *objMaterial
-	crease      float32
-	smoothing   uint32
+// objRun is faces on consecutive lines, that have the same number of corners and the same look.
+type objRun struct {
+	corners     [][3]int32 // position, texel and normal, from 1; 0 for none
+	count, line int
+	objStyle
+}
+
+type objStyle struct {
+	look      *objMaterial
+	crease    float32
+	smoothing uint32
+}
+
+type objPoint struct {
+	stamp, texel, normal int32
+	point                uint32
 }
 
 func readOBJ(base *reader) {
@@ -55,6 +70,7 @@ func readOBJ(base *reader) {
 		r.statement(cutWord(r.joined))
 	}
 	r.finishMaterials()
+	r.cache = make([]objPoint, len(r.positions))
 	for _, g := range r.groups {
 		if r.build(g); r.builder.Len() > 0 {
 			r.file.Sectors = append(r.file.Sectors, &Sector{Name: g.name, Matrix: mgl64.Ident4(), Mesh: r.builder.Mesh()})
@@ -83,8 +99,12 @@ func (r *objReader) nextLine() bool {
 
 // cutWord splits a line of an OBJ or MTL file into its keyword and the rest, less any comment.
 func cutWord(line []byte) (keyword, rest []byte) {
-	if len(line) > 2 && line[0] > '#' && line[0] < 0x80 && line[1] == ' ' && bytes.IndexByte(line, '#') < 0 {
-		return line[:1], line[2:]
+	if len(line) > 2 && line[0] > '#' && line[0] < 0x80 && bytes.IndexByte(line, '#') < 0 { // the usual lines, quickly
+		if line[1] == ' ' {
+			return line[:1], line[2:]
+		} else if line[2] == ' ' && line[1] >= 'a' && line[1] <= 'z' {
+			return line[:2], line[3:]
+		}
 	}
 	line = bytes.TrimFunc(line, text.IsBlank)
 	for i, c := range line {
@@ -113,10 +133,10 @@ func (r *objReader) statement(keyword, rest []byte) {
 		r.position(numbersOf(r.Scanner, rest, buffer[:], 3))
 	case "vt":
 		numbersOf(r.Scanner, rest, buffer[:3], 1)
-		r.texels = append(r.texels, [2]float32{float32(buffer[0]), float32(buffer[1])})
+		r.texels = push(r.texels, [2]float32{float32(buffer[0]), float32(buffer[1])})
 	case "vn":
 		numbersOf(r.Scanner, rest, buffer[:3], 3)
-		r.normals = append(r.normals, geom.Vec{X: buffer[0], Y: buffer[1], Z: buffer[2]}.Unit().Narrow())
+		r.normals = push(r.normals, geom.Vec{X: buffer[0], Y: buffer[1], Z: buffer[2]}.Unit().Narrow())
 	case "f", "fo":
 		r.face(rest)
 	case "o", "g":
@@ -173,7 +193,7 @@ func (r *objReader) position(n []float64) {
 		}
 		r.colors = append(append(r.colors, make([][4]uint8, len(r.positions)-len(r.colors))...), color)
 	}
-	r.positions = append(r.positions, mgl64.Vec3{n[0], n[1], n[2]})
+	r.positions = push(r.positions, mgl64.Vec3{n[0], n[1], n[2]})
 }
 
 func (r *objReader) enter(name string) {
@@ -195,14 +215,21 @@ func (r *objReader) smooth(group string) {
 
 // face reads corners of the forms v, v/t, v//n and v/t/n.
 func (r *objReader) face(rest []byte) {
+	if cap(r.corners)-len(r.corners) <= len(rest)/2 {
+		r.corners = make([][3]int32, 0, len(rest)+min(1<<16, 8*len(r.positions)))
+	}
 	first, known := len(r.corners), [3]int{len(r.positions), len(r.texels), len(r.normals)}
-	for word := range bytes.FieldsSeq(rest) {
-		corner, ok := parseCorner(word, &known)
-		if !ok {
+	for at := 0; at < len(rest); at++ {
+		if rest[at] <= ' ' {
+			continue
+		}
+		corner, length := parseCorner(rest[at:], &known)
+		if length < 0 {
+			word, _ := cutWord(rest[at:])
 			r.Errorf("bad index in %s. A corner is v, v/t, v//n or v/t/n, counting from 1 or back from -1", text.Quote(string(word)))
 			return
 		}
-		r.corners = append(r.corners, corner)
+		r.corners, at = append(r.corners, corner), at+length
 	}
 	switch n := len(r.corners) - first; {
 	case n < 3:
@@ -210,12 +237,25 @@ func (r *objReader) face(rest []byte) {
 	case n > maxCorners:
 		r.Errorf("the polygon has %d corners, over the limit of %d", n, maxCorners)
 	default:
-		r.group.faces = append(r.group.faces, objFace{first, int32(n), int32(r.Line), r.look, r.smoothing.Crease, r.smoothing.Group})
+		r.group.add(objRun{r.corners[first:], n, r.Line, objStyle{r.look, r.smoothing.Crease, r.smoothing.Group}})
 	}
 }
 
-func parseCorner(word []byte, known *[3]int) (corner [3]int32, ok bool) {
-	for part, i := 0, 0; i <= len(word); part, i = part+1, i+1 {
+func (g *objGroup) add(face objRun) {
+	if g.triangles += face.count - 2; len(g.runs) > 0 {
+		last := &g.runs[len(g.runs)-1]
+		n := len(last.corners)
+		if last.objStyle == face.objStyle && last.count == face.count && (face.line-last.line)*face.count == n && n < cap(last.corners) && &last.corners[:n+1][n] == &face.corners[0] {
+			last.corners = last.corners[:n+face.count]
+			return
+		}
+	}
+	g.runs = append(g.runs, face)
+}
+
+// parseCorner reads the corner that text starts with, and returns its length, or -1.
+func parseCorner(word []byte, known *[3]int) (corner [3]int32, length int) {
+	for part, i := 0, 0; part < 3; part, i = part+1, i+1 {
 		negative := i < len(word) && word[i] == '-'
 		if negative {
 			i++
@@ -224,68 +264,25 @@ func parseCorner(word []byte, known *[3]int) (corner [3]int32, ok bool) {
 		for ; i < len(word) && word[i]-'0' <= 9 && index < math.MaxInt32/10-1; i++ {
 			index = index*10 + int(word[i]-'0')
 		}
-		if part > 2 || i < len(word) && word[i] != '/' || index == 0 && (i > start || negative || part == 0) || negative && index > known[part] {
-			return corner, false
+		if index == 0 && (i > start || negative || part == 0) || negative && index > known[part] {
+			break
 		}
 		if corner[part] = int32(index); negative {
 			corner[part] = int32(known[part] + 1 - index)
 		}
+		if i == len(word) || word[i] <= ' ' {
+			return corner, i
+		} else if word[i] != '/' {
+			break
+		}
 	}
-	return corner, true
+	return corner, -1
 }
 
-func (r *objReader) build(g *objGroup) {
-	var polygon []mesh.Vertex
-	for i := 0; i < len(g.faces) && !r.Stopped(); i++ {
-		f, mapped := &g.faces[i], true
-		polygon = slices.Grow(polygon[:0], int(f.count))[:f.count]
-		for k, corner := range r.corners[f.first:][:f.count] {
-			if !r.vertex(&polygon[k], f, corner) {
-				polygon = polygon[:0]
-				break
-			}
-			mapped = mapped && corner[1] > 0
-		}
-		if len(polygon) == 0 {
-			continue
-		}
-		material := f.look.Material
-		if material == nil && polygon[0].Color[3] > 0 {
-			material = bare
-		} else if material == nil {
-			material = r.defaultMaterial()
-		}
-		if !mapped && material.Texture != nil {
-			mesh.Project(polygon)
-		}
-		r.polygon(material, polygon)
+// push is append, but doubles a full slice however long it is.
+func push[T any](s []T, value T) []T {
+	if len(s) == cap(s) {
+		s = slices.Grow(s, len(s))
 	}
-}
-
-// bare shows vertex colours as they are.
-var bare = mesh.Plain(1, 1, 1)
-
-func (r *objReader) vertex(v *mesh.Vertex, f *objFace, corner [3]int32) bool {
-	for part, known := range [3]int{len(r.positions), len(r.texels), len(r.normals)} {
-		if int(corner[part]) > known {
-			kind := [3]string{"v", "vt", "vn"}[part]
-			r.Report(int(f.line), text.Error, fmt.Sprintf("bad index %d: the file has %s", corner[part], count(known, kind+" line")))
-			return false
-		}
-	}
-	*v = mesh.Vertex{Position: r.positions[corner[0]-1]}
-	if int(corner[0]) <= len(r.colors) {
-		v.Color = r.colors[corner[0]-1]
-	}
-	if corner[1] > 0 {
-		for k, x := range r.texels[corner[1]-1] {
-			v.UV[k] = x*f.look.scale[k] + f.look.offset[k]
-		}
-	}
-	if corner[2] > 0 {
-		v.Normal = r.normals[corner[2]-1]
-	} else {
-		v.Crease, v.Group = f.crease, f.smoothing
-	}
-	return true
+	return append(s, value)
 }

@@ -34,7 +34,7 @@ func (v *converter) light(e *mapEntity) {
 	if brightness <= 0 || e.text("_surface") != "" { // darkness, and a template for the compiler
 		return
 	}
-	reach, strength := brightness, 1.6*brightness/300
+	reach, strength := brightness, 2.4*brightness/300
 	switch e.number("delay", 0) {
 	case 1:
 		reach = 3 * brightness
@@ -44,7 +44,7 @@ func (v *converter) light(e *mapEntity) {
 		reach, strength = 1000, strength/2
 	}
 	light := Light{
-		At: e.origin().Mgl(), Color: e.color("_color", "color", "_light"), Intensity: min(strength, 4),
+		At: e.origin().Mgl(), Color: e.color("_color", "color", "_light"), Intensity: min(strength, 5),
 		Range: min(1.15*reach/max(0.1, cmp.Or(e.number("wait", 0), 1)), 1200) / quakeUnit,
 	}
 	toward := geom.Vec{}
@@ -73,7 +73,7 @@ func (v *converter) weather(world *mapEntity) {
 	if v.file.air.Sky = v.sky; v.world.Lights != nil {
 		// Compilers bounce light and fill it in from the sky, which a brighter ambient stands in for.
 		least := cmp.Or(world.number("_minlight", 0), world.number("_ambient", 0), world.number("light", 0))
-		grey := float32(min(0.85, 0.5+max(0, least)/300+max(0, world.number("_sunlight2", 0))/2000))
+		grey := float32(min(0.85, 0.58+max(0, least)/300+max(0, world.number("_sunlight2", 0))/2000))
 		v.file.air.Ambient = &mesh.RGB{grey, grey, grey}
 	}
 	fog := world.numbers("fog")

@@ -23,6 +23,7 @@ type Builder struct {
 	kind      uint32 // that of the last polygon
 
 	cutter  geom.Triangulator
+	joined  []uint32
 	outline []geom.Vec
 	items   []bvh.Item
 	tree    bvh.Tree
@@ -46,18 +47,39 @@ func (b *Builder) Len() int { return len(b.faces) }
 // Polygon adds a polygon, convex or not, as len(corners)-2 triangles. A nil
 // material is Default.
 func (b *Builder) Polygon(material *Material, corners ...Vertex) {
-	b.choose(material)
-	if len(corners) == 3 {
-		b.triangle(&corners[0], &corners[1], &corners[2])
+	b.joined = b.joined[:0]
+	for i := range corners {
+		b.joined = append(b.joined, b.Point(&corners[i]))
+	}
+	b.Join(material, b.joined...)
+}
+
+// Join is Polygon, for corners that Point has numbered.
+func (b *Builder) Join(material *Material, points ...uint32) {
+	if b.choose(material); len(points) == 3 {
+		b.faces = append(roomy(b.faces), face{[3]uint32(points), b.kind})
 		return
 	}
 	b.outline = b.outline[:0]
-	for i := range corners {
-		b.outline = append(b.outline, geom.V(corners[i].Position))
+	for _, point := range points {
+		b.outline = append(b.outline, b.points[point].position)
 	}
 	for _, t := range b.cutter.Cut(b.outline) {
-		b.triangle(&corners[t[0]], &corners[t[1]], &corners[t[2]])
+		b.faces = append(roomy(b.faces), face{[3]uint32{points[t[0]], points[t[1]], points[t[2]]}, b.kind})
 	}
+}
+
+// Grow makes room for about so many more triangles and points.
+func (b *Builder) Grow(triangles, points int) {
+	b.faces, b.points = slices.Grow(b.faces, triangles), slices.Grow(b.points, points)
+}
+
+// roomy doubles a full slice. Left to append, a long one is copied five times as often.
+func roomy[T any](s []T) []T {
+	if len(s) == cap(s) {
+		return slices.Grow(s, len(s))
+	}
+	return s
 }
 
 // Flat adds a polygon with projected texture coordinates: see Project.
@@ -103,13 +125,6 @@ func (b *Builder) choose(material *Material) {
 	b.kind = kind
 }
 
-func (b *Builder) triangle(p, q, r *Vertex) {
-	if 2*len(b.points)+6 > len(b.table) {
-		b.rehash()
-	}
-	b.faces = append(b.faces, face{[3]uint32{b.weld(p), b.weld(q), b.weld(r)}, b.kind})
-}
-
 func (b *Builder) detail(point uint32) Detail {
 	if int(point) < len(b.details) {
 		return b.details[point]
@@ -117,8 +132,11 @@ func (b *Builder) detail(point uint32) Detail {
 	return Detail{}
 }
 
-// weld returns the index of the point that equals v, adding it if need be.
-func (b *Builder) weld(v *Vertex) uint32 {
+// Point returns the number of the point that equals v, adding it if need be.
+func (b *Builder) Point(v *Vertex) uint32 {
+	if 2*len(b.points) >= len(b.table) {
+		b.rehash(max(2048, 4<<bits.Len(uint(len(b.points)))))
+	}
 	p := widePoint{geom.V(v.Position), v.UV[0], v.UV[1]}
 	plain := v.Detail == Detail{}
 	for slot := b.slot(&p, &v.Detail); ; slot = (slot + 1) & (len(b.table) - 1) {
@@ -128,13 +146,19 @@ func (b *Builder) weld(v *Vertex) uint32 {
 			}
 			continue
 		}
-		if !plain {
-			b.details = append(append(b.details, make([]Detail, len(b.points)-len(b.details))...), v.Detail)
-		}
-		b.points = append(b.points, p)
-		b.table[slot] = uint32(len(b.points))
+		b.table[slot] = b.NewPoint(v) + 1
 		return b.table[slot] - 1
 	}
+}
+
+// NewPoint is Point, for a caller that knows v to be new.
+func (b *Builder) NewPoint(v *Vertex) uint32 {
+	if v.Detail != (Detail{}) {
+		b.details = slices.Grow(b.details, cap(b.points)-len(b.details))
+		b.details = append(append(b.details, make([]Detail, len(b.points)-len(b.details))...), v.Detail)
+	}
+	b.points = append(roomy(b.points), widePoint{geom.V(v.Position), v.UV[0], v.UV[1]})
+	return uint32(len(b.points) - 1)
 }
 
 func (b *Builder) slot(p *widePoint, d *Detail) int {
@@ -148,8 +172,8 @@ func (b *Builder) slot(p *widePoint, d *Detail) int {
 	return int(hash & uint64(len(b.table)-1))
 }
 
-func (b *Builder) rehash() {
-	b.table = zeroed(b.table, max(2048, 4*len(b.table)))
+func (b *Builder) rehash(size int) {
+	b.table = zeroed(b.table, size)
 	for i := range b.points {
 		detail := b.detail(uint32(i))
 		slot := b.slot(&b.points[i], &detail)
@@ -178,7 +202,7 @@ func (b *Builder) Mesh() *Mesh {
 		return nil
 	}
 	m := &Mesh{Origin: b.origin(), Faces: make([][3]uint32, len(b.faces)), Points: make([]Point, 0, len(b.points))}
-	b.narrow = b.narrow[:0]
+	b.narrow = slices.Grow(b.narrow[:0], len(b.points))
 	for i := range b.points {
 		b.narrow = append(b.narrow, b.points[i].position.Sub(m.Origin).Narrow())
 	}
@@ -191,8 +215,12 @@ func (b *Builder) Mesh() *Mesh {
 			item.Min[k], item.Max[k] = min(p[k], q[k], r[k]), max(p[k], q[k], r[k])
 		}
 	}
-	b.tree = shape.Build(b.tree[:0], b.items)
-	m.Tree = slices.Clone(b.tree)
+	b.tree = shape.Build(slices.Grow(b.tree[:0], len(b.items)*2/5), b.items)
+	if m.Tree = b.tree; len(b.tree) < 1<<16 {
+		m.Tree = slices.Clone(b.tree)
+	} else { // not worth copying to keep the buffer
+		b.tree = nil
+	}
 	b.store(m)
 	m.measureReach()
 	return m
@@ -200,7 +228,9 @@ func (b *Builder) Mesh() *Mesh {
 
 // store copies the faces in the tree's order, and the points in the order of their first use.
 func (b *Builder) store(m *Mesh) {
-	b.renamed = zeroed(b.renamed, len(b.points))
+	if b.renamed = zeroed(b.renamed, len(b.points)); len(b.details) > 0 {
+		m.Details = make([]Detail, 0, len(b.points))
+	}
 	for i := range b.items {
 		f := &b.faces[b.items[i].ID]
 		for k, old := range f.points {

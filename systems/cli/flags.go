@@ -6,6 +6,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/warren/warren/engine/mesh"
+
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/cull"
@@ -26,6 +30,7 @@ type pictureFlags struct {
 	Size   size     `placeholder:"WxH" help:"The picture's size (default 1280x720; bench: 640x360)."`
 	FOV    *float64 `name:"fov" placeholder:"DEGREES" help:"The vertical field of view (default 60)."`
 	Filter *string  `enum:"nearest,linear,trilinear,anisotropic" placeholder:"KIND" help:"Texture filtering: ${enum} (default: what suits the driver)."`
+	Lamp   bool     `help:"Carry a light, to see the shape of a model that has none."`
 	MSAA   *int     `name:"msaa" placeholder:"N" help:"Samples for each pixel; 0 is off (default 4, or 0 on a software rasteriser)."`
 	Cull   string   `enum:"none,frustum,all" default:"all" placeholder:"KIND" help:"What to leave undrawn: ${enum} (default all). The picture is the same."`
 }
@@ -56,6 +61,9 @@ func (f *pictureFlags) plugin(plain c.Filter) engine.Plugin {
 				graphics.Samples = max(1, *f.MSAA)
 			}
 			for e := range c.Camera.Iter(app.World) {
+				if eye := c.Level.Get(app.World).Eye; f.Lamp {
+					c.Light.SetValue(e, c.LightData{At: mgl64.Vec3{0, 0.85 * eye, 0}, Color: mesh.White, Intensity: 1, Range: 24 * eye})
+				}
 				if f.FOV != nil {
 					c.Camera.Get(e).FOV = *f.FOV
 				}

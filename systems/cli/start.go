@@ -4,6 +4,7 @@ import (
 	"errors"
 	"image"
 	"os"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -48,6 +49,7 @@ func (s *session) read(l *launch) error {
 	if len(l.names) > 0 {
 		l.load = sync.OnceValues(func() (*level.Level, error) {
 			defer s.showProgress(&l.loader)()
+			defer debug.SetGCPercent(debug.SetGCPercent(400)) // nearly all that loading allocates is kept
 			return l.loader.Load(l.names...)
 		})
 		go func() { _, _ = l.load() }()

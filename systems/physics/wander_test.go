@@ -75,7 +75,7 @@ func TestRandomInputNeverLeavesOrSticks(t *testing.T) {
 }
 
 func TestRandomInputInTheCorpus(t *testing.T) {
-	for _, name := range []string{"nehe/nehe-opengl/vc-World.txt", "nehe/BadTombs/world.txt", "nehe/Escape-room/world.txt"} {
+	for _, name := range []string{"nehe/nehe-opengl/vc-World.txt", "nehe/BadTombs/world.txt", "nehe/Escape-room/world.txt", "obj/wayverb/vault.obj", "map/nzp/source/maps/Loop/Loop.map"} {
 		name = filepath.Join("../../../shared/corpus", name)
 		if _, err := os.Stat(name); err != nil {
 			t.Skip("no corpus beside the project")
