@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"reflect"
 
+	"github.com/warren/warren/engine/ecs/filter"
+
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/ecs/events"
 )
@@ -25,6 +27,7 @@ var Saved = ecs.NewResource[[]SavedComponent]()
 type SavedComponent struct {
 	Name      string
 	Component ecs.IComponentType
+	Query     *ecs.Query
 	Encode    func(*ecs.Entry) ([]byte, error)
 	// Decode returns a value, in which references to entities can be changed, and a function that sets it.
 	Decode func([]byte) (value reflect.Value, set func(*ecs.Entry), err error)
@@ -36,7 +39,7 @@ type SavedComponent struct {
 func Save[T any](w ecs.World, name string, component ecs.Of[T]) {
 	list := Saved.Get(w)
 	*list = append(*list, SavedComponent{
-		Name: name, Component: component,
+		Name: name, Component: component, Query: ecs.NewQuery(filter.Contains(component)),
 		Encode: func(e *ecs.Entry) ([]byte, error) { return json.Marshal(component.GetValue(e)) },
 		Decode: func(data []byte) (reflect.Value, func(*ecs.Entry), error) {
 			value := new(T)

@@ -22,8 +22,9 @@ var Motion = ecs.NewComponentType[MotionData]()
 
 // MotionData is the start of an entity's last move. After a jump it is the end.
 type MotionData struct {
-	From geom.Affine
-	Tick int // in which it moved
+	From  geom.Affine
+	Tick  int  // in which it moved
+	Moved bool // ever, since it was first placed
 }
 
 // Drawn is where an entity is shown in this frame: between its places at the last two ticks.

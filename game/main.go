@@ -1,9 +1,31 @@
-// The sample game.
+// The Warren is the sample game: find three keys, and get out.
 package main
 
 import (
+	"os"
+	"path/filepath"
+
 	"github.com/warren/warren/assets"
+	"github.com/warren/warren/engine"
+	"github.com/warren/warren/game/rules"
+	"github.com/warren/warren/game/screens"
 	"github.com/warren/warren/systems/cli"
+	"github.com/warren/warren/systems/save"
+	"github.com/warren/warren/systems/settings"
 )
 
-func main() { cli.Main(cli.Game{Name: "game", FS: assets.FS, World: []string{assets.World}}) }
+func plugins(folder string) []engine.Plugin {
+	return []engine.Plugin{
+		rules.Plugin{}, save.Plugin{},
+		settings.Plugin{File: filepath.Join(folder, "settings.txt")},
+		screens.Plugin{SaveFile: filepath.Join(folder, "save.json")},
+	}
+}
+
+func main() {
+	home, _ := os.UserConfigDir() // with none, files go below the working folder
+	cli.Main(cli.Game{
+		Name: "the-warren", Title: "The Warren", Summary: "Find three keys, and get out.",
+		FS: assets.FS, World: []string{assets.World}, Plugins: plugins(filepath.Join(home, "the-warren")),
+	})
+}

@@ -5,6 +5,9 @@ package systems
 import (
 	"slices"
 
+	"github.com/warren/warren/systems/animation"
+	"github.com/warren/warren/systems/sound"
+
 	"github.com/warren/warren/systems/fixtures"
 	"github.com/warren/warren/systems/hud"
 
@@ -40,7 +43,7 @@ func simulation() []engine.Plugin {
 	return []engine.Plugin{
 		input.Plugin{}, transform.Plugin{}, camera.Plugin{}, scene.Plugin{}, physics.Plugin{},
 		player.Plugin{}, movement.Plugin{}, walkbob.Plugin{}, trigger.Plugin{}, use.Plugin{}, portal.Plugin{},
-		fixtures.Plugin{}, hud.Plugin{},
+		fixtures.Plugin{}, hud.Plugin{}, animation.Plugin{}, sound.Plugin{},
 	}
 }
 

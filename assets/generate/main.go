@@ -10,6 +10,7 @@ import (
 
 func main() {
 	writeTextures()
+	writeSounds()
 	writeProps()
 	writeWorld()
 }

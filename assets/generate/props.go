@@ -51,5 +51,26 @@ func writeProps() {
 	urn := p.file("props/urn", "A brass urn.")
 	urn.say("SMOOTH 60")
 	urn.lathe("brass", vec{}, 20, 0.28, 0, 0.26, 0.06, 0.13, 0.14, 0.16, 0.26, 0.33, 0.45, 0.43, 0.68, 0.43, 0.86, 0.33, 1.04, 0.19, 1.15, 0.17, 1.25, 0.26, 1.36, 0, 1.3)
+
+	key := p.file("props/key", "A key, which the game colours.")
+	key.say("SMOOTH 60")
+	for i := range 10 {
+		sin, cos := math.Sincos(2 * math.Pi * float64(i) / 10)
+		key.lathe("brass", vec{0.11 * cos, 0.2 + 0.11*sin, 0}, 6, 0, -0.05, 0.045, -0.02, 0.045, 0.02, 0, 0.05)
+	}
+	key.lathe("brass", vec{}, 8, 0, -0.36, 0.03, -0.34, 0.03, 0.08)
+	key.block(span(0, 0.15, -0.33, -0.27, -0.02, 0.02), "brass")
+	key.block(span(0, 0.11, -0.21, -0.15, -0.02, 0.02), "brass")
+
+	warden := p.file("props/warden", "The warden. He faces -Z.")
+	warden.say("SMOOTH 60")
+	warden.lathe("cloth", vec{}, 12, 0.5, 0.05, 0.4, 0.5, 0.3, 1.2, 0.38, 1.55, 0.3, 1.7, 0.12, 1.8)
+	warden.egg("iron", vec{0, 1.92, -0.03}, vec{0.19, 0.21, 0.21}, 0)
+	warden.lathe("cloth", vec{0, 2.03, 0}, 12, 0, 0, 0.46, 0, 0.19, 0.07, 0, 0.55)
+	warden.egg("cloth", vec{0.38, 1.45, -0.25}, vec{0.1, 0.1, 0.38}, 0)
+	warden.egg("lamp", vec{0.42, 1.2, -0.58}, vec{0.1, 0.15, 0.1}, 0)
+	for _, side := range []float64{-1, 1} {
+		warden.egg("red", vec{0.075 * side, 1.93, -0.22}, vec{0.04, 0.025, 0.03}, 0)
+	}
 	p.write()
 }

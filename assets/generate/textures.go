@@ -19,11 +19,12 @@ type painter func(u, v float64) rgb
 
 func writeTextures() {
 	const size = 256
+	writePicture("textures/flame.png", 8*64, 96, flame)
 	for name, paint := range map[string]painter{
 		"stone":  masonry(2, 4, 0.5, rgb{0.74, 0.66, 0.55}, rgb{0.62, 0.57, 0.52}),
 		"brick":  masonry(4, 10, 0.5, rgb{0.66, 0.42, 0.32}, rgb{0.55, 0.40, 0.35}),
 		"flags":  masonry(3, 3, 0.34, rgb{0.56, 0.57, 0.58}, rgb{0.50, 0.47, 0.44}),
-		"marble": marble, "wood": planks, "grass": grass, "plaster": plaster,
+		"marble": marble, "wood": planks, "grass": grass, "star_water": water,
 	} {
 		writePicture("textures/"+name+".png", size, size, func(u, v float64) (rgb, float64) { return paint(u, v), 1 })
 	}
@@ -108,4 +109,15 @@ func grass(u, v float64) rgb {
 	return mix(rgb{0.27, 0.42, 0.19}, rgb{0.42, 0.52, 0.24}, 0.5+0.7*rough(u, v, 4)).Mul(1 + 0.4*noise(u, v, 128, 128))
 }
 
-func plaster(u, v float64) rgb { return rgb{0.80, 0.76, 0.68}.Mul(1 + 0.09*rough(u, v, 4)) }
+func water(u, v float64) rgb {
+	return mix(rgb{0.08, 0.25, 0.36}, rgb{0.3, 0.55, 0.65}, 1-smooth(0, 0.25, math.Abs(noise(u, v, 4, 4)+0.5*noise(u, v, 8, 8))))
+}
+
+// flame is eight frames side by side.
+func flame(u, v float64) (rgb, float64) {
+	frame, x := math.Modf(u * 8)
+	rising := math.Mod(v/2+1-frame/8, 1)
+	x += (0.5*noise(x, rising, 3, 4) + 0.25*noise(x, rising, 6, 8)) * v
+	heat := 1 - math.Abs(x-0.5)/(0.02+0.75*math.Sqrt(v)*(1-v)) - 0.55*v + 0.5*noise(math.Abs(x), rising, 5, 6)*v
+	return mix(rgb{1, 0.3, 0.05}, rgb{1, 0.95, 0.6}, smooth(0.1, 0.75, heat)), smooth(0, 0.45, heat) * smooth(0.01, 0.06, v)
+}

@@ -56,6 +56,7 @@ type commands struct {
 	Shot  shotCommand  `cmd:"" help:"Draw a picture, or one for each pose of a path. Needs no display."`
 	Bench benchCommand `cmd:"" help:"Time whole frames along a path. Needs no display."`
 
+	New         newCommand         `cmd:"" help:"Write a small game of your own, ready to run."`
 	Trenchbroom trenchbroomCommand `cmd:"" help:"Write a TrenchBroom game configuration, with the registered entity classes."`
 }
 

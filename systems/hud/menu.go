@@ -3,7 +3,6 @@ package hud
 import (
 	"math"
 	"slices"
-	"strings"
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
@@ -13,6 +12,7 @@ import (
 // menu runs components.Menu.
 type menu struct {
 	wasOpen bool
+	lines   []string // of its text
 	pointer [2]float64
 	down    map[string]bool
 }
@@ -20,9 +20,9 @@ type menu struct {
 const menuWidth = 560
 
 // layout returns where the first item's top is, and how high each is.
-func layout(m *c.MenuData) (top, step float64) {
+func (s *menu) layout(m *c.MenuData) (top, step float64) {
 	step = min(50, 500/float64(len(m.Items)))
-	above := 110 + 30*float64(min(len(m.Text), 1)+strings.Count(m.Text, "\n"))
+	above := 110 + 30*float64(len(s.lines))
 	return (canvas.Height-above-step*float64(len(m.Items)))/2 + above, step
 }
 
@@ -34,7 +34,7 @@ func (s *menu) steer(app *engine.App) {
 	}
 	over := -1
 	if m.Open() {
-		top, step := layout(m)
+		top, step := s.layout(m)
 		row := int(math.Floor((devices.Pointer[1]*canvas.Height - top) / step))
 		if row >= 0 && row < len(m.Items) && math.Abs(devices.Pointer[0]-0.5)*c.HUD.Get(app.World).Width() < menuWidth/2 {
 			over = row
@@ -97,14 +97,16 @@ func (s *menu) draw(app *engine.App, hud *canvas.Canvas) {
 	if !m.Open() {
 		return
 	}
+	if s.lines = nil; m.Text != "" {
+		s.lines = hud.Wrap(m.Text, 22, menuWidth)
+	}
 	middle := hud.Width() / 2
-	top, step := layout(m)
+	top, step := s.layout(m)
 	hud.Rect(middle-menuWidth/2-50, 0, menuWidth+100, canvas.Height, night)
 	y := top - 20
-	for i := len(m.Text); i > 0; y -= 30 { // from the last line up
-		start := strings.LastIndexByte(m.Text[:i], '\n')
-		hud.Text(middle, y-15, canvas.Style{Size: 22, Color: paper.Faded(0.8), Align: 0.5}, m.Text[start+1:i])
-		i = start
+	for _, line := range slices.Backward(s.lines) {
+		hud.Text(middle, y-15, canvas.Style{Size: 22, Color: paper.Faded(0.8), Align: 0.5}, line)
+		y -= 30
 	}
 	hud.Text(middle, y-50, canvas.Style{Size: 64, Color: gold, Align: 0.5, Shadow: true}, m.Title)
 	for i, item := range m.Items {

@@ -33,7 +33,7 @@ func (p Plugin) spawn(app *engine.App) error {
 	level := c.Level.Get(app.World)
 	e := app.World.Spawn(c.Player, c.Transform, c.Input)
 	c.Identified.SetValue(e, 1)
-	c.Camera.SetValue(e, c.CameraData{Height: level.Eye, FOV: p.FOV})
+	c.Camera.SetValue(e, c.CameraData{Height: level.Eye, FOV: cmp.Or(p.FOV, 60)})
 	c.Walker.SetValue(e, c.NewWalker(level.Eye))
 	c.WalkBob.SetValue(e, c.WalkBobData{Height: 0.015 * level.Eye, Stride: 1.5 * level.Eye})
 	if level.Start != nil {
@@ -41,7 +41,7 @@ func (p Plugin) spawn(app *engine.App) error {
 		c.Camera.Get(e).Yaw = level.Start.Yaw
 	}
 	if p.Classic {
-		makeClassic(e)
+		makeClassic(e, cmp.Or(p.FOV, 45))
 	} else {
 		embody(e, level)
 	}
@@ -74,10 +74,10 @@ func embody(e *ecs.Entry, level *c.LevelData) {
 	c.Walker.Get(e).Flying = !floored
 }
 
-func makeClassic(e *ecs.Entry) {
+func makeClassic(e *ecs.Entry, fov float64) {
 	const speed, turn = 0.05 * engine.TickRate, 1.5 * engine.TickRate
 	c.Walker.SetValue(e, c.WalkerData{Speed: speed, RunSpeed: speed, TurnSpeed: turn, Classic: true})
 	c.WalkBob.SetValue(e, c.WalkBobData{Height: 1.0 / 20, Classic: true})
 	camera := c.Camera.Get(e)
-	camera.FOV, camera.Near, camera.Far = cmp.Or(camera.FOV, 45), 0.1, 100
+	camera.FOV, camera.Near, camera.Far = fov, 0.1, 100
 }

@@ -177,6 +177,7 @@ func (h *hierarchy) place(n *node, jump bool) {
 	case n.motion.Tick != h.tick:
 		n.motion.From, n.motion.Tick = *n.placed, h.tick
 	}
+	n.motion.Moved = n.placed != nil
 	n.placed = components.Placed.Get(n.entry)
 	if *n.placed = world; !n.listed {
 		n.listed, h.moving = true, append(h.moving, n)

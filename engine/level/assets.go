@@ -1,0 +1,48 @@
+package level
+
+import (
+	"fmt"
+	"image"
+	"io/fs"
+
+	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/mesh"
+)
+
+// LoadMesh reads a world file of any format as one mesh, for an entity's Triangles.
+func LoadMesh(fsys fs.FS, name string) (*mesh.Mesh, error) {
+	l, err := Load(fsys, name)
+	var all []mesh.Triangle
+	l.walk(func(_ *File, s *Sector, _ *Scope, world *geom.Affine) {
+		for _, t := range s.Mesh.Triangles() {
+			for i := range t.Corners {
+				v := &t.Corners[i]
+				v.Position, v.Normal = world.Point(geom.V(v.Position)).Mgl(), world.Normal(geom.Widen(&v.Normal)).Unit().Narrow()
+			}
+			if world.Det() < 0 {
+				t.Corners[0], t.Corners[1] = t.Corners[1], t.Corners[0]
+			}
+			all = append(all, t)
+		}
+	})
+	return mesh.New(all), err
+}
+
+// LoadAnimation reads a picture whose frames lie side by side, to be shown at so many a second.
+func LoadAnimation(fsys fs.FS, name string, frames int, rate float64) (*mesh.Texture, error) {
+	whole, err := LoadTexture(fsys, name)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	sheet := whole.Frames[0]
+	if frames < 1 || sheet.Rect.Dx()%frames != 0 {
+		return nil, fmt.Errorf("%s: a width of %d does not divide into %d frames", name, sheet.Rect.Dx(), frames)
+	}
+	pictures, width := make([]image.Image, frames), sheet.Rect.Dx()/frames
+	for i := range pictures {
+		pictures[i] = sheet.SubImage(image.Rect(i*width, 0, (i+1)*width, sheet.Rect.Dy()))
+	}
+	texture := mesh.NewTexture(pictures...)
+	texture.Rate = rate
+	return texture, nil
+}
