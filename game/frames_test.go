@@ -22,6 +22,10 @@ func BenchmarkPlaythrough(b *testing.B) {
 		c.Graphics.Get(g.World).HUD = true
 		g.Shot()
 		b.ReportMetric(time.Since(began).Seconds(), "first-frame-s")
+		for g.Clock.Paused = true; g.Clock.Frame < 60; { // the title screen
+			g.Shot()
+		}
+		g.Clock.Paused = false
 		steps, _ := script.Load(text.Disk, playthrough)
 		c.Controls.Get(g.World).Script = steps
 		var frames []float64

@@ -4,6 +4,7 @@ package gfx
 
 import (
 	"image"
+	"math/bits"
 	"slices"
 	"unsafe"
 
@@ -99,7 +100,8 @@ func fill[T any](t *Texture, values []T, storage int32, format uint32) {
 	t.Bind(scratchUnit)
 	whole, rest := len(values)/width, len(values)%width
 	if whole >= t.size.Y {
-		t.size = image.Pt(width, min(2*whole+1, t.device.MaxTexture))
+		// Always a power of two: Mesa compiles shaders again when that changes.
+		t.size = image.Pt(width, min(2<<bits.Len(uint(whole)), t.device.MaxTexture))
 		gl.TexImage2D(gl.TEXTURE_2D, 0, storage, width, int32(t.size.Y), 0, format, gl.FLOAT, nil)
 	}
 	if whole > 0 {

@@ -15,15 +15,16 @@ import (
 )
 
 type renderer struct {
-	device   *gfx.Device
-	screen   screen
-	store    store
-	shadows  shadows
-	air      air
-	overlay  overlay
-	programs map[variant]*program
-	sampler  *gfx.Sampler
-	sampling c.Filter
+	device    *gfx.Device
+	screen    screen
+	store     store
+	shadows   shadows
+	air       air
+	rehearsal rehearsal
+	overlay   overlay
+	programs  map[variant]*program
+	sampler   *gfx.Sampler
+	sampling  c.Filter
 	// rawTexels is set if shaders decode sRGB after filtering. A software rasteriser is much quicker that way.
 	rawTexels bool
 	painter
@@ -79,6 +80,9 @@ func (r *renderer) render(app *engine.App) error {
 	}
 	r.device.Clear(r.air.background, image.Rectangle{})
 	if len(frame.Passes) > 0 {
+		if app.Clock.Paused && app.Clock.Frame > 1 {
+			r.rehearse(frame)
+		}
 		r.drawPass(&frame.Passes[0])
 	}
 	if r.screen.resolve(); display.Windowed || graphics.HUD {
