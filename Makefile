@@ -1,4 +1,4 @@
-.PHONY: run test lint packages
+.PHONY: run test lint bench soak dist packages
 
 # Plays the sample game or, with no display, photographs it.
 run: packages
@@ -15,6 +15,19 @@ test: packages
 lint: packages
 	go vet ./...
 	go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0 run
+
+# Repeats the figures of docs/performance.md. The worlds take 1.7 GB under build/.
+bench: packages
+	@sh .ci/bench
+
+soak: packages
+	WARREN_FRAMES=200000 go test ./examples/streaming -run NothingGrows -v -timeout 1h
+	go test ./systems/scene -run '^$$' -bench Reload -benchtime 1000x
+	go test -race ./...
+
+dist: packages
+	@sh .ci/packages windows
+	@sh .ci/dist
 
 packages:
 	@sh .ci/packages build

@@ -14,16 +14,16 @@ func (m *quakeMap) brush(b box, texture string) {
 	m.WriteString("{\n")
 	for s := range 6 {
 		corners := b.side(s/2, s%2 == 1).corners(s/2, s%2 == 1)
-		fmt.Fprintf(m, "( %s ) ( %s ) ( %s ) %s 0 0 0 0.25 0.25\n", quakePoint(corners[2]), quakePoint(corners[1]), quakePoint(corners[0]), texture)
+		fmt.Fprintf(&m.Builder, "( %s ) ( %s ) ( %s ) %s 0 0 0 0.25 0.25\n", quakePoint(corners[2]), quakePoint(corners[1]), quakePoint(corners[0]), texture)
 	}
 	m.WriteString("}\n")
 }
 
 // entity takes its keys and values in turn.
 func (m *quakeMap) entity(class string, brushes func(), pairs ...string) {
-	fmt.Fprintf(m, "{\n\"classname\" %q\n", class)
+	fmt.Fprintf(&m.Builder, "{\n\"classname\" %q\n", class)
 	for i := 0; i < len(pairs); i += 2 {
-		fmt.Fprintf(m, "%q %q\n", pairs[i], pairs[i+1])
+		fmt.Fprintf(&m.Builder, "%q %q\n", pairs[i], pairs[i+1])
 	}
 	if brushes != nil {
 		brushes()

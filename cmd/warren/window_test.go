@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -121,5 +122,24 @@ func TestARealWindowAnswersKeysAndTheMouse(t *testing.T) {
 	}
 	if err := json.Unmarshal(d.run("warren sim floor.txt --input run.txt"), &end); err != nil || end.Feet[2] >= 0 || end.Yaw >= 0 || end.Pitch >= 0 {
 		t.Errorf("walking forwards, then looking right and down, replays as %+v (%v)", end, err)
+	}
+}
+
+func TestAStallAndCtrlCLoseNothing(t *testing.T) {
+	d := newDesktop(t)
+	d.write("floor.txt", floor)
+	game, _ := d.walk("floor.txt --record run.txt")
+	still := d.screenshot()
+	d.until("keydown w sleep 0.2", unlike(still))
+	_ = game.Process.Signal(syscall.SIGSTOP)
+	time.Sleep(3 * time.Second)
+	_ = game.Process.Signal(syscall.SIGCONT)
+	d.screenshot()
+	_ = game.Process.Signal(os.Interrupt)
+	if err := game.Wait(); err != nil {
+		t.Fatal(err)
+	}
+	if end := string(d.run("warren sim floor.txt --input run.txt")); strings.Contains(end, `"feet":[0,0,0]`) {
+		t.Errorf("the recording replays as %s", end)
 	}
 }

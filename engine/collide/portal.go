@@ -105,10 +105,11 @@ func (w *World) splice(s *surroundings, p *Portal, box geom.Box, pick *selection
 	for i := range sides {
 		sides[i].Offset -= p.Slack()
 	}
-	own := append(s.own[:0], s.triangles...)
-	s.own, s.triangles = own, s.triangles[:0]
+	own := s.triangles
+	s.own, s.triangles = own, s.own[:0]
 	for i := range own {
-		rest := append(s.spare[0][:0], own[i].corners[:]...)
+		rest := s.spare[0][:0]
+		rest = append(rest, own[i].corners[:]...)
 		if front.Height(rest[0]) > 0 && front.Height(rest[1]) > 0 && front.Height(rest[2]) > 0 {
 			s.triangles = append(s.triangles, own[i])
 			continue

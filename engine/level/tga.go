@@ -27,8 +27,8 @@ const (
 func readTGAHeader(in io.Reader) (h tgaHeader, err error) {
 	err = binary.Read(in, binary.LittleEndian, &h)
 	kind, colourful := h.Kind&^tgaPacked, func(bits uint8) bool { return bits == 15 || bits == 16 || bits == 24 || bits == 32 }
-	if err != nil || h.HasMap > 1 || h.HasMap == 1 && !colourful(h.MapBits) ||
-		!(kind == tgaMapped && h.HasMap == 1 && h.Bits == 8 || kind == tgaColor && colourful(h.Bits) || kind == tgaGrey && (h.Bits == 8 || h.Bits == 16)) {
+	known := kind == tgaMapped && h.HasMap == 1 && h.Bits == 8 || kind == tgaColor && colourful(h.Bits) || kind == tgaGrey && (h.Bits == 8 || h.Bits == 16)
+	if err != nil || !known || h.HasMap > 1 || h.HasMap == 1 && !colourful(h.MapBits) {
 		return h, image.ErrFormat
 	}
 	return h, nil

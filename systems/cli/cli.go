@@ -121,10 +121,13 @@ func interruptible() (context.Context, func()) {
 	return ctx, stop
 }
 
+// release is set by make dist, for builds that Go cannot name itself.
+var release string
+
 func version() string {
 	info, ok := debug.ReadBuildInfo()
 	if !ok {
 		return "(unknown)"
 	}
-	return fmt.Sprintf("%s, built with %s", cmp.Or(info.Main.Version, "(devel)"), info.GoVersion)
+	return fmt.Sprintf("%s, built with %s", cmp.Or(release, info.Main.Version, "(devel)"), info.GoVersion)
 }

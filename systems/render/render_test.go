@@ -8,8 +8,10 @@ import (
 	"image/color"
 	"image/png"
 	"os"
+	"slices"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -137,4 +139,14 @@ func TestClassicDrawsTheLessonsFirstFrame(t *testing.T) {
 	if t.Log("differing:", share); share > 0.02 {
 		t.Fail()
 	}
+}
+
+func TestNothingToDrawOnAndATextureOfTheLargestSize(t *testing.T) {
+	g := playtest.NewDrawn(t, 32, 32, playtest.World("MATERIAL m texture=t.png\n"+square, "t.png", column(slices.Repeat([]color.Color{red}, 16384)...)))
+	c.Display.Get(g.World).Size = image.Point{}
+	if err := g.Step(time.Second); err != nil {
+		t.Fatal(err)
+	}
+	c.Display.Get(g.World).Size = image.Pt(40, 20)
+	wantPixel(t, g.ShotFrom(0, 0, 1, 0, 0), 20, 10, red)
 }

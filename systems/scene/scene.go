@@ -84,7 +84,7 @@ func (s *state) reload(app *engine.App) error {
 func (s *state) restart(w ecs.World, _ struct{}) {
 	if s.stage != nil {
 		s.stage.clear()
-		s.stage.show(c.Level.Get(w).Source) // it has been shown before
+		_ = s.stage.show(c.Level.Get(w).Source) // it has been shown before
 	}
 }
 

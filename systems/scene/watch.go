@@ -2,6 +2,7 @@ package scene
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"os"
 	"path/filepath"
@@ -74,8 +75,11 @@ func changes(ctx context.Context, notices *fsnotify.Watcher) []string {
 				continue
 			}
 			paths[event.Name] = true
-		case <-notices.Errors: // notices were lost, so anything may have changed
-			for _, folder := range notices.WatchList() {
+		case err := <-notices.Errors:
+			if !errors.Is(err, fsnotify.ErrEventOverflow) {
+				continue
+			}
+			for _, folder := range notices.WatchList() { // notices were lost, so anything may have changed
 				entries, _ := os.ReadDir(folder)
 				for _, e := range entries {
 					paths[filepath.Join(folder, e.Name())] = true

@@ -31,7 +31,7 @@ float warrenLampShadow(vec3 way, vec4 tiles) {
 	vec2 tile = vec2(isX ? 0.5 : isY ? 1.5 : 2.5, turned.z < 0.0 ? 1.5 : 0.5);
 	float inverse = 1.0 / abs(turned.z);
 	vec2 at = tiles.xy + tile * tiles.z + turned.xy * (inverse * (0.5 * tiles.z - 1.0));
-	return texture(atlas, vec3(at * atlasTexel.xy, (1.0 - tiles.w * inverse) / (1.0 - NEAR_SHARE) - 1.5 / 65535.0));
+	return textureLod(atlas, vec3(at * atlasTexel.xy, (1.0 - tiles.w * inverse) / (1.0 - NEAR_SHARE) - 1.5 / 65535.0), 0.0); // texture is undefined in a loop that pixels leave at different times
 }
 
 void warrenLamps(vec3 at, vec3 n) {
