@@ -68,8 +68,9 @@ func (r *sectorReader) spelledOut() {
 	case read == nil && looksLikeVertex(words):
 		r.spelledVertex(words)
 	case read == nil:
-		r.unknown++
-		r.Warnf("unknown word %s, so the line is ignored%s", text.Quote(words[0]), text.Suggest(keyword, keywords))
+		if r.unknown++; !r.Muted() {
+			r.Warnf("unknown word %s, so the line is ignored%s", text.Quote(words[0]), text.Suggest(keyword, keywords))
+		}
 	case len(words) == 1 && keyword != "MIRROR":
 		r.unknown++
 		r.Warnf("%s stands alone, so the line is ignored", keyword)

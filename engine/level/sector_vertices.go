@@ -43,12 +43,12 @@ func (p *polygonState) endGroup() {
 func looksLikeVertex(words []string) bool {
 	numeric := 0
 	for _, word := range words {
-		if text.StartsNumber(word) && strings.Trim(strings.ToLower(word), "0123456789.,+-−efnaity") == "" {
+		if text.StartsNumber(word) && strings.Trim(strings.ToLower(strings.ReplaceAll(word, "−", "-")), "0123456789.,+-efnaity") == "" {
 			numeric += 1 + strings.Count(word, ",")
 		}
 	}
 	switch first := words[0]; {
-	case bracketed.MatchString(strings.Join(words, ",")):
+	case strings.ContainsAny(first, "{([") && bracketed.MatchString(strings.Join(words, ",")):
 		return true
 	case len(words) == 1 && numeric == 1:
 		return strings.ContainsAny(first, "0123456789")

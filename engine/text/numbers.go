@@ -8,16 +8,41 @@ import (
 	"strings"
 )
 
-var (
-	number    = regexp.MustCompile(`^([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)[fF]?`)
-	notFinite = regexp.MustCompile(`^(?i)[-+]?(nan|inf|infinity)\b`)
-	thousands = regexp.MustCompile(`^[-+]?\d{1,3}(,\d{3})+\.\d+$`)
-)
+var thousands = regexp.MustCompile(`^[-+]?\d{1,3}(,\d{3})+\.\d+$`)
 
 // StartsNumber reports whether a word begins as a number does.
 func StartsNumber(word string) bool {
-	word = strings.Replace(word, "−", "-", 1)
-	return number.MatchString(word) || notFinite.MatchString(word)
+	word = strings.TrimPrefix(word, "−")
+	return numberLength(word) > 0 || notFinite(word)
+}
+
+// numberLength returns the length of the decimal number that s starts with, or 0.
+func numberLength(s string) int {
+	skip := func(i int, set string, most int) int {
+		for ; most > 0 && i < len(s) && strings.IndexByte(set, s[i]) >= 0; most-- {
+			i++
+		}
+		return i
+	}
+	const digits = "0123456789"
+	start := skip(0, "+-", 1)
+	point := skip(start, digits, len(s))
+	fraction := skip(point, ".", 1)
+	end := skip(fraction, digits, len(s))
+	if point == start && end == fraction {
+		return 0
+	}
+	if e := skip(end, "eE", 1); e > end {
+		if exponent := skip(e, "+-", 1); skip(exponent, digits, 1) > exponent {
+			return skip(exponent, digits, len(s))
+		}
+	}
+	return end
+}
+
+func notFinite(word string) bool {
+	word, _, _ = strings.Cut(strings.TrimLeft(word, "+-"), ",")
+	return strings.EqualFold(word, "nan") || strings.EqualFold(word, "inf") || strings.EqualFold(word, "infinity")
 }
 
 // Numbers reads the numbers that words begin with, and returns the words after
@@ -30,8 +55,9 @@ func Numbers(words []string) (numbers []float64, rest []string, err error) {
 			decimalCommas = false
 		}
 	}
+	numbers = make([]float64, 0, n)
 	for _, word := range words[:n] {
-		if n > 1 && thousands.MatchString(word) {
+		if n > 1 && !decimalCommas && thousands.MatchString(word) {
 			return nil, nil, fmt.Errorf("%s may be one number or several: write thousands without commas", Quote(word))
 		}
 		if decimalCommas {
@@ -49,19 +75,22 @@ func List(word string) ([]float64, error) { return appendList(nil, word) }
 
 func appendList(numbers []float64, word string) ([]float64, error) {
 	for rest := strings.ReplaceAll(word, "−", "-"); ; {
-		match := number.FindStringSubmatch(rest)
-		if match == nil && !notFinite.MatchString(rest) {
+		length := numberLength(rest)
+		if length == 0 && !notFinite(rest) {
 			return nil, fmt.Errorf("%s is not a number", Quote(word))
 		}
 		value := math.NaN()
-		if match != nil {
-			value, _ = strconv.ParseFloat(match[1], 64) // too large a number gives an infinity
+		if length > 0 {
+			value, _ = strconv.ParseFloat(rest[:length], 64) // too large a number gives an infinity
 		}
 		if math.IsNaN(value) || math.IsInf(value, 0) {
 			return nil, fmt.Errorf("%s is not a finite number", Quote(word))
 		}
 		numbers = append(numbers, value)
-		switch rest = rest[len(match[0]):]; {
+		if rest = rest[length:]; rest != "" && rest[0]|0x20 == 'f' {
+			rest = rest[1:]
+		}
+		switch {
 		case rest == "":
 			return numbers, nil
 		case rest[0] == ',':

@@ -152,6 +152,9 @@ func (s *Scanner) Report(line int, severity Severity, message string) {
 	}
 }
 
+// Muted reports whether the file has had so many warnings that no more are kept.
+func (s *Scanner) Muted() bool { return s.counts[Warning] > maxProblems }
+
 // Errorf reports an error in the current line.
 func (s *Scanner) Errorf(format string, args ...any) {
 	s.Report(s.Line, Error, fmt.Sprintf(format, args...))

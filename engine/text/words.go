@@ -12,7 +12,7 @@ import (
 // A comment starts with // or #, or with / at the start of the line.
 func (s *Scanner) Words() ([]string, error) {
 	var (
-		words         []string
+		words         = make([]string, 0, 8)
 		word          strings.Builder
 		inWord, quote bool
 	)
