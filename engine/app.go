@@ -80,9 +80,6 @@ const longestFrame = 250 * time.Millisecond
 // Quit makes Run return after this frame.
 func (a *App) Quit() { a.quitting = true }
 
-// Quitting reports whether Quit has been called.
-func (a *App) Quitting() bool { return a.quitting }
-
 // OnClose registers something for Close to do.
 func (a *App) OnClose(cleanup func() error) { a.cleanups = append(a.cleanups, cleanup) }
 

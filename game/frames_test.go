@@ -22,10 +22,12 @@ func BenchmarkPlaythrough(b *testing.B) {
 		c.Graphics.Get(g.World).HUD = true
 		g.Shot()
 		b.ReportMetric(time.Since(began).Seconds(), "first-frame-s")
-		for g.Clock.Paused = true; g.Clock.Frame < 60; { // the title screen
+		*c.Menu.Get(g.World) = c.MenuData{Items: []c.MenuItem{{Label: "Begin"}}} // as the title is
+		for g.Clock.Frame < 60 {
 			g.Shot()
 		}
-		g.Clock.Paused = false
+		*c.Menu.Get(g.World) = c.MenuData{}
+		g.Shot()
 		steps, _ := script.Load(text.Disk, playthrough)
 		c.Controls.Get(g.World).Script = steps
 		var frames []float64

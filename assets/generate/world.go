@@ -49,8 +49,9 @@ func (f *file) brazier(p vec) {
 	f.say("LIGHT %s color=1,0.68,0.38 intensity=2 range=7", at(p.Add(vec{0, 1.6, 0})))
 }
 
-func (f *file) hint(p, size vec, text string) {
-	f.say("ENTITY hint %s size=%v,%v,%v text=%q", at(p), size[0], size[1], size[2], text)
+// hint shows a text until its name, if it has one, is signalled.
+func (f *file) hint(name string, p, size vec, text string) {
+	f.say("ENTITY hint %s size=%v,%v,%v text=%q name=%q", at(p), size[0], size[1], size[2], text, name)
 }
 
 // opening writes a mirror or a portal, from the middle of its bottom edge and the way that it faces.
@@ -109,13 +110,13 @@ func cell(f *file) {
 	f.brazier(vec{-1.85, 0, 19.9})
 	f.block(span(-1, 1, 1.2, 2.6, 15, 15.5), "wood")
 	f.lamp(vec{0, 2.1, 17.2}, 2.6, 4.5, warm)
-	f.hint(vec{0, 1, 23.5}, vec{3, 2, 2}, "{forward} {left} {back} {right} to walk, the mouse to look, Esc to pause.")
-	f.hint(vec{0, 1, 20.4}, vec{3, 2, 1}, "Press {use} to open the door.")
-	f.hint(vec{0, 1, 17}, vec{2, 2, 1}, "Hold {crouch} to crouch.")
+	f.hint("", vec{0, 1, 23.5}, vec{3, 2, 2}, "{forward} {left} {back} {right} to walk, the mouse to look, Esc to pause.")
+	f.hint("shut", vec{0, 1, 20.4}, vec{3, 2, 1}, "Press {use} to open the door.")
+	f.hint("", vec{0, 1, 17}, vec{2, 2, 1}, "Hold {crouch} to crouch.")
 	f.say("\nSECTOR door")
 	f.block(span(-1, 1, 0, 2.6, 18.7, 18.85), "wood")
 	f.egg("brass", vec{0.7, 1.2, 18.9}, vec{0.07, 0.07, 0.07}, 0)
-	f.say("ENTITY door move=-1.95,0,0 speed=2.5 wait=-1 open=use")
+	f.say("ENTITY door move=-1.95,0,0 speed=2.5 wait=-1 open=use target=shut")
 }
 
 func hall(f *file) {
@@ -137,7 +138,7 @@ func hall(f *file) {
 		f.lamp(vec{0, 3.9, z}, 6, 10.5, warm)
 	}
 	f.say("ENTITY checkpoint at=0,0,11 size=4,4,2")
-	f.hint(vec{0, 1, 10}, vec{6, 2, 1}, "Three keys open the north gate: one west, one east, one beyond the courtyard door.")
+	f.hint("", vec{0, 1, 10}, vec{6, 2, 1}, "Three keys open the north gate: one west, one east, one beyond the courtyard door.")
 }
 
 func mirrorRoom(f *file) {
@@ -152,7 +153,7 @@ func mirrorRoom(f *file) {
 	f.lamp(vec{-21.2, 3.6, 0}, 4.5, 6, "0.75,0.85,1")
 	f.prop("urn", vec{-12, 0, 5}, 0)
 	f.prop("statue", vec{-12.2, 0, -4.8}, -45)
-	f.hint(vec{-13, 1, 0}, vec{1, 2, 12}, "Press the studs in order, with {use}. The order is written where you cannot stand.")
+	f.hint("cage", vec{-13, 1, 0}, vec{1, 2, 12}, "Press the studs in order, with {use}. The order is written where you cannot stand.")
 	f.say("ENTITY lock name=studs steps=4 target=cage")
 	colors, order := []string{"red", "yellow", "blue", "white"}, []int{3, 1, 4, 2}
 	for i, color := range colors {
@@ -187,10 +188,10 @@ func tower(f *file) {
 	f.brazier(vec{17.2, 0, -3.6})
 	f.lamp(vec{15.5, 5.5, 1}, 12, 9, warm)
 	f.lamp(vec{16, 10.4, -3}, 12, 8, warm)
-	f.hint(vec{19.75, 5, 0}, vec{2.5, 2, 1}, "Stand on the brass plate.")
+	f.hint("plate", vec{19.75, 5, 0}, vec{2.5, 2, 1}, "Stand on the brass plate.")
 	f.say("\nSECTOR lift")
 	f.block(span(18.55, 20.95, 3.75, 4.02, -4.95, -2.55), "brass")
-	f.say("ENTITY lift move=0,4,0 speed=2 wait=2")
+	f.say("ENTITY lift move=0,4,0 speed=2 wait=2 target=plate")
 }
 
 func loop(f *file) {
@@ -203,7 +204,7 @@ func loop(f *file) {
 		f.block(span(x+3.5, x+3.9, 10.6, 11, -12, -9), "wood")
 	}
 	f.prop("urn", vec{19, 8, -11.5}, 0)
-	f.hint(vec{13, 9, -8}, vec{2, 2, 1}, "Carved in the wall: turn right, and ring the bell three times.")
+	f.hint("cage", vec{13, 9, -8}, vec{2, 2, 1}, "Carved in the wall: turn right, and ring the bell three times.")
 	f.say("ENTITY lock steps=3 ahead=east back=west target=cage")
 	f.niche(vec{25, 8, -12}, "jade")
 }
@@ -227,7 +228,7 @@ func courtyard(f *file) {
 		f.say("ENTITY place name=post%d %s", i+1, at(post))
 	}
 	f.say("ENTITY warden at=-8,0,-39\nENTITY checkpoint at=0,0,-10 size=4,4,2")
-	f.hint(vec{0, 1, -17}, vec{3, 2, 1}, "The warden walks here. He cannot see through hedges, and {run} outruns him.")
+	f.hint("", vec{0, 1, -17}, vec{3, 2, 1}, "The warden walks here. He cannot see through hedges, and {run} outruns him.")
 	f.say("\nSECTOR door")
 	f.block(span(-1.5, 1.5, 0, 3.5, -13, -12.85), "wood")
 	f.say("ENTITY door move=0,3.4,0 speed=5 wait=1")
@@ -249,7 +250,7 @@ func hut(f *file) {
 	f.prop("statue", vec{30.5, 1.5, -2.6}, -90)
 	f.prop("statue", vec{30.5, 1.5, 2.6}, -90)
 	f.say("ENTITY key at=29,2.7,0 text=azure\nENTITY checkpoint at=2.5,0,0 yaw=90 size=2,4,6")
-	f.hint(vec{3, 1, 0}, vec{1, 2, 8}, "{jump} jumps. The water only sends you back here.")
+	f.hint("", vec{3, 1, 0}, vec{1, 2, 8}, "{jump} jumps. The water only sends you back here.")
 }
 
 func gate(f *file) {

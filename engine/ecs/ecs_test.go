@@ -67,6 +67,7 @@ func TestOnlyWritingAccessToTrackedIsAChange(t *testing.T) {
 	_, _ = health.Peek(e), health.GetValue(e)
 	afterReading := count()
 	*ecs.Get(e, health) -= 10
+	ecs.SetValue(e, health, 50)
 	if afterWriting := count(); first != 1 || afterReading != 0 || afterWriting != 1 {
 		t.Errorf("changes: %d, %d, %d; want 1, 0, 1", first, afterReading, afterWriting)
 	}

@@ -56,11 +56,11 @@ func (m *model) mutate(t *rapid.T) {
 		m.unset(id, 0)
 		delete(m.values, id)
 	case op == 2:
-		e.RemoveComponent(kinds[kind])
+		ecs.Remove(e, kinds[kind])
 		m.unset(id, kind)
 	case m.values[id] != nil:
 		value := rapid.Int().Draw(t, "value")
-		ecs.SetValue(e, kinds[kind], value)
+		[]func(*ecs.Entry, ecs.Of[int], *int){ecs.Set[int], ecs.Add[int]}[value&1](e, kinds[kind], &value)
 		m.set(e, kind, value)
 	}
 }
@@ -151,7 +151,7 @@ func (m *model) check(t *rapid.T) {
 		}
 		for kind, c := range kinds {
 			want, has := values[kind]
-			if e.HasComponent(c) != has || has && (c.GetValue(e) != want || c.Get(e) != m.pointers[e.Entity()][kind]) {
+			if e.HasComponent(c) != has || has && (ecs.GetValue(e, c) != want || c.Get(e) != m.pointers[e.Entity()][kind]) {
 				t.Fatalf("%v: component %d is wrong or has moved", e.Entity(), kind)
 			}
 		}

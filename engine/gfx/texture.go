@@ -147,6 +147,3 @@ func (s *Sampler) SkipDecoding() bool {
 	}
 	return s.device.canSkipDecoding
 }
-
-// Delete frees the sampler.
-func (s *Sampler) Delete() { s.device.destroy(gl.DeleteSamplers, s.name) }

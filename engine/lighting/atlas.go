@@ -17,6 +17,7 @@ type Job struct {
 	Sun     bool            // it lies in the suns' texture, and not in the atlas
 	Tile    image.Rectangle // the whole map
 	Scissor image.Rectangle // the part to draw
+	Clear   image.Rectangle // the part to clear first, which may be for the jobs that follow too
 }
 
 // Atlas divides one texture among the lamps that matter now. A lamp has six
@@ -115,13 +116,18 @@ func (p *Planner) Finish(eye geom.Vec) {
 const sharpness = 1.5
 
 func (p *Planner) planFaces(l *lamp) {
-	s := l.slot
+	s, first := l.slot, len(p.Jobs)
 	for i := range l.faces {
 		if f := &l.faces[i]; s.versions[i] != f.version {
 			s.versions[i] = f.version
 			tile := image.Rect(0, 0, s.side, s.side).Add(s.at).Add(image.Pt(i/2, i%2).Mul(s.side))
 			// A texel's margin all round lets the shader filter without straying into the next tile.
-			p.Jobs = append(p.Jobs, Job{View: l.view(i, float64(s.side)/float64(s.side-2)), List: &f.list, Tile: tile, Scissor: tile})
+			p.Jobs = append(p.Jobs, Job{View: l.view(i, float64(s.side)/float64(s.side-2)), List: &f.list, Tile: tile, Scissor: tile, Clear: tile})
+		}
+	}
+	if jobs := p.Jobs[first:]; len(jobs) == len(l.faces) { // one clear costs less than six
+		for i := range jobs[1:] {
+			jobs[0].Clear, jobs[i+1].Clear = jobs[0].Clear.Union(jobs[i+1].Clear), image.Rectangle{}
 		}
 	}
 }

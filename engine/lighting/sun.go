@@ -85,6 +85,7 @@ func (p *Planner) planSunMap(m *SunMap, place image.Point) {
 	side := p.Atlas.SunSize
 	job := Job{View: m.View, List: &m.list, Sun: true, Tile: image.Rect(0, 0, side, side).Add(place.Mul(side))}
 	job.Scissor = m.stale.Pixels(job.Tile)
+	job.Clear = job.Scissor
 	margin := 4 / float64(side)
 	job.View.Window = cull.Window{Left: m.stale.Left - margin, Bottom: m.stale.Bottom - margin, Right: m.stale.Right + margin, Top: m.stale.Top + margin}
 	p.culler.Cull(p.scene, &job.View, cull.Frustum, &m.list)

@@ -60,6 +60,7 @@ func (Plugin) Build(app *engine.App) error {
 	c.Report(w, "keys", func() int { return len(Of(w).Keys) })
 	c.Entered.Subscribe(w, g.entered)
 	c.Signal.Subscribe(w, g.pressed)
+	c.Signal.Subscribe(w, retireHint)
 	c.Crossed.Subscribe(w, g.lapped)
 	c.Started.Subscribe(w, func(w ecs.World, _ ecs.Entity) { g.play(w, "slide") })
 	for _, action := range []c.Action{c.Fly, c.RollLeft, c.RollRight} {

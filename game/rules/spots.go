@@ -28,7 +28,7 @@ func (g *game) spotClasses() []c.Class {
 		}}
 	}
 	return []c.Class{
-		class("hint", "Shows its text.", nil),
+		class("hint", "Shows its text, until it is signalled.", nil),
 		class("checkpoint", "Is where the player returns to.", nil),
 		class("keyhole", "Signals its target once the player has every key.", nil),
 		class("freedom", "Wins the game.", nil),
@@ -75,5 +75,11 @@ func (g *game) entered(w ecs.World, contact c.Contact) {
 			progress.Won = true
 			g.play(w, "win")
 		}
+	}
+}
+
+func retireHint(w ecs.World, signal c.Contact) {
+	if e := w.Entry(signal.Entity); e.HasComponent(spot) && spot.Get(e).Kind == "hint" {
+		e.Remove()
 	}
 }

@@ -10,6 +10,7 @@ import (
 type walkCommand struct {
 	worldFlags
 	pictureFlags
+	Input  string `placeholder:"FILE" help:"An input script to watch first. You take over when it ends."`
 	Record string `placeholder:"FILE" help:"Keep the input, as a script that sim and shot replay."`
 }
 
@@ -20,12 +21,16 @@ F1 or F11 is full screen, F12 a screenshot, Tab frees the mouse and Esc quits.`
 }
 
 func (w *walkCommand) Run(s *session) error {
-	l := &launch{world: &w.worldFlags, picture: &w.pictureFlags, window: true}
+	input, err := s.script(w.Input)
+	if err != nil {
+		return err
+	}
+	l := &launch{world: &w.worldFlags, picture: &w.pictureFlags, window: true, input: input}
 	var recording lateFile
 	if w.Record != "" {
 		l.input.Record = &recording
 	}
-	err := s.with(l, func(app *engine.App) (err error) {
+	err = s.with(l, func(app *engine.App) (err error) {
 		if w.Record != "" {
 			if recording.File, err = os.Create(w.Record); err != nil {
 				return err

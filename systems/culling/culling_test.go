@@ -5,7 +5,10 @@ package culling_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"testing"
+
+	"github.com/warren/warren/systems/scene"
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
@@ -196,5 +199,20 @@ func BenchmarkCrowd(b *testing.B) {
 			}
 			b.ReportMetric((spent()-before)/float64(b.N), "transform+culling-ms")
 		})
+	}
+}
+
+func TestTheCorpusLooksTheSameCulled(t *testing.T) {
+	for _, name := range []string{"obj/recastnavigation/dungeon.obj", "obj/wayverb/vault.obj", "map/librequake-wad/lq1/maps/src/e2/e2m2.map", "map/librequake-png/lq1/maps/src/e0/lq_e0m1.map"} {
+		if _, err := os.Stat("../../../shared/corpus/" + name); err != nil {
+			t.Skip("no corpus beside the project")
+		}
+		j := &judge{Game: playtest.NewDrawn(t, width, height, scene.Plugin{Files: []string{"../../../shared/corpus/" + name}}), t: t}
+		for i := range 20 {
+			j.Play("1 look=137,0\n70 forward run")
+			j.look(c.Eye(j.Player()).Origin.Mgl(), float64(i)*77, float64(i%5)*10-20)
+		}
+		t.Log(name, j.drawn, j.cone)
+		j.wantAtMost(0.9)
 	}
 }

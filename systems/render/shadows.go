@@ -51,8 +51,10 @@ func (r *renderer) drawShadows(lights *lighting.Planner) (err error) {
 }
 
 func (r *renderer) drawShadow(job *lighting.Job) {
+	if !job.Clear.Empty() {
+		r.device.Clear([3]float32{}, job.Clear)
+	}
 	r.device.Viewport(job.Tile)
-	r.device.Clear([3]float32{}, job.Scissor)
 	r.begin(&job.View, nil, gfx.State{Scissor: job.Scissor, Clamp: true})
 	r.drawOpaque(job.List)
 }
