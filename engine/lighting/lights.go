@@ -86,7 +86,9 @@ func (p *Planner) Set(id int, light *Light) {
 		p.spots--
 	}
 	if light == nil || light.Sun || light.Range <= 0 {
-		delete(p.lamps, id)
+		if delete(p.lamps, id); l != nil {
+			*l = lamp{} // slots of the atlas may point to it for a long time yet
+		}
 		p.index.Remove(id)
 		p.setSun(id, light)
 		return

@@ -46,9 +46,9 @@ func TestNothingGrows(t *testing.T) {
 		return components.Frame.Get(g.World).Objects(), g.World.Len(), runtime.NumGoroutine(), stats.HeapAlloc
 	}
 	objects, entities, goroutines, heap := run(800)
-	o, e, r, h := run(max(frames, 800))
+	o, e, r, h := run(max(frames, 2400))
 	t.Logf("objects %d to %d, entities %d to %d, goroutines %d to %d, heap %d to %d", objects, o, entities, e, goroutines, r, heap, h)
-	if o > objects || e > entities || r > goroutines || h > heap+2<<20 || g.Feet().Z() > -39 {
+	if o > objects || e > entities || r > goroutines || h > heap+1<<20 || g.Feet().Z() > -39 {
 		t.Error("something has grown, or the road has ended at", g.Feet())
 	}
 }
