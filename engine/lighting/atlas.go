@@ -55,6 +55,17 @@ func (a *Atlas) Lay(largest, limit int) {
 	}
 }
 
+// release frees the slots of a lamp that has gone.
+func (a *Atlas) release(l *lamp) {
+	for _, band := range a.bands {
+		for i := 0; l.seen > 0 && i < len(band); i++ {
+			if band[i].owner == l {
+				band[i].owner, band[i].used = nil, 0
+			}
+		}
+	}
+}
+
 // claim returns the slot of a band that a lamp has, or else the one longest unused.
 func claim(band []slot, l *lamp, frame int) (best *slot) {
 	if s := l.slot; s != nil && s.owner == l && s.side == band[0].side {

@@ -87,7 +87,7 @@ func (p *Planner) Set(id int, light *Light) {
 	}
 	if light == nil || light.Sun || light.Range <= 0 {
 		if delete(p.lamps, id); l != nil {
-			*l = lamp{} // slots of the atlas may point to it for a long time yet
+			p.Atlas.release(l)
 		}
 		p.index.Remove(id)
 		p.setSun(id, light)
