@@ -16,7 +16,8 @@ const (
 	// A shared mesh is an instance if it is a cluster or two, or if it is up
 	// to a block and this many times as far away as it is wide.
 	instanceDistance = 4
-	orderDistance    = 10 // in widths, beyond which the order within a node matters little
+	largeDistance    = 2.5 // in widths, within which a node is large
+	orderDistance    = 10  // in widths, beyond which the order within a node matters little
 )
 
 // Culler lists what views show. Its zero value is ready, and keeps its buffers.
@@ -186,23 +187,44 @@ func (c *Culler) walkVisible(i uint32, centre, half geom.Vec, planes planeSet, a
 	// With nothing more to cull inside a node, only its order is worth going in for.
 	settled := planes == 0 && !aboveBlocks && c.buffer.Version == 0 && n.Count <= blockSize &&
 		(len(c.planes) == 0 || orderDistance*orderDistance*4*half.Dot(half) < centre.Dot(centre))
-	if !n.Mixed && (n.Count <= clusterSize || settled) {
+	// Triangles that fill much of the picture cost more to draw than to test one by one.
+	large := c.occluding && largeDistance*largeDistance*4*half.Dot(half) > centre.Dot(centre)
+	if large && n.Skip == 0 {
+		c.walkTriangles(n, planes)
+		return
+	}
+	if !n.Mixed && !large && (n.Count <= clusterSize || settled) {
 		c.accept(Draw{m.Material(n.First), c.id, n.First, n.Count}, centre, half)
 		return
 	}
 	near, far := m.Tree.Children(i, c.localEye)
 	for _, child := range [2]uint32{near, far} {
-		centre, half := centreAndHalf(&m.Tree[child].Bounds)
-		if c.shifted {
-			centre = centre.Add(c.place.Origin)
-		} else {
-			centre, half = c.place.Point(centre), c.place.Half(half)
-		}
-		half = half.Add(geom.Vec{X: m.Reach, Y: m.Reach, Z: m.Reach})
+		centre, half := c.fromObject(centreAndHalf(&m.Tree[child].Bounds))
 		if planes, visible := c.test(centre, half, planes); visible {
 			c.walkVisible(child, centre, half, planes, aboveBlocks)
 		}
 	}
+}
+
+func (c *Culler) walkTriangles(leaf *bvh.Node, planes planeSet) {
+	m := c.object.Mesh
+	for face := leaf.First; face < leaf.First+leaf.Count; face++ {
+		p, q, r := m.Corners(face)
+		low, high := p.Min(q).Min(r), p.Max(q).Max(r)
+		centre, half := c.fromObject(low.Lerp(high, 0.5), high.Sub(low).Mul(0.5))
+		if _, visible := c.test(centre, half, planes); visible {
+			c.accept(Draw{m.Material(face), c.id, face, 1}, centre, half)
+		}
+	}
+}
+
+// fromObject takes a box of the object's mesh to the eye's space.
+func (c *Culler) fromObject(centre, half geom.Vec) (_, _ geom.Vec) {
+	reach := geom.Vec{X: 1, Y: 1, Z: 1}.Mul(c.object.Mesh.Reach)
+	if c.shifted {
+		return centre.Add(c.place.Origin), half.Add(reach)
+	}
+	return c.place.Point(centre), c.place.Half(half).Add(reach)
 }
 
 func (c *Culler) accept(d Draw, centre, half geom.Vec) {
