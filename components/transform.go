@@ -152,3 +152,9 @@ func Within(e, ancestor *ecs.Entry) bool {
 	}
 	return e == ancestor
 }
+
+// MovedLately reports whether an entity has been placed anew in this tick or
+// since the one before began. For a few entities, asking is cheaper than watching Placed.
+func MovedLately(e *ecs.Entry, tick int) bool {
+	return e.HasComponent(Motion) && Motion.Get(e).Tick >= tick-1
+}

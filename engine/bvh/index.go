@@ -1,6 +1,10 @@
 package bvh
 
-import "github.com/warren/warren/engine/geom"
+import (
+	"slices"
+
+	"github.com/warren/warren/engine/geom"
+)
 
 // Index is a hierarchy over items that are added, moved and removed. They are
 // named by small numbers. The zero value is empty.
@@ -189,4 +193,11 @@ func (x *Index) Search(passes func(geom.Box) bool, visit func(id int)) {
 			}
 		}
 	}
+}
+
+// MayTouch is a quick test of a box, by its centre and half size, against the bounds of all the items.
+func (x *Index) MayTouch(centre, half geom.Vec) bool {
+	var b Bounds
+	b.set(centre, half)
+	return slices.ContainsFunc([]Tree{x.Tiers[still].Tree, x.Tiers[restless].Tree}, func(t Tree) bool { return len(t) > 0 && t[0].Overlaps(&b) })
 }

@@ -122,9 +122,10 @@ func (r *caster) tier(t *bvh.Tier, i uint32, bodies bool) {
 				r.body(&r.world.bodies[item.ID])
 			case r.world.solids[item.ID].entity != r.ignore:
 				s := &r.world.solids[item.ID]
-				r.inner.aim(s.back.Point(r.from), s.back.Direction(r.way))
+				back := s.place.Inverse()
+				r.inner.aim(back.Point(r.from), back.Direction(r.way))
 				if r.thick = hair; r.radius > 0 {
-					r.thick += r.radius * s.back.Stretch() * math.Sqrt(3)
+					r.thick += r.radius * back.Stretch() * math.Sqrt(3)
 				}
 				r.node(s, 0)
 			}

@@ -28,7 +28,7 @@ type World struct {
 type solid struct {
 	entity, group ecs.Entity
 	mesh          *mesh.Mesh
-	place, back   geom.Affine // from the mesh's points to the world, and back
+	place         geom.Affine // from the mesh's points to the world
 }
 
 // cylinder is the room that a body takes up.
@@ -58,8 +58,8 @@ func (w *World) SetSolid(e, group ecs.Entity, m *mesh.Mesh, place *geom.Affine) 
 		return had
 	}
 	s := at(&w.solids, e)
-	s.entity, s.group, s.mesh, s.place = e, group, m, m.Placed(place)
-	s.back = s.place.Inverse()
+	s.entity, s.group, s.mesh, s.place = e, group, m, *place
+	s.place.Origin = place.Point(m.Origin)
 	box := m.Tree[0].Box()
 	w.solidIndex.Set(e.Index(), s.place.Point(box.Centre()), s.place.Half(box.Half()))
 	return true
@@ -88,16 +88,19 @@ func (w *World) Commit() {
 // Bounds returns a box around all the solids.
 func (w *World) Bounds() geom.Box { return w.solidIndex.Bounds() }
 
-// BodiesNear calls visit for each body that may touch a box.
-func (w *World) BodiesNear(box geom.Box, visit func(ecs.Entity)) {
-	w.bodyIndex.Overlapping(box, func(id int) { visit(w.bodies[id].entity) })
+// BodiesNear calls visit for each body that may touch the box with that centre and half size.
+func (w *World) BodiesNear(centre, half geom.Vec, visit func(ecs.Entity)) {
+	if w.bodyIndex.MayTouch(centre, half) {
+		w.bodyIndex.Overlapping(geom.Around(centre, half), func(id int) { visit(w.bodies[id].entity) })
+	}
 }
 
 // eachTriangle calls visit for each solid triangle whose box touches the given one.
 func (w *World) eachTriangle(box geom.Box, visit func(s *solid, a, b, c geom.Vec)) {
 	w.solidIndex.Overlapping(box, func(id int) {
 		s := &w.solids[id]
-		local, shifted := bvh.Enclose(s.back.Box(box)), s.place.IsShift()
+		back := s.place.Inverse()
+		local, shifted := bvh.Enclose(back.Box(box)), s.place.IsShift()
 		s.mesh.Tree.Overlapping(0, &local, func(leaf *bvh.Node) {
 			if s.mesh.Material(leaf.First).Passable {
 				return

@@ -9,12 +9,8 @@ import (
 	"github.com/warren/warren/engine/geom"
 )
 
-// mover is an entity that has moved in this tick, and the solids that went with it.
-type mover struct {
-	root   *ecs.Entry
-	solids []*ecs.Entry
-	swept  geom.Box
-}
+// movedSolid is a solid, and the entity whose move took it along: itself, or one above it.
+type movedSolid struct{ root, solid *ecs.Entry }
 
 // pushed is where a mover would put a body.
 type pushed struct {
@@ -27,38 +23,55 @@ func moved(e *ecs.Entry, tick int) bool {
 	return e.HasComponent(c.Motion) && c.Motion.Get(e).Tick == tick && !c.Motion.Get(e).From.Equal(c.Placed.Peek(e))
 }
 
-// note records a solid that has moved with a root.
-func (s *state) note(root, solid *ecs.Entry) {
-	i, known := s.byRoot[root.Entity()]
-	if !known {
-		i = len(s.movers)
-		s.byRoot[root.Entity()], s.movers = i, slices.Grow(s.movers, 1)[:i+1]
-		s.movers[i] = mover{root, s.movers[i].solids[:0], geom.NoBox()}
-	}
-	m, bounds := &s.movers[i], c.Triangles.Peek(solid).Mesh.Bounds()
-	m.solids = append(m.solids, solid)
-	m.swept = m.swept.Union(c.Placed.Peek(solid).Box(bounds)).Union(c.Motion.Get(solid).From.Box(bounds))
+// eachBodyNear calls visit for the bodies that a solid may have touched on its way.
+func (s *state) eachBodyNear(solid *ecs.Entry, visit func(ecs.Entity)) {
+	bounds := c.Triangles.Peek(solid).Mesh.Bounds()
+	centre, half, from, to := bounds.Centre(), bounds.Half(), &c.Motion.Get(solid).From, c.Placed.Peek(solid)
+	start, end := from.Point(centre), to.Point(centre)
+	s.solids.BodiesNear(start.Lerp(end, 0.5), from.Half(half).Max(to.Half(half)).AddScaled(end.Sub(start).Abs(), 0.5), visit)
 }
 
-// push carries and shoves the bodies near a mover or, if one is trapped, takes the mover back.
-func (s *state) push(m *mover) {
-	w, root := m.root.World, m.root.Entity()
+func (s *state) pushAll() {
+	s.roots = s.roots[:0]
+	for _, m := range s.moved {
+		s.eachBodyNear(m.solid, func(ecs.Entity) {
+			if !slices.Contains(s.roots, m.root) {
+				s.roots = append(s.roots, m.root)
+			}
+		})
+	}
+	for _, root := range s.roots {
+		s.push(root)
+	}
+}
+
+// push carries and shoves the bodies near what has moved or, if one is trapped, takes the move back.
+func (s *state) push(mover *ecs.Entry) {
+	w, root := mover.World, mover.Entity()
 	s.pushed = s.pushed[:0]
-	s.solids.BodiesNear(m.swept, func(body ecs.Entity) { s.pushed = append(s.pushed, pushed{body: w.Entry(body)}) })
-	if len(s.pushed) == 0 || c.Motion.Get(m.root).From.Det() == 0 {
+	for _, m := range s.moved {
+		if m.root == mover {
+			s.eachBodyNear(m.solid, func(body ecs.Entity) {
+				if p := (pushed{body: w.Entry(body)}); !slices.Contains(s.pushed, p) {
+					s.pushed = append(s.pushed, p)
+				}
+			})
+		}
+	}
+	if c.Motion.Get(mover).From.Det() == 0 {
 		return
 	}
-	back := c.Motion.Get(m.root).From.Inverse()
-	move := c.Placed.Peek(m.root).Mul(&back)
+	back := c.Motion.Get(mover).From.Inverse()
+	move := c.Placed.Peek(mover).Mul(&back)
 	for i := range s.pushed {
 		p, fits := &s.pushed[i], true
-		if p.feet = feet(p.body); !c.Within(p.body, m.root) { // a child has been moved already
+		if p.feet = feet(p.body); !c.Within(p.body, mover) { // a child has been moved already
 			b := c.Body.Get(p.body)
 			p.carried = s.solids.Carries(root, b)
 			p.feet, fits = s.solids.Push(p.body.Entity(), b, p.feet, root, &move, engine.TickSeconds)
 		}
 		if !fits {
-			s.undo(m)
+			s.undo(mover)
 			c.Blocked.Publish(w, c.Contact{Entity: root, Body: p.body.Entity()})
 			return
 		}
@@ -73,15 +86,17 @@ func (s *state) push(m *mover) {
 	}
 }
 
-func (s *state) undo(m *mover) {
-	local := c.Motion.Get(m.root).From
-	if p := c.Parent(m.root); p != nil {
+func (s *state) undo(mover *ecs.Entry) {
+	local := c.Motion.Get(mover).From
+	if p := c.Parent(mover); p != nil {
 		above := c.Placed.Peek(p).Inverse()
 		local = above.Mul(&local)
 	}
-	c.Transform.Get(m.root).Matrix = local.Mat4()
-	for _, e := range m.solids {
-		s.solids.SetSolid(e.Entity(), m.root.Entity(), c.Triangles.Peek(e).Mesh, &c.Motion.Get(e).From)
+	c.Transform.Get(mover).Matrix = local.Mat4()
+	for _, m := range s.moved {
+		if m.root == mover {
+			s.solids.SetSolid(m.solid.Entity(), mover.Entity(), c.Triangles.Peek(m.solid).Mesh, &c.Motion.Get(m.solid).From)
+		}
 	}
 	s.solids.Commit()
 }

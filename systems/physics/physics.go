@@ -23,7 +23,6 @@ func (Plugin) Build(app *engine.App) error {
 		solids:  c.Solids.Get(app.World),
 		changes: ecs.NewChanges(c.Triangles, c.Placed),
 		comings: ecs.NewChanges(c.Body),
-		byRoot:  map[ecs.Entity]int{},
 	}
 	app.Add(
 		engine.System{Name: "physics.start", Stage: engine.Startup, After: []string{"transform.start"}, Run: s.start},
@@ -36,9 +35,9 @@ var bodies = ecs.NewQuery(filter.Contains(c.Body, c.Transform))
 type state struct {
 	solids           *collide.World
 	changes, comings *ecs.Changes
-	stirred          bool // some solid has changed in this tick, so no body may rest
-	movers           []mover
-	byRoot           map[ecs.Entity]int // into movers
+	stirred          bool         // some solid has changed in this tick, so no body may rest
+	moved            []movedSolid // in this tick
+	roots            []*ecs.Entry // of those that came near a body
 	pushed           []pushed
 }
 
@@ -49,9 +48,7 @@ func (s *state) start(app *engine.App) error {
 
 func (s *state) tick(app *engine.App) error {
 	s.sync(app)
-	for i := range s.movers {
-		s.push(&s.movers[i])
-	}
+	s.pushAll()
 	lowest := s.solids.Bounds().Min.Y
 	for e := range bodies.Iter(app.World) {
 		s.move(e, app.Clock.Tick, lowest)
@@ -61,8 +58,7 @@ func (s *state) tick(app *engine.App) error {
 
 // sync tells the solids what has changed.
 func (s *state) sync(app *engine.App) {
-	clear(s.byRoot)
-	s.movers, s.stirred = s.movers[:0], false
+	s.moved, s.stirred = s.moved[:0], false
 	for e := range s.comings.Drain(app.World) {
 		if s.stirred = true; !e.HasComponent(c.Body) {
 			s.solids.RemoveBody(e.Entity())
@@ -88,6 +84,8 @@ func feet(e *ecs.Entry) geom.Vec {
 	return c.WorldOf(e).Origin
 }
 
+var identity = geom.Identity()
+
 func (s *state) syncSolid(e *ecs.Entry, tick int) {
 	solid, root := e.HasComponent(c.Triangles) && c.Triangles.Peek(e).Mesh != nil, e
 	for p := e; p != nil && solid; p = c.Parent(p) {
@@ -99,12 +97,12 @@ func (s *state) syncSolid(e *ecs.Entry, tick int) {
 		s.stirred = s.solids.SetSolid(e.Entity(), ecs.Null, nil, nil) || s.stirred
 		return
 	}
-	m, place := c.Triangles.Peek(e).Mesh, geom.Identity()
+	m, place := c.Triangles.Peek(e).Mesh, &identity
 	if e.HasComponent(c.Placed) {
-		place = *c.Placed.Peek(e)
+		place = c.Placed.Peek(e)
 	}
-	if s.stirred = s.solids.SetSolid(e.Entity(), root.Entity(), m, &place) || s.stirred; moved(e, tick) {
-		s.note(root, e)
+	if s.stirred = s.solids.SetSolid(e.Entity(), root.Entity(), m, place) || s.stirred; moved(e, tick) {
+		s.moved = append(s.moved, movedSolid{root, e})
 	}
 }
 
@@ -113,7 +111,7 @@ const fallDepth = 8
 
 func (s *state) move(e *ecs.Entry, tick int, lowest float64) {
 	b := c.Body.Get(e)
-	disturbed := !e.HasComponent(c.Motion) || c.Motion.Get(e).Tick >= tick-1
+	disturbed := !e.HasComponent(c.Motion) || c.MovedLately(e, tick)
 	if b.Resting() && !s.stirred && !disturbed && !e.World.Entry(b.Ground).HasComponent(c.Body) {
 		return
 	}

@@ -19,7 +19,7 @@ func (Plugin) Requires() []string { return []string{"physics", "camera"} }
 
 // Build adds the plugin to an app.
 func (Plugin) Build(app *engine.App) error {
-	s := &state{changes: ecs.NewChanges(c.Opening, c.Placed), known: map[ecs.Entity]bool{}}
+	s := &state{changes: ecs.NewChanges(c.Opening)}
 	app.Add(
 		engine.System{Name: "portal.start", Stage: engine.Startup, After: []string{"transform.start"}, Run: s.sync},
 		engine.System{Name: "portal.sync", Stage: engine.Physics, After: []string{"transform.before-physics"}, Before: []string{"physics"}, Run: s.sync},
@@ -30,7 +30,6 @@ func (Plugin) Build(app *engine.App) error {
 
 type state struct {
 	changes *ecs.Changes
-	known   map[ecs.Entity]bool
 	portals []collide.Portal
 
 	// The last time that a camera went through.
@@ -42,16 +41,17 @@ type state struct {
 // sync gives the solids all the portals again, if any has changed.
 func (s *state) sync(app *engine.App) error {
 	changed := false
-	for e := range s.changes.Drain(app.World) {
-		changed = changed || e.HasComponent(c.Opening) || len(s.known) > 0 && s.known[e.Entity()]
+	for range s.changes.Drain(app.World) {
+		changed = true
+	}
+	for e := range c.Opening.Iter(app.World) {
+		changed = changed || c.MovedLately(e, app.Clock.Tick)
 	}
 	if !changed {
 		return nil
 	}
-	clear(s.known)
 	s.portals = s.portals[:0]
 	for e := range c.Opening.Iter(app.World) {
-		s.known[e.Entity()] = true
 		if entry, exit, ok := c.Ends(e, c.Placed); ok && c.Opening.Peek(e).To != ecs.Null {
 			s.portals = append(s.portals, collide.Portal{Entity: e.Entity(), Opening: entry, Passage: entry.Passage(&exit)})
 		}

@@ -23,7 +23,7 @@ func (Plugin) Requires() []string { return []string{"transform"} }
 
 // Build adds the plugin to an app.
 func (Plugin) Build(app *engine.App) error {
-	s := &state{changes: ecs.NewChanges(c.Trigger, c.Placed), triggers: map[int]*ecs.Entry{}}
+	s := &state{changes: ecs.NewChanges(c.Trigger), triggers: map[int]*ecs.Entry{}}
 	app.Add(engine.System{Name: "trigger", Stage: engine.PostTick, After: []string{"transform.after-physics"}, Run: s.tick})
 	return nil
 }
@@ -43,6 +43,11 @@ func order(a, b c.Contact) int {
 }
 
 func (s *state) tick(app *engine.App) error {
+	for e := range c.Trigger.Iter(app.World) {
+		if c.MovedLately(e, app.Clock.Tick) {
+			c.Trigger.Get(e) // which counts as a change
+		}
+	}
 	s.sync(app.World)
 	s.was, s.inside, s.crossed = s.inside, s.was[:0], s.crossed[:0]
 	if len(s.triggers) > 0 {
