@@ -170,7 +170,7 @@ func (s Shape) buildBoth(t Tree, items []Item, cut int) Tree {
 	second := make(Tree, 0, 2*(len(items)-cut)/max(1, s.Leaf-3))
 	s.forks--
 	var done sync.WaitGroup
-	done.Go(func() { second = s.build(nil, items[cut:], node.First+uint32(cut), node.Mixed) })
+	done.Go(func() { second = s.build(second, items[cut:], node.First+uint32(cut), node.Mixed) })
 	t = s.build(t, items[:cut], node.First, node.Mixed)
 	t[at].Skip = uint32(len(t) - at)
 	done.Wait()

@@ -282,7 +282,7 @@ func parseCorner(word []byte, known *[3]int) (corner [3]int32, length int) {
 // push is append, but doubles a full slice however long it is.
 func push[T any](s []T, value T) []T {
 	if len(s) == cap(s) {
-		s = slices.Grow(s, len(s))
+		s = append(make([]T, 0, 2*len(s)+16), s...) // unlike slices.Grow, this leaves the spare pages untouched
 	}
 	return append(s, value)
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"sync"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -29,6 +30,7 @@ type Builder struct {
 	tree    bvh.Tree
 	renamed []uint32
 	narrow  [][3]float32
+	growing sync.WaitGroup
 }
 
 type widePoint struct {
@@ -71,7 +73,16 @@ func (b *Builder) Join(material *Material, points ...uint32) {
 
 // Grow makes room for about so many more triangles and points.
 func (b *Builder) Grow(triangles, points int) {
+	if b.growing.Wait(); triangles >= 1<<16 { // fresh memory is slow to touch, so another core does that meanwhile
+		b.growing.Go(func() { b.growScratch(triangles, points) })
+	}
 	b.faces, b.points = slices.Grow(b.faces, triangles), slices.Grow(b.points, points)
+}
+
+// growScratch empties the buffers that only Mesh uses, and makes room in them.
+func (b *Builder) growScratch(triangles, points int) {
+	b.items, b.tree = slices.Grow(b.items[:0], triangles), slices.Grow(b.tree[:0], triangles*2/5)
+	b.narrow = slices.Grow(b.narrow[:0], points)
 }
 
 // roomy doubles a full slice. Left to append, a long one is copied five times as often.
@@ -202,11 +213,12 @@ func (b *Builder) Mesh() *Mesh {
 		return nil
 	}
 	m := &Mesh{Origin: b.origin(), Faces: make([][3]uint32, len(b.faces)), Points: make([]Point, 0, len(b.points))}
-	b.narrow = slices.Grow(b.narrow[:0], len(b.points))
+	b.growing.Wait()
+	b.growScratch(len(b.faces), len(b.points))
 	for i := range b.points {
 		b.narrow = append(b.narrow, b.points[i].position.Sub(m.Origin).Narrow())
 	}
-	b.items = slices.Grow(b.items[:0], len(b.faces))[:len(b.faces)]
+	b.items = b.items[:len(b.faces)]
 	for i := range b.faces {
 		f, item := &b.faces[i], &b.items[i]
 		p, q, r := &b.narrow[f.points[0]], &b.narrow[f.points[1]], &b.narrow[f.points[2]]
@@ -215,7 +227,7 @@ func (b *Builder) Mesh() *Mesh {
 			item.Min[k], item.Max[k] = min(p[k], q[k], r[k]), max(p[k], q[k], r[k])
 		}
 	}
-	b.tree = shape.Build(slices.Grow(b.tree[:0], len(b.items)*2/5), b.items)
+	b.tree = shape.Build(b.tree, b.items)
 	if m.Tree = b.tree; len(b.tree) < 1<<16 {
 		m.Tree = slices.Clone(b.tree)
 	} else { // not worth copying to keep the buffer
