@@ -45,10 +45,15 @@ func TestNothingGrows(t *testing.T) {
 		runtime.ReadMemStats(&stats)
 		return components.Frame.Get(g.World).Objects(), g.World.Len(), runtime.NumGoroutine(), stats.HeapAlloc
 	}
+	// Light is followed only to the world's bounds, so each lamp holds more until
+	// those have outgrown its range. Measuring starts far enough along for that.
+	const start = -1000
+	run(1)
+	components.Transform.Get(components.Player.MustFirst(g.World)).SetPosition(mgl64.Vec3{0, 0.01, start})
 	objects, entities, goroutines, heap := run(800)
 	o, e, r, h := run(max(frames, 2400))
 	t.Logf("objects %d to %d, entities %d to %d, goroutines %d to %d, heap %d to %d", objects, o, entities, e, goroutines, r, heap, h)
-	if o > objects || e > entities || r > goroutines || h > heap+1<<20 || g.Feet().Z() > -39 {
+	if o > objects || e > entities || r > goroutines || h > heap+1<<18 || g.Feet().Z() > start-39 {
 		t.Error("something has grown, or the road has ended at", g.Feet())
 	}
 }
