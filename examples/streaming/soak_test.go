@@ -53,7 +53,8 @@ func TestNothingGrows(t *testing.T) {
 	objects, entities, goroutines, heap := run(800)
 	o, e, r, h := run(max(frames, 2400))
 	t.Logf("objects %d to %d, entities %d to %d, goroutines %d to %d, heap %d to %d", objects, o, entities, e, goroutines, r, heap, h)
-	if o > objects || e > entities || r > goroutines || h > heap+1<<18 || g.Feet().Z() > start-39 {
+	// The lamps' lists swing by most of a megabyte from moment to moment.
+	if o > objects || e > entities || r > goroutines || h > heap+1<<20 || g.Feet().Z() > start-39 {
 		t.Error("something has grown, or the road has ended at", g.Feet())
 	}
 }
