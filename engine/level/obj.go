@@ -11,6 +11,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/internal/grow"
 	"github.com/warren/warren/engine/mesh"
 	"github.com/warren/warren/engine/text"
 )
@@ -133,10 +134,10 @@ func (r *objReader) statement(keyword, rest []byte) {
 		r.position(numbersOf(r.Scanner, rest, buffer[:], 3))
 	case "vt":
 		numbersOf(r.Scanner, rest, buffer[:3], 1)
-		r.texels = push(r.texels, [2]float32{float32(buffer[0]), float32(buffer[1])})
+		r.texels = grow.Append(r.texels, [2]float32{float32(buffer[0]), float32(buffer[1])})
 	case "vn":
 		numbersOf(r.Scanner, rest, buffer[:3], 3)
-		r.normals = push(r.normals, geom.Vec{X: buffer[0], Y: buffer[1], Z: buffer[2]}.Unit().Narrow())
+		r.normals = grow.Append(r.normals, geom.Vec{X: buffer[0], Y: buffer[1], Z: buffer[2]}.Unit().Narrow())
 	case "f", "fo":
 		r.face(rest)
 	case "o", "g":
@@ -193,7 +194,7 @@ func (r *objReader) position(n []float64) {
 		}
 		r.colors = append(append(r.colors, make([][4]uint8, len(r.positions)-len(r.colors))...), color)
 	}
-	r.positions = push(r.positions, mgl64.Vec3{n[0], n[1], n[2]})
+	r.positions = grow.Append(r.positions, mgl64.Vec3{n[0], n[1], n[2]})
 }
 
 func (r *objReader) enter(name string) {
@@ -277,12 +278,4 @@ func parseCorner(word []byte, known *[3]int) (corner [3]int32, length int) {
 		}
 	}
 	return corner, -1
-}
-
-// push is append, but doubles a full slice however long it is.
-func push[T any](s []T, value T) []T {
-	if len(s) == cap(s) {
-		s = append(make([]T, 0, 2*len(s)+16), s...) // unlike slices.Grow, this leaves the spare pages untouched
-	}
-	return append(s, value)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/warren/warren/engine/bvh"
 	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/internal/grow"
 )
 
 // Builder collects polygons into a Mesh. The zero value is ready, and keeps
@@ -59,7 +60,7 @@ func (b *Builder) Polygon(material *Material, corners ...Vertex) {
 // Join is Polygon, for corners that Point has numbered.
 func (b *Builder) Join(material *Material, points ...uint32) {
 	if b.choose(material); len(points) == 3 {
-		b.faces = append(roomy(b.faces), face{[3]uint32(points), b.kind})
+		b.faces = grow.Append(b.faces, face{[3]uint32(points), b.kind})
 		return
 	}
 	b.outline = b.outline[:0]
@@ -67,7 +68,7 @@ func (b *Builder) Join(material *Material, points ...uint32) {
 		b.outline = append(b.outline, b.points[point].position)
 	}
 	for _, t := range b.cutter.Cut(b.outline) {
-		b.faces = append(roomy(b.faces), face{[3]uint32{points[t[0]], points[t[1]], points[t[2]]}, b.kind})
+		b.faces = grow.Append(b.faces, face{[3]uint32{points[t[0]], points[t[1]], points[t[2]]}, b.kind})
 	}
 }
 
@@ -83,14 +84,6 @@ func (b *Builder) Grow(triangles, points int) {
 func (b *Builder) growScratch(triangles, points int) {
 	b.items, b.tree = slices.Grow(b.items[:0], triangles), slices.Grow(b.tree[:0], triangles*2/5)
 	b.narrow = slices.Grow(b.narrow[:0], points)
-}
-
-// roomy doubles a full slice. Left to append, a long one is copied five times as often.
-func roomy[T any](s []T) []T {
-	if len(s) == cap(s) {
-		return slices.Grow(s, len(s))
-	}
-	return s
 }
 
 // Flat adds a polygon with projected texture coordinates: see Project.
@@ -168,7 +161,7 @@ func (b *Builder) NewPoint(v *Vertex) uint32 {
 		b.details = slices.Grow(b.details, cap(b.points)-len(b.details))
 		b.details = append(append(b.details, make([]Detail, len(b.points)-len(b.details))...), v.Detail)
 	}
-	b.points = append(roomy(b.points), widePoint{geom.V(v.Position), v.UV[0], v.UV[1]})
+	b.points = grow.Append(b.points, widePoint{geom.V(v.Position), v.UV[0], v.UV[1]})
 	return uint32(len(b.points) - 1)
 }
 
