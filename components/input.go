@@ -77,6 +77,8 @@ type ControlsData struct {
 	Bindings    []Binding
 	Sensitivity float64 // degrees for each count of the mouse
 	InvertLook  bool
+	// Debug turns on the keys of the bindings that are marked Debug.
+	Debug bool
 	// Taps are the actions whose keys went down since the last frame.
 	Taps []Action
 	// Script is input still to be played. The devices take over when it ends.
@@ -98,6 +100,9 @@ type Binding struct {
 	// Instant actions, such as taking a screenshot, are no part of the
 	// simulation. They are neither recorded nor put in Input: ask Tapped.
 	Instant bool
+	// Debug actions, such as flying, answer to their keys only while
+	// ControlsData.Debug is set. A script or a recording can always use them.
+	Debug bool
 }
 
 // Bind registers an action, or gives it other keys.
@@ -108,7 +113,9 @@ func (c *ControlsData) Offer(offers ...Binding) {
 	for _, offer := range offers {
 		known := len(c.Bindings)
 		b := c.binding(offer.Action)
-		if b.Instant = offer.Instant; len(c.Bindings) > known {
+		b.Instant = offer.Instant
+		b.Debug = offer.Debug
+		if len(c.Bindings) > known {
 			b.Keys = slices.Clone(offer.Keys)
 		}
 	}

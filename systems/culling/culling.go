@@ -26,7 +26,7 @@ func (Plugin) Requires() []string { return []string{"camera"} }
 
 // Build adds the plugin to an app.
 func (Plugin) Build(app *engine.App) error {
-	c.Controls.Get(app.World).Offer(c.Binding{Action: Freeze, Keys: []string{"f4"}, Instant: true})
+	c.Controls.Get(app.World).Offer(c.Binding{Action: Freeze, Keys: []string{"f4"}, Instant: true, Debug: true})
 	s := &state{
 		changes: ecs.NewChanges(c.Triangles, c.Drawn), effects: ecs.NewChanges(c.Light, c.Opening),
 		openings: map[int]*ecs.Entry{},

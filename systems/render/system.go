@@ -43,9 +43,9 @@ func (Plugin) Build(app *engine.App) error {
 		return r.screen.read()
 	}
 	controls.Offer(
-		c.Binding{Action: NextFilter, Keys: []string{"f"}, Instant: true},
-		c.Binding{Action: Blend, Keys: []string{"b"}, Instant: true},
-		c.Binding{Action: Wireframe, Keys: []string{"f5"}, Instant: true},
+		c.Binding{Action: NextFilter, Keys: []string{"f"}, Instant: true, Debug: true},
+		c.Binding{Action: Blend, Keys: []string{"b"}, Instant: true, Debug: true},
+		c.Binding{Action: Wireframe, Keys: []string{"f5"}, Instant: true, Debug: true},
 		c.Binding{Action: Screenshot, Keys: []string{"f12"}, Instant: true})
 	app.Add(engine.System{Name: "render", Stage: engine.Render, Before: []string{"display.present"}, Run: func(app *engine.App) error {
 		context.Activate()
