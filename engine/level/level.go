@@ -10,17 +10,6 @@ import (
 	"github.com/warren/warren/engine/text"
 )
 
-// The limits of a level, beside those of package text.
-const (
-	maxTriangles  = 100_000_000
-	maxEntities   = 5_000_000
-	maxDepth      = 32
-	maxCorners    = 10_000
-	maxImageSide  = 16384
-	maxCoordinate = 1e7
-	maxProblems   = 200 // of each severity
-)
-
 // Level is what a set of files holds. It never changes, and neither does
 // anything that it points to.
 type Level struct {
