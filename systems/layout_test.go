@@ -30,6 +30,8 @@ func allowed(from, to string) bool {
 		return from == "engine/window"
 	case !isOwn:
 		return true
+	case strings.HasPrefix(own, "systems/internal/"):
+		return strings.HasPrefix(from, "systems") // libraries that the plugins share
 	case strings.HasPrefix(from, "systems/") && strings.HasPrefix(own, "systems"):
 		return strings.HasPrefix(from, "systems/cli") || from == "systems/playtest" // these two put the others together
 	}

@@ -1,0 +1,143 @@
+// Package safefile writes files so that a failure or a crash leaves either the
+// old contents or the new, and never a part of them.
+package safefile
+
+import (
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/natefinch/atomic"
+)
+
+const (
+	newFileMode = 0o666 // before the umask
+	maxLinks    = 255   // more symbolic links in a row than this are a loop
+)
+
+// Write gives a file new contents, all at once. The file's folder must exist.
+//
+// In other ways it behaves as os.WriteFile does: a new file's permissions come
+// from the umask, an old file keeps its own, a read-only file is refused, and
+// a symbolic link is followed. A stream cannot be replaced, so it is written to.
+func Write(name string, data []byte) error {
+	if IsStream(name) {
+		return writeStream(name, data)
+	}
+	target, err := Resolve(name)
+	if err == nil {
+		err = replace(target, data)
+	}
+	if err != nil {
+		return &fs.PathError{Op: "write", Path: name, Err: withoutPath(err)}
+	}
+	return nil
+}
+
+// IsStream reports whether a name stands for a device, a pipe or an open file
+// descriptor, as /dev/null and /dev/stdout do.
+func IsStream(name string) bool {
+	info, err := os.Stat(name)
+	if err != nil || info.IsDir() {
+		return false
+	}
+	if !info.Mode().IsRegular() {
+		return true
+	}
+	target, err := Resolve(name)
+	return err == nil && isDescriptor(target)
+}
+
+// Resolve returns the path of the file that Write would replace: name, with its
+// symbolic links followed. The file need not exist, but its folder must.
+func Resolve(name string) (string, error) {
+	for range maxLinks {
+		// Unlike Dir, Split leaves ".." alone, whose meaning depends on the links before it.
+		folder, base := filepath.Split(name)
+		folder, err := filepath.EvalSymlinks(folder + ".")
+		if err != nil {
+			return "", err
+		}
+		name = filepath.Join(folder, base)
+		link, err := os.Readlink(name)
+		if err != nil || isDescriptor(name) {
+			return name, nil
+		}
+		name = link
+		if !filepath.IsAbs(link) {
+			name = folder + string(filepath.Separator) + link
+		}
+	}
+	return "", errors.New("too many levels of symbolic links")
+}
+
+// isDescriptor reports whether a resolved path names an open file descriptor.
+func isDescriptor(path string) bool {
+	folder := filepath.Dir(path)
+	return folder == "/dev/fd" || strings.HasPrefix(folder, "/proc/") && filepath.Base(folder) == "fd"
+}
+
+func writeStream(name string, data []byte) error {
+	// It appends, so that a descriptor that the shell opened with >> loses nothing.
+	stream, err := os.OpenFile(name, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return err
+	}
+	_, err = stream.Write(data)
+	return errors.Join(err, stream.Close())
+}
+
+// replace writes a temporary file beside the target and renames it. It does not
+// use atomic.WriteFile, which leaves a new file readable by its owner alone.
+func replace(target string, data []byte) error {
+	old, err := statWritable(target)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	mode := fs.FileMode(newFileMode)
+	if old != nil {
+		mode = old.Mode().Perm()
+	}
+	temporary := filepath.Join(filepath.Dir(target), ".warren-"+rand.Text()+".tmp")
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	if old != nil {
+		_ = file.Chmod(mode) // undoes the umask, on file systems that have permissions
+	}
+	_, err = file.Write(data)
+	err = errors.Join(err, file.Sync(), file.Close())
+	if err == nil {
+		err = atomic.ReplaceFile(temporary, target)
+	}
+	if err != nil {
+		_ = os.Remove(temporary) // the first error is the one to report
+	}
+	return err
+}
+
+// statWritable describes a file, or fails if it may not be written. A rename
+// would otherwise replace a file that its owner has made read-only.
+func statWritable(name string) (fs.FileInfo, error) {
+	file, err := os.OpenFile(name, os.O_WRONLY, 0)
+	if err != nil {
+		return nil, err
+	}
+	info, err := file.Stat()
+	return info, errors.Join(err, file.Close())
+}
+
+// withoutPath drops the name of the temporary file, which means nothing to the user.
+func withoutPath(err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathError.Err
+	}
+	if linkError, ok := errors.AsType[*os.LinkError](err); ok {
+		return linkError.Err
+	}
+	return err
+}
