@@ -1,0 +1,105 @@
+package trigger
+
+import (
+	"math"
+
+	c "github.com/warren/warren/components"
+	"github.com/warren/warren/engine/bvh"
+	"github.com/warren/warren/engine/collide"
+	"github.com/warren/warren/engine/ecs"
+	"github.com/warren/warren/engine/geom"
+)
+
+// volumes is a spatial index of the triggers. Keeping it up to date costs nothing for those that stand still.
+type volumes struct {
+	index    bvh.Index
+	triggers map[int]*ecs.Entry // by Entity.Index
+	resized  *ecs.Changes
+	moved    *ecs.Changes // nil until there is a trigger, since watching adds a little to every move
+}
+
+func newVolumes() *volumes {
+	return &volumes{triggers: map[int]*ecs.Entry{}, resized: ecs.NewChanges(c.Trigger)}
+}
+
+func (v *volumes) empty() bool { return len(v.triggers) == 0 }
+
+// update follows the triggers that have been added, changed, moved or removed.
+func (v *volumes) update(w ecs.World) {
+	for e := range v.resized.Drain(w) {
+		v.place(e)
+	}
+	if v.moved == nil && !v.empty() {
+		v.moved = ecs.NewChanges(c.Placed)
+	}
+	if v.moved != nil {
+		for e := range v.moved.Drain(w) {
+			if e.HasComponent(c.Trigger) {
+				v.place(e)
+			}
+		}
+	}
+	v.index.Commit()
+}
+
+// placeAll also catches the moves that the transform system has not seen yet.
+func (v *volumes) placeAll(w ecs.World) {
+	c.Trigger.Each(w, v.place)
+	v.index.Commit()
+}
+
+// place puts an entity's trigger into the index, or takes it out if there is none.
+func (v *volumes) place(e *ecs.Entry) {
+	id := e.Entity().Index()
+	if e.HasComponent(c.Trigger) && !c.Trigger.Peek(e).Empty() {
+		toWorld := c.WorldOf(e)
+		box := toWorld.Box(*c.Trigger.Peek(e))
+		v.index.Set(id, box.Centre(), box.Half())
+		v.triggers[id] = e
+	} else if v.triggers[id] == e {
+		v.index.Remove(id)
+		delete(v.triggers, id)
+	}
+}
+
+// sweep visits, in no set order, the triggers that a body touches as its feet go from one point to another.
+func (v *volumes) sweep(body *collide.Body, from, to geom.Vec, visit func(trigger *ecs.Entry, endsInside bool)) {
+	head := to.Add(geom.Up(body.Height))
+	reach := geom.NoBox().With(from).With(head).Grown(body.Radius + math.Abs(from.Y-to.Y))
+	v.index.Overlapping(reach, func(id int) {
+		trigger := v.triggers[id]
+		first, last := touchInterval(trigger, body, from, to)
+		if first <= last {
+			visit(trigger, last == 1)
+		}
+	})
+}
+
+// touchInterval returns the part of a body's move, from 0 to 1, during which it
+// touches a trigger. If it never does, first is greater than last.
+//
+// In the trigger's space, the body's center is a ray and the box is grown by the body's size.
+func touchInterval(trigger *ecs.Entry, body *collide.Body, from, to geom.Vec) (first, last float64) {
+	toWorld := c.WorldOf(trigger)
+	toLocal := toWorld.Inverse()
+	box := c.Trigger.Peek(trigger)
+	halfHeight := (body.Height - body.Stoop) / 2
+	start := toLocal.Point(from.Add(geom.Up(halfHeight)))
+	end := toLocal.Point(to.Add(geom.Up(halfHeight)))
+
+	first, last = 0, 1
+	for axis := range 3 {
+		margin := body.Radius*math.Hypot(toLocal.X.Axis(axis), toLocal.Z.Axis(axis)) +
+			halfHeight*math.Abs(toLocal.Y.Axis(axis))
+		low := box.Min.Axis(axis) - margin - start.Axis(axis)
+		high := box.Max.Axis(axis) + margin - start.Axis(axis)
+		distance := end.Axis(axis) - start.Axis(axis)
+		if distance != 0 {
+			first = max(first, min(low/distance, high/distance))
+			last = min(last, max(low/distance, high/distance))
+		} else if low > 0 || high < 0 {
+			return 1, 0
+		}
+	}
+	return first, last
+}
