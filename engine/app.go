@@ -13,6 +13,7 @@ import (
 
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/ecs/events"
+	"github.com/warren/warren/engine/text"
 )
 
 // App is one running game. Apps share nothing, so a process may have several.
@@ -20,8 +21,8 @@ type App struct {
 	World ecs.World
 	Clock Clock
 
-	plugins  []string
-	building string // the plugin whose Build is running
+	plugins  []*plugin
+	building *plugin // the plugin whose Build is running
 	systems  []*system
 	edits    []edit
 	stages   [stageCount][]*system
@@ -109,21 +110,32 @@ func (a *App) run(first, last Stage) (err error) {
 	var current *system
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("plugin %s: system %s, or a subscriber to its events, panicked: %v\n%s", current.plugin, current.Name, cause, debug.Stack())
+			err = fmt.Errorf("plugin %v: system %s, or a subscriber to its events, panicked: %v\n%s",
+				current.plugin, current.Name, cause, debug.Stack())
 		}
 	}()
 	before := time.Since(epoch)
 	for _, stage := range a.stages[first : last+1] {
 		for _, current = range stage {
 			if err := current.Run(a); err != nil {
-				return err
+				return withSource(current, err)
 			}
 			events.ProcessAllEvents(a.World)
 			after := time.Since(epoch)
-			current.spent, before = current.spent+after-before, after
+			current.spent += after - before
+			before = after
 		}
 	}
 	return nil
+}
+
+// withSource says which system or plugin an error came from. Problems are left
+// as they are: they name a file and a line, in the form that editors follow.
+func withSource(source fmt.Stringer, err error) error {
+	if problems, ok := errors.AsType[text.Problems](err); ok && problems.Error() == err.Error() {
+		return err
+	}
+	return fmt.Errorf("%v: %w", source, err)
 }
 
 // epoch makes for cheaper timing: time.Since reads one clock, and time.Now two.

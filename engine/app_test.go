@@ -1,7 +1,9 @@
 package engine_test
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"math"
 	"math/rand/v2"
 	"strings"
@@ -9,6 +11,7 @@ import (
 	"time"
 
 	"github.com/warren/warren/engine"
+	"github.com/warren/warren/engine/text"
 )
 
 func say(word string) func(*engine.App) error {
@@ -90,5 +93,47 @@ func TestTicksKeepTimeAtAnyFrameRate(t *testing.T) {
 	other.Clock.Paused = true
 	if _ = other.Step(time.Second); other.Clock.Tick != 60 {
 		t.Errorf("a paused clock ticked to %d", other.Clock.Tick)
+	}
+}
+
+func TestOrderingAroundASystemThatMayBeMissing(t *testing.T) {
+	var ran []string
+	system := func(name string) engine.System {
+		return engine.System{Name: name, Stage: engine.Startup, Run: func(*engine.App) error {
+			ran = append(ran, name)
+			return nil
+		}}
+	}
+	first, last := system("first"), system("last")
+	first.BeforeIfPresent = []string{"optional"}
+	last.AfterIfPresent = []string{"optional"}
+	for want, plugins := range map[string][]engine.Plugin{
+		"last first":          {adding("a", last, first)},
+		"first optional last": {adding("a", last, first), adding("b", system("optional"))},
+	} {
+		ran = nil
+		_, err := engine.New(plugins...)
+		if got := strings.Join(ran, " "); err != nil || got != want {
+			t.Errorf("got %q and error %v, want %q", got, err, want)
+		}
+	}
+}
+
+func failWith(cause error) error {
+	_, err := engine.New(adding("a", engine.System{Name: "x", Run: func(*engine.App) error { return cause }}))
+	return err
+}
+
+func TestASystemsErrorNamesIt(t *testing.T) {
+	err := failWith(io.EOF)
+	if want := "system x of plugin a: EOF"; !errors.Is(err, io.EOF) || err.Error() != want {
+		t.Errorf("got %v, want %q, which wraps its cause", err, want)
+	}
+}
+
+func TestProblemsStartWithTheirFile(t *testing.T) {
+	err := failWith(text.Problems{{File: "a.txt", Line: 3, Severity: text.Error, Message: "oh"}})
+	if want := "a.txt:3: oh"; err == nil || err.Error() != want {
+		t.Errorf("got %v, want %q", err, want)
 	}
 }
