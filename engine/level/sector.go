@@ -26,6 +26,7 @@ type sectorReader struct {
 
 	declared, declaredLine int // by NUMPOLLIES
 	understood, unknown    int // lines
+	suggestions            map[string]string
 }
 
 func readSectors(base *reader) {
@@ -68,9 +69,8 @@ func (r *sectorReader) spelledOut() {
 	case read == nil && looksLikeVertex(words):
 		r.spelledVertex(words)
 	case read == nil:
-		if r.unknown++; !r.Muted() {
-			r.Warnf("unknown word %s, so the line is ignored%s", text.Quote(words[0]), text.Suggest(keyword, keywords))
-		}
+		r.unknown++
+		r.Warnf("unknown word %s, so the line is ignored%s", text.Quote(words[0]), r.suggest(keyword))
 	case len(words) == 1 && keyword != "MIRROR":
 		r.unknown++
 		r.Warnf("%s stands alone, so the line is ignored", keyword)
@@ -89,6 +89,23 @@ func (r *sectorReader) spelledOut() {
 }
 
 var keywords = slices.Sorted(maps.Keys(statements))
+
+// maxSuggestions is how many unknown words of a file are compared with the
+// keywords. That is slow, and a file that is no world may have millions.
+const maxSuggestions = 50
+
+// suggest returns a hint at the keyword that an unknown word is near to, if any.
+func (r *sectorReader) suggest(word string) string {
+	hint, known := r.suggestions[word]
+	if known || len(r.suggestions) >= maxSuggestions {
+		return hint
+	}
+	if r.suggestions == nil {
+		r.suggestions = map[string]string{}
+	}
+	r.suggestions[word] = text.Suggest(word, keywords)
+	return r.suggestions[word]
+}
 
 func (r *sectorReader) endSector() {
 	s := r.sector

@@ -29,6 +29,8 @@ type Problem struct {
 	Line     int      `json:"line"`
 	Severity Severity `json:"severity"`
 	Message  string   `json:"message"`
+
+	folded int // how many more like it the message counts
 }
 
 // String reads "file:line: what is wrong".
@@ -63,24 +65,6 @@ func (ps Problems) Err() error {
 	return nil
 }
 
-// Capped returns at most n errors and n warnings, and says how many more there were.
-func (ps Problems) Capped(n int) (kept Problems) {
-	counts := map[Severity]int{}
-	var firstDropped Problems
-	for _, p := range ps {
-		if counts[p.Severity]++; counts[p.Severity] <= n {
-			kept = append(kept, p)
-		} else if counts[p.Severity] == n+1 {
-			firstDropped = append(firstDropped, p)
-		}
-	}
-	for _, p := range firstDropped {
-		p.Message = fmt.Sprintf("%d more %ss from here on are not shown", counts[p.Severity]-n, p.Severity)
-		kept = append(kept, p)
-	}
-	return kept
-}
-
 // Place is a line of a file.
 type Place struct {
 	File string
@@ -89,7 +73,7 @@ type Place struct {
 
 // Problem returns a problem at the place.
 func (p Place) Problem(severity Severity, message string) Problem {
-	return Problem{p.File, p.Line, severity, message}
+	return Problem{File: p.File, Line: p.Line, Severity: severity, Message: message}
 }
 
 // Cause returns an error's text without the path that a Problem gives anyway.
@@ -108,6 +92,8 @@ func Quote(s string) string {
 	return fmt.Sprintf("%q", s)
 }
 
+const suggestionStart = "; did you mean "
+
 // Suggest returns "; did you mean X?" for the known word nearest to a
 // misspelt one, or nothing if none is near.
 func Suggest[S ~string](word string, known []S) string {
@@ -123,5 +109,5 @@ func Suggest[S ~string](word string, known []S) string {
 	if best == "" {
 		return ""
 	}
-	return fmt.Sprintf("; did you mean %s?", best)
+	return suggestionStart + string(best) + "?"
 }

@@ -14,15 +14,18 @@ import (
 )
 
 const (
-	maxLine     = 1 << 20
-	maxProblems = 50 // errors after which a file is given up, and warnings after which it is read in silence
-	blockSize   = 64 << 10
+	maxLine   = 1 << 20
+	blockSize = 64 << 10
+	// maxProblems is how many errors and how many warnings are shown for a file. After more errors it is given up.
+	maxProblems = 50
+	// maxTallied bounds the memory of a file whose warnings are all of different kinds.
+	maxTallied = 100 * maxProblems
 )
 
 // Scanner reads a file line by line, and collects its problems.
 type Scanner struct {
-	Place    // of the line last read
-	Problems Problems
+	Place             // of the line last read
+	Problems Problems // so far, without the counts that Read gives them
 
 	in     io.Reader
 	buffer []byte
@@ -30,7 +33,9 @@ type Scanner struct {
 	line   []byte
 	atEnd  bool
 	hasCR  bool // somewhere in rest
-	counts map[Severity]int
+
+	tally  tally
+	errors int
 	said   map[string]bool
 }
 
@@ -54,7 +59,10 @@ func Read(fsys fs.FS, name string, read func(*Scanner)) Problems {
 	b.file.Reset(f)
 	s := &Scanner{Place: Place{File: name}, buffer: b.block, in: transform.NewReader(b.file, unicode.BOMOverride(transform.Nop))}
 	read(s)
-	return s.Problems
+	if len(s.Problems) == 0 {
+		return nil
+	}
+	return s.Problems.Capped(maxProblems)
 }
 
 // Next moves to the next line. It returns false at the end of the file, and
@@ -131,29 +139,29 @@ func (s *Scanner) Stopped() bool { return s.in == nil }
 // Stop reports an error after which nothing more is read.
 func (s *Scanner) Stop(message string) {
 	if !s.Stopped() {
-		s.Problems = append(s.Problems, s.Problem(Error, message))
+		s.add(s.Problem(Error, message))
 		s.in, s.rest, s.atEnd = nil, nil, true
 	}
 }
 
-// Report adds a problem at a line of the file.
+// Report adds a problem at a line of the file. Repeats are folded as by Problems.Capped.
 func (s *Scanner) Report(line int, severity Severity, message string) {
-	if s.counts == nil {
-		s.counts = map[Severity]int{}
+	if severity == Error {
+		s.errors++
+		if s.errors == maxProblems {
+			s.Stop("too many errors: the rest of the file was not read")
+			return
+		}
+	} else if len(s.Problems) >= maxTallied {
+		return
 	}
-	s.counts[severity]++
-	switch n := s.counts[severity]; {
-	case n <= maxProblems:
-		s.Problems = append(s.Problems, Problem{s.File, line, severity, message})
-	case severity == Error:
-		s.Stop("too many errors: the rest of the file was not read")
-	case n == maxProblems+1:
-		s.Problems = append(s.Problems, s.Problem(Warning, "too many warnings: no more are shown for this file"))
-	}
+	s.add(Place{s.File, line}.Problem(severity, message))
 }
 
-// Muted reports whether the file has had so many warnings that no more are kept.
-func (s *Scanner) Muted() bool { return s.counts[Warning] > maxProblems }
+func (s *Scanner) add(p Problem) {
+	s.tally.add(p, maxProblems)
+	s.Problems = s.tally.problems
+}
 
 // Errorf reports an error in the current line.
 func (s *Scanner) Errorf(format string, args ...any) {
