@@ -31,6 +31,8 @@ type Step struct {
 	Ticks int
 	Held  []Hold
 	Look  Look // on each tick
+	// End is where the player was after the last of these ticks, when they were recorded. It may be nil.
+	End   *Checkpoint
 	Place text.Place
 }
 
@@ -61,17 +63,22 @@ func (s Script) Check(known []Action) error {
 	return problems.Capped(50).Err()
 }
 
-// String returns the step as a line that reads back exactly.
+// String returns the step as a line. Its input reads back exactly.
 func (s Step) String() string {
 	exact := func(x float64) string { return strconv.FormatFloat(x, 'g', -1, 64) }
 	words := []string{strconv.Itoa(s.Ticks)}
-	for _, h := range s.Held {
-		if words = append(words, string(h.Action)); h.Amount != 1 {
-			words[len(words)-1] += "=" + exact(h.Amount)
+	for _, hold := range s.Held {
+		word := string(hold.Action)
+		if hold.Amount != 1 {
+			word += "=" + exact(hold.Amount)
 		}
+		words = append(words, word)
 	}
 	if s.Look != (Look{}) {
 		words = append(words, "look="+exact(s.Look.Yaw)+","+exact(s.Look.Pitch))
+	}
+	if s.End != nil {
+		words = append(words, checkpointMark+s.End.String())
 	}
 	return strings.Join(words, " ")
 }
@@ -81,9 +88,11 @@ func Load(fsys fs.FS, name string) (script Script, problems text.Problems) {
 	total := 0
 	problems = eachLine(fsys, name, func(s *text.Scanner, words []string) error {
 		step, err := parseStep(words)
-		if total += step.Ticks; total > maxTicks {
+		total += step.Ticks
+		if total > maxTicks {
 			s.Stop(fmt.Sprintf("the script is over the limit of %d ticks", maxTicks))
 		}
+		step.End = readCheckpoint(s)
 		step.Place = s.Place
 		script = append(script, step)
 		return err
@@ -122,7 +131,8 @@ func parseStep(words []string) (step Step, err error) {
 	var parts []string
 	for _, word := range words { // commas may stand between words, but those of a value stay
 		before, value, isPair := strings.Cut(word, "=")
-		if parts = append(parts, strings.Split(before, ",")...); isPair {
+		parts = append(parts, strings.Split(before, ",")...)
+		if isPair {
 			parts[len(parts)-1] += "=" + value
 		}
 	}

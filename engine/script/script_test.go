@@ -54,6 +54,7 @@ func TestBadScripts(t *testing.T) {
 
 func FuzzScriptAndPath(f *testing.F) {
 	f.Add("30 forward=0.5 look=1,2\n1,5 2 3 4 5")
+	f.Add("30 forward // check feet=0,1,-2.5 facing=90,0")
 	f.Fuzz(func(t *testing.T, content string) {
 		if got, problems := Load(file(content), "in"); problems.Err() == nil && got.Ticks() > maxTicks {
 			t.Errorf("%d ticks", got.Ticks())
