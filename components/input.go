@@ -37,14 +37,16 @@ var Input = ecs.NewComponentType[InputData]()
 type InputData struct {
 	Holds, Before []script.Hold // in this tick, and in the last
 	Look          script.Look
-	// Unspent is mouse movement that waits for the next tick. The view shows it already.
-	Unspent script.Look
+	// Unspent is mouse movement that waits for the next tick. The view shows it
+	// already. It is set anew in each frame, so it is no part of a save.
+	Unspent script.Look `json:"-"`
 }
 
 // Advance starts a tick in which these are held.
 func (in *InputData) Advance(look script.Look, holds ...script.Hold) {
 	in.Before = append(in.Before[:0], in.Holds...)
-	in.Holds, in.Look = append(in.Holds[:0], holds...), look
+	in.Holds = append(in.Holds[:0], holds...)
+	in.Look = look
 }
 
 func amount(holds []script.Hold, action Action) float64 {
@@ -93,7 +95,8 @@ func (c *ControlsData) Actions() (all []Action) {
 	return all
 }
 
-// Binding is an action and its keys: see docs/controls.md for their names.
+// Binding is an action and its keys: see docs/controls.md for their names. A
+// name that no key has stops the app with an error.
 type Binding struct {
 	Action Action
 	Keys   []string
@@ -105,28 +108,43 @@ type Binding struct {
 	Debug bool
 }
 
-// Bind registers an action, or gives it other keys.
-func (c *ControlsData) Bind(action Action, keys ...string) { c.binding(action).Keys = keys }
+// Bind registers an action, or gives it other keys. To give keys to a Debug
+// action is to give it to the players: it is Debug no longer.
+func (c *ControlsData) Bind(action Action, keys ...string) {
+	binding := c.Find(action)
+	if binding == nil {
+		c.Bindings = append(c.Bindings, Binding{Action: action, Keys: keys})
+		return
+	}
+	binding.Keys = keys
+	if len(keys) > 0 {
+		binding.Debug = false
+	}
+}
 
 // Offer registers an action with default keys, which do not replace any that Bind gave it.
 func (c *ControlsData) Offer(offers ...Binding) {
 	for _, offer := range offers {
-		known := len(c.Bindings)
-		b := c.binding(offer.Action)
-		b.Instant = offer.Instant
-		b.Debug = offer.Debug
-		if len(c.Bindings) > known {
-			b.Keys = slices.Clone(offer.Keys)
+		binding := c.Find(offer.Action)
+		if binding == nil {
+			offer.Keys = slices.Clone(offer.Keys)
+			c.Bindings = append(c.Bindings, offer)
+			continue
 		}
+		givenToPlayers := !binding.Debug && len(binding.Keys) > 0
+		binding.Debug = offer.Debug && !givenToPlayers
+		binding.Instant = offer.Instant
 	}
 }
 
-func (c *ControlsData) binding(action Action) *Binding {
-	i := slices.IndexFunc(c.Bindings, func(b Binding) bool { return b.Action == action })
-	if i < 0 {
-		i, c.Bindings = len(c.Bindings), append(c.Bindings, Binding{Action: action})
+// Find returns an action's binding, or nil. The pointer is good until another action is registered.
+func (c *ControlsData) Find(action Action) *Binding {
+	for i := range c.Bindings {
+		if c.Bindings[i].Action == action {
+			return &c.Bindings[i]
+		}
 	}
-	return &c.Bindings[i]
+	return nil
 }
 
 // Tapped reports whether one of an action's keys went down since the last frame.

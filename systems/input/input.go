@@ -4,17 +4,23 @@
 package input
 
 import (
+	"errors"
+	"fmt"
 	"io"
 	"slices"
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
+	"github.com/warren/warren/engine/keys"
 	"github.com/warren/warren/engine/script"
 )
 
-// Plugin adds the systems "input.read", "input.tick" and "input.end".
+// Plugin adds the systems "input.check", "input.read", "input.tick", "input.checkpoint" and "input.end".
 type Plugin struct {
 	// Script is played first. The devices take over when it ends.
+	//
+	// If it is a recording and the player strays from its checks, a window is
+	// sent components.Trouble. With no window, the app's Close returns the error.
 	Script script.Script
 	// Record, if set, receives every tick's input as a script.
 	Record io.Writer
@@ -35,7 +41,7 @@ var defaults = []c.Binding{
 	{Action: c.Jump, Keys: []string{"space", "pad-a"}},
 	{Action: c.Crouch, Keys: []string{"c", "left-control", "pad-b"}},
 	{Action: c.Use, Keys: []string{"e", "pad-x"}},
-	{Action: c.Fly, Keys: []string{"v"}},
+	{Action: c.Fly, Keys: []string{"v"}, Debug: true},
 }
 
 // Build adds the plugin to an app.
@@ -43,67 +49,117 @@ func (p Plugin) Build(app *engine.App) error {
 	controls := c.Controls.Get(app.World)
 	controls.Offer(defaults...)
 	controls.Script = p.Script
-	s := &state{keys: map[string]float64{}, presses: map[c.Action]int{}, recorder: recorder{out: p.Record}}
-	app.OnClose(s.recorder.flush)
+	s := &state{
+		controls: controls,
+		keys:     map[string]float64{},
+		presses:  map[c.Action]int{},
+		recorder: recorder{out: p.Record},
+	}
+	app.OnClose(s.close)
 	app.Add(
 		engine.System{Name: "input.check", Stage: engine.Startup, Run: s.check},
 		engine.System{Name: "input.read", Stage: engine.Input, Run: s.read},
 		engine.System{Name: "input.tick", Stage: engine.PreTick, Run: s.tick},
+		engine.System{Name: "input.checkpoint", Stage: engine.PostTick, Run: s.checkpoint},
 		engine.System{Name: "input.end", Stage: engine.Render, Run: s.end})
 	return nil
 }
 
+// state describes the devices and the script, which go on as they are when a
+// save is loaded. What is a new press is decided by the player's own Input.
 type state struct {
-	keys    map[string]float64 // how far each is pressed
-	presses map[c.Action]int   // that no tick has seen yet
-	look    script.Look        // likewise
-	now     c.InputData
-	holds   []script.Hold
+	controls *c.ControlsData
+	keys     map[string]float64 // how far each is pressed
+	presses  map[c.Action]int   // that no tick has seen yet
+	look     script.Look        // likewise
+	last     c.InputData        // what the last tick was given
+	holds    []script.Hold      // scratch space
 
-	played   int // ticks of the script's first step
+	playback playback
 	recorder recorder
 }
 
-func (s *state) check(app *engine.App) error {
-	controls := c.Controls.Get(app.World)
-	return controls.Script.Check(controls.Actions())
+func (s *state) check(*engine.App) error {
+	return errors.Join(s.checkKeys(), s.controls.Script.Check(s.controls.Actions()))
 }
 
-func (s *state) amount(b *c.Binding) (most float64) {
-	for _, key := range b.Keys {
+// checkKeys returns an error for each name in the bindings that no key has.
+func (s *state) checkKeys() error {
+	var all error
+	for _, binding := range s.controls.Bindings {
+		for _, key := range binding.Keys {
+			if err := keys.Check(key); err != nil {
+				all = errors.Join(all, fmt.Errorf("the binding of %s: %w", binding.Action, err))
+			}
+		}
+	}
+	return all
+}
+
+// activeKeys returns the keys that a binding answers to.
+func (s *state) activeKeys(binding *c.Binding) []string {
+	if binding.Debug && !s.controls.Debug {
+		return nil
+	}
+	return binding.Keys
+}
+
+// amount returns how far the most pressed of a binding's keys is pressed.
+func (s *state) amount(binding *c.Binding) (most float64) {
+	for _, key := range s.activeKeys(binding) {
 		most = max(most, s.keys[key])
 	}
 	return most
 }
 
-// tapDepth is how far a stick must go to count as a tap.
-const tapDepth = 0.5
-
 func (s *state) read(app *engine.App) error {
-	devices, controls := c.Devices.Get(app.World), c.Controls.Get(app.World)
-	controls.Taps = controls.Taps[:0]
-	for _, event := range devices.Keys {
-		for i := range controls.Bindings {
-			if b := &controls.Bindings[i]; event.Amount >= tapDepth && s.amount(b) < tapDepth && slices.Contains(b.Keys, event.Key) {
-				if controls.Taps = append(controls.Taps, b.Action); s.amount(b) == 0 && !b.Instant {
-					s.presses[b.Action]++
-				}
-			}
+	devices := c.Devices.Get(app.World)
+	// Later start-up systems may have bound keys, and a game may do so at any
+	// time. To check only when keys move keeps most frames free of the cost.
+	if app.Clock.Frame == 1 || len(devices.Keys) > 0 {
+		if err := s.checkKeys(); err != nil {
+			return err
 		}
+	}
+	s.controls.Taps = s.controls.Taps[:0]
+	for _, event := range devices.Keys {
+		s.countTaps(event)
 		s.keys[event.Key] = event.Amount
 	}
+
 	up := -devices.Motion[1]
-	if controls.InvertLook {
+	if s.controls.InvertLook {
 		up = -up
 	}
-	s.look.Yaw -= devices.Motion[0] * controls.Sensitivity
-	s.look.Pitch += up * controls.Sensitivity
-	if app.Clock.Paused || len(controls.Script) > 0 {
+	s.look.Yaw -= devices.Motion[0] * s.controls.Sensitivity
+	s.look.Pitch += up * s.controls.Sensitivity
+	if app.Clock.Paused || len(s.controls.Script) > 0 {
 		clear(s.presses)
 		s.look = script.Look{}
 	}
 	s.showLook(app)
 	return nil
+}
+
+// tapDepth is how far a stick must go to count as a tap.
+const tapDepth = 0.5
+
+// countTaps notes the actions that begin with an event.
+func (s *state) countTaps(event c.KeyEvent) {
+	if event.Amount < tapDepth {
+		return
+	}
+	for i := range s.controls.Bindings {
+		binding := &s.controls.Bindings[i]
+		before := s.amount(binding)
+		if before >= tapDepth || !slices.Contains(s.activeKeys(binding), event.Key) {
+			continue
+		}
+		s.controls.Taps = append(s.controls.Taps, binding.Action)
+		if before == 0 && !binding.Instant {
+			s.presses[binding.Action]++
+		}
+	}
 }
 
 func (s *state) showLook(app *engine.App) {
@@ -115,54 +171,57 @@ func (s *state) showLook(app *engine.App) {
 }
 
 func (s *state) tick(app *engine.App) error {
-	controls := c.Controls.Get(app.World)
-	if s.skipPlayed(controls); len(controls.Script) > 0 {
-		s.now.Advance(controls.Script[0].Look, controls.Script[0].Held...)
-		s.played++
-		s.skipPlayed(controls)
+	if step := s.playback.advance(&s.controls.Script); step != nil {
+		s.last.Advance(step.Look, step.Held...)
 	} else {
-		s.now.Advance(s.look, s.held(controls)...)
+		s.last.Advance(s.look, s.held()...)
 	}
 	s.look = script.Look{}
 	for e := range c.Player.Iter(app.World) {
 		if e.HasComponent(c.Input) {
-			c.Input.Get(e).Advance(s.now.Look, s.now.Holds...)
+			c.Input.Get(e).Advance(s.last.Look, s.last.Holds...)
 		}
 	}
 	s.showLook(app)
-	return s.recorder.add(&s.now)
-}
-
-func (s *state) skipPlayed(controls *c.ControlsData) {
-	for len(controls.Script) > 0 && s.played == controls.Script[0].Ticks {
-		controls.Script, s.played = controls.Script[1:], 0
-	}
+	return s.recorder.add(&s.last)
 }
 
 // held returns this tick's actions. Every press gets a tick of its own, after
 // one without, however the presses fell between ticks.
-func (s *state) held(controls *c.ControlsData) []script.Hold {
+func (s *state) held() []script.Hold {
 	s.holds = s.holds[:0]
-	for i := range controls.Bindings {
-		b := &controls.Bindings[i]
-		amount := s.amount(b)
-		if s.presses[b.Action] > 0 {
-			if s.now.Held(b.Action) {
+	for i := range s.controls.Bindings {
+		binding := &s.controls.Bindings[i]
+		amount := s.amount(binding)
+		if s.presses[binding.Action] > 0 {
+			if s.last.Held(binding.Action) {
 				continue
 			}
-			if s.presses[b.Action]--; amount == 0 {
+			s.presses[binding.Action]--
+			if amount == 0 { // it has been released already
 				amount = 1
 			}
 		}
-		if amount > 0 && !b.Instant {
-			s.holds = append(s.holds, script.Hold{Action: b.Action, Amount: amount})
+		if amount > 0 && !binding.Instant {
+			s.holds = append(s.holds, script.Hold{Action: binding.Action, Amount: amount})
 		}
 	}
 	return s.holds
 }
 
+func (s *state) checkpoint(app *engine.App) error {
+	s.recorder.notePlayer(app.World)
+	s.playback.verify(app.World)
+	return nil
+}
+
 func (*state) end(app *engine.App) error {
 	devices := c.Devices.Get(app.World)
-	devices.Keys, devices.Motion = devices.Keys[:0], [2]float64{}
+	devices.Keys = devices.Keys[:0]
+	devices.Motion = [2]float64{}
 	return nil
+}
+
+func (s *state) close() error {
+	return errors.Join(s.recorder.close(), s.playback.drift.Err())
 }
