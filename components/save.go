@@ -20,6 +20,11 @@ type Identity uint64
 // Restart is sent to make the starting level's entities anew.
 var Restart = events.NewEventType[struct{}]()
 
+// Restored is sent when saved state has been put back into a level's entities:
+// on loading a save, and on returning to a level. Entities that a plugin made
+// may have only their saved components, so this is the time to add what they lack.
+var Restored = events.NewEventType[struct{}]()
+
 // Saved lists the components that a saved game holds.
 var Saved = ecs.NewResource[[]SavedComponent]()
 
