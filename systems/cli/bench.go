@@ -1,11 +1,11 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"math"
-	"os"
 	"runtime"
 	"runtime/pprof"
 	"slices"
@@ -15,6 +15,7 @@ import (
 	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/script"
 	"github.com/warren/warren/systems/camera"
+	"github.com/warren/warren/systems/internal/safefile"
 )
 
 var processStart = time.Now()
@@ -51,7 +52,7 @@ func (b *benchCommand) Run(s *session) error {
 	if b.Frames != nil && *b.Frames < 1 {
 		return usageError{errors.New("--frames must be 1 or more")}
 	}
-	poses, err := s.path(b.Path)
+	poses, err := s.loadPath(b.Path)
 	if err != nil {
 		return err
 	}
@@ -62,14 +63,22 @@ func (b *benchCommand) Run(s *session) error {
 		poses = poses[:*b.Frames]
 	}
 	b.Size = cmp.Or(b.Size, size{640, 360})
-	return s.with(&launch{world: &b.worldFlags, picture: &b.pictureFlags, plain: c.Trilinear}, func(app *engine.App) error {
-		run := benchRun{app: app, poses: poses}
-		if lens, eye := camera.Hold(app.World, poses[0]), c.Level.Get(app.World).Eye; lens.Near == 0 {
-			lens.Near, lens.Far = 0.2*eye, 4000*eye // the peers' 0.05 and 1000
+	l := &launch{
+		world: b.worldFlags, picture: &b.pictureFlags, filter: c.Trilinear,
+		pathFile: b.Path, outputs: oneOutput(profileKind, b.CPUProfile),
+	}
+	return s.with(l, func(app *engine.App) error {
+		if lens := camera.Hold(app.World, poses[0]); lens.Near == 0 {
+			const near, far = 0.2, 4000 // in eye heights: the peers' 0.05 and 1000
+			eye := c.Level.Get(app.World).Eye
+			lens.Near = near * eye
+			lens.Far = far * eye
 		}
-		run.report = benchReport{Engine: "warren", Renderer: c.Frame.Get(app.World).Renderer, Frames: len(poses), Systems: map[string]float64{}}
+		run := benchRun{app: app, poses: poses, report: benchReport{
+			Engine: "warren", Renderer: c.Frame.Get(app.World).Renderer, Frames: len(poses), Systems: map[string]float64{},
+		}}
 		run.warmUp()
-		if err := errors.Join(profiled(b.CPUProfile, run.measure), run.err); err != nil {
+		if err := profiled(b.CPUProfile, run.measure); err != nil {
 			return err
 		}
 		return json.NewEncoder(s.out).Encode(run.report)
@@ -85,7 +94,8 @@ type benchRun struct {
 
 func (b *benchRun) frame(pose int) time.Duration {
 	before := time.Now()
-	if camera.Hold(b.app.World, b.poses[pose]); b.err == nil {
+	camera.Hold(b.app.World, b.poses[pose])
+	if b.err == nil {
 		b.err = cmp.Or(b.app.Step(engine.TickLength), c.Frame.Get(b.app.World).Finish())
 	}
 	return time.Since(before)
@@ -107,8 +117,9 @@ func (b *benchRun) warmUp() {
 	}
 }
 
-func (b *benchRun) measure() {
-	n, earlier := len(b.poses), map[string]time.Duration{}
+func (b *benchRun) measure() error {
+	n := len(b.poses)
+	earlier := map[string]time.Duration{}
 	for name, total := range b.app.Timings {
 		earlier[name] = total
 	}
@@ -124,11 +135,14 @@ func (b *benchRun) measure() {
 
 	r := &b.report
 	slices.Sort(times)
-	r.Mean, r.P99, r.RSS = milliseconds(sum, n), milliseconds(times[(n*99+99)/100-1], 1), math.Round(peakMegabytes())
+	r.Mean = milliseconds(sum, n)
+	r.P99 = milliseconds(times[(n*99+99)/100-1], 1)
+	r.RSS = math.Round(peakMegabytes())
 	r.Allocs = math.Round(100*float64(after.Mallocs-before.Mallocs)/float64(n)) / 100
 	for name, total := range b.app.Timings {
 		r.Systems[name] = milliseconds(total-earlier[name], n)
 	}
+	return b.err
 }
 
 // milliseconds returns one of n equal parts of a duration.
@@ -137,18 +151,18 @@ func milliseconds(d time.Duration, n int) float64 {
 }
 
 // profiled calls run, under the CPU profiler if a file is named.
-func profiled(name string, run func()) error {
+func profiled(name string, run func() error) error {
 	if name == "" {
-		run()
-		return nil
+		return run()
 	}
-	f, err := os.Create(name)
+	var profile bytes.Buffer
+	if err := pprof.StartCPUProfile(&profile); err != nil {
+		return err
+	}
+	err := run()
+	pprof.StopCPUProfile()
 	if err != nil {
 		return err
 	}
-	if err = pprof.StartCPUProfile(f); err == nil {
-		run()
-		pprof.StopCPUProfile()
-	}
-	return errors.Join(err, f.Close())
+	return safefile.Write(name, profile.Bytes())
 }

@@ -39,9 +39,9 @@ type checkReport struct {
 }
 
 func (k *checkCommand) Run(s *session) error {
-	l, r := &launch{world: &k.worldFlags}, checkReport{Problems: text.Problems{}}
-	err := s.with(l, func(app *engine.App) error {
-		r.measure(app, l)
+	r := checkReport{Problems: text.Problems{}}
+	err := s.with(&launch{world: k.worldFlags}, func(app *engine.App) error {
+		r.measure(app)
 		return nil
 	})
 	if problems, ok := errors.AsType[text.Problems](err); ok && k.JSON {
@@ -52,25 +52,46 @@ func (k *checkCommand) Run(s *session) error {
 	if k.JSON {
 		return errors.Join(err, json.NewEncoder(s.out).Encode(r))
 	}
-	_, err = fmt.Fprintf(s.out, "sectors    %d\ntriangles  %d\narea       %v\nbounds     %v to %v\nlights     %d\nbrushes    %d\nplayer     feet %v, yaw %v, eye %v\nwarnings   %d\n",
-		r.Sectors, r.Triangles, r.Area, r.Bounds.Min, r.Bounds.Max, r.Lights, r.Brushes, r.Player.Feet, r.Player.Yaw, r.Player.Eye, len(r.Problems))
+	_, err = fmt.Fprintf(s.out, checkFormat, r.Sectors, r.Triangles, r.Area, r.Bounds.Min, r.Bounds.Max,
+		r.Lights, r.Brushes, r.Player.Feet, r.Player.Yaw, r.Player.Eye, len(r.Problems))
 	return err
 }
 
-func (r *checkReport) measure(app *engine.App, l *launch) {
-	if l.load != nil {
-		level, _ := l.load() // it has loaded already
-		sum := level.Summary()
-		r.Sectors, r.Triangles, r.Lights, r.Brushes = sum.Sectors, sum.Triangles, sum.Lights, sum.Brushes
-		// Meshes are single precision, so further digits would be noise.
-		r.Area, _ = strconv.ParseFloat(strconv.FormatFloat(sum.Area, 'g', 7, 64), 64)
-		decimals := 6 - int(math.Floor(math.Log10(max(1e-9, min(sum.Bounds.Half().Len(), 1000)))))
-		r.Bounds.Min, r.Bounds.Max = rounded(sum.Bounds.Min, decimals), rounded(sum.Bounds.Max, decimals)
+const checkFormat = `sectors    %d
+triangles  %d
+area       %v
+bounds     %v to %v
+lights     %d
+brushes    %d
+player     feet %v, yaw %v, eye %v
+warnings   %d
+`
+
+func (r *checkReport) measure(app *engine.App) {
+	const (
+		meshDigits     = 7 // meshes are single precision, so further digits would be noise
+		playerDecimals = 9
+		// A level's size is taken to lie between these, in choosing how many decimals its bounds get.
+		minRadius, maxRadius = 1e-9, 1000
+	)
+	level := c.Level.Get(app.World)
+	if level.Source != nil {
+		sum := level.Source.Summary()
+		r.Sectors = sum.Sectors
+		r.Triangles = sum.Triangles
+		r.Lights = sum.Lights
+		r.Brushes = sum.Brushes
+		r.Area, _ = strconv.ParseFloat(strconv.FormatFloat(sum.Area, 'g', meshDigits, 64), 64)
+		radius := max(minRadius, min(sum.Bounds.Half().Len(), maxRadius))
+		decimals := meshDigits - 1 - int(math.Floor(math.Log10(radius)))
+		r.Bounds.Min = rounded(sum.Bounds.Min, decimals)
+		r.Bounds.Max = rounded(sum.Bounds.Max, decimals)
 	}
-	r.Problems = append(r.Problems, c.Level.Get(app.World).Problems...)
-	r.Player.Eye = c.Level.Get(app.World).Eye
+	r.Problems = append(r.Problems, level.Problems...)
+	r.Player.Eye = level.Eye
 	if e, ok := c.Player.First(app.World); ok {
-		r.Player.Feet, r.Player.Yaw = rounded(c.WorldOf(e).Origin, 9), c.Camera.Get(e).Yaw
+		r.Player.Feet = rounded(c.WorldOf(e).Origin, playerDecimals)
+		r.Player.Yaw = c.Camera.Get(e).Yaw
 	}
 }
 

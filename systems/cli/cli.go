@@ -14,6 +14,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -27,7 +28,8 @@ type Game struct {
 	Name    string // of the program; "warren" by default
 	Title   string // of its window
 	Summary string // for --help
-	// Plugins are added to the built-in ones, as by systems.Defaults.
+	// Plugins are added to the built-in ones, as by systems.Defaults. One of
+	// a built-in type sets that plugin up, and a flag changes only what it names.
 	Plugins []engine.Plugin
 	// World is the files or folders of FS that are played when the command line names none.
 	World []string
@@ -71,11 +73,12 @@ type session struct {
 // walks if it is given no command.
 func Run(game Game, args []string, stdout, stderr io.Writer) int {
 	game.Name = cmp.Or(game.Name, "warren")
+	isGame := game.World != nil || len(game.Plugins) > 0
 	helped := false
-	parser := kong.Must(&commands{}, kong.Name(game.Name), kong.Description(game.Summary), kong.Writers(stdout, stderr),
-		kong.Exit(func(int) { helped = true }), kong.WithHyphenPrefixedParameters(true), kong.Vars{"version": game.Name + " " + version()})
-	isCommand := func(n *kong.Node) bool { return n.Name == args[0] }
-	if game.World != nil && (len(args) == 0 || !slices.ContainsFunc(parser.Model.Children, isCommand) && !slices.Contains([]string{"-h", "--help", "--version"}, args[0])) {
+	parser := kong.Must(&commands{Walk: walkCommand{inGame: isGame}},
+		kong.Name(game.Name), kong.Description(game.Summary), kong.Vars{"version": game.Name + " " + version()},
+		kong.Writers(stdout, stderr), kong.Exit(func(int) { helped = true }), kong.WithHyphenPrefixedParameters(true))
+	if game.World != nil && !namesCommand(parser, args) {
 		args = append([]string{"walk"}, args...)
 	}
 	call, err := parser.Parse(args)
@@ -90,6 +93,15 @@ func Run(game Game, args []string, stdout, stderr io.Writer) int {
 	return report(stderr, game.Name, err)
 }
 
+// namesCommand reports whether the arguments start with a command, or ask about the program as a whole.
+func namesCommand(parser *kong.Kong, args []string) bool {
+	if len(args) == 0 {
+		return false
+	}
+	isCommand := slices.ContainsFunc(parser.Model.Children, func(n *kong.Node) bool { return n.Name == args[0] })
+	return isCommand || slices.Contains([]string{"-h", "--help", "--version"}, args[0])
+}
+
 func report(log io.Writer, name string, err error) int {
 	if err == nil {
 		return succeeded
@@ -98,8 +110,9 @@ func report(log io.Writer, name string, err error) int {
 		_, _ = fmt.Fprintf(log, "%s: %v\nTry %s --help.\n", name, err, name)
 		return misused
 	}
-	if problems, ok := errors.AsType[text.Problems](err); ok {
-		_, _ = fmt.Fprintln(log, problems)
+	// Problems start with their file and line, in the form that editors follow.
+	if problems, ok := errors.AsType[text.Problems](err); ok && strings.HasPrefix(err.Error(), problems.Error()) {
+		_, _ = fmt.Fprintln(log, err)
 	} else {
 		_, _ = fmt.Fprintf(log, "%s: %v\n", name, err)
 	}

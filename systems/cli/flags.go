@@ -8,11 +8,11 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/warren/warren/engine/mesh"
-
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/cull"
+	"github.com/warren/warren/engine/ecs"
+	"github.com/warren/warren/engine/mesh"
 	"github.com/warren/warren/engine/script"
 )
 
@@ -25,6 +25,11 @@ type worldFlags struct {
 	NoBob   bool     `help:"Keep the eye steady while walking."`
 }
 
+// playFlags are taken by the commands that play the game.
+type playFlags struct {
+	Debug bool `help:"Turn on a game's keys for flying, blending, filtering, wireframe and frozen culling."`
+}
+
 // pictureFlags are taken by every command that draws.
 type pictureFlags struct {
 	Size   size     `placeholder:"WxH" help:"The picture's size (default 1280x720; bench: 640x360)."`
@@ -32,46 +37,90 @@ type pictureFlags struct {
 	Filter *string  `enum:"nearest,linear,trilinear,anisotropic" placeholder:"KIND" help:"Texture filtering: ${enum} (default: what suits the driver)."`
 	Lamp   bool     `help:"Carry a light, to see the shape of a model that has none."`
 	MSAA   *int     `name:"msaa" placeholder:"N" help:"Samples for each pixel; 0 is off (default 4, or 0 on a software rasteriser)."`
-	Cull   string   `enum:"none,frustum,all" default:"all" placeholder:"KIND" help:"What to leave undrawn: ${enum} (default all). The picture is the same."`
+	Cull   *string  `enum:"none,frustum,all" placeholder:"KIND" help:"What to leave undrawn: ${enum} (default all). The picture is the same."`
 }
 
-func (f *pictureFlags) check() error {
+// Validate is called by the parser.
+func (f *pictureFlags) Validate() error {
 	if f.FOV != nil && !(*f.FOV >= 1 && *f.FOV <= 170) {
-		return usageError{fmt.Errorf("--fov must be from 1 to 170 degrees, not %g", *f.FOV)}
+		return fmt.Errorf("--fov must be from 1 to 170 degrees, not %g", *f.FOV)
 	}
 	if f.MSAA != nil && *f.MSAA < 0 {
-		return usageError{fmt.Errorf("--msaa must be 0 or more, not %d", *f.MSAA)}
+		return fmt.Errorf("--msaa must be 0 or more, not %d", *f.MSAA)
 	}
 	return nil
 }
 
-// plugin applies the flags over whatever the game's own plugins chose.
-func (f *pictureFlags) plugin(plain c.Filter) engine.Plugin {
-	return engine.Func("flags", func(app *engine.App) error {
-		app.Add(engine.System{Name: "flags", Stage: engine.Startup, Run: func(app *engine.App) error {
-			graphics := c.Graphics.Get(app.World)
-			graphics.Cull = map[string]cull.Mode{"frustum": cull.Frustum, "none": cull.None}[f.Cull]
-			if plain != c.BestFilter {
-				graphics.Filter, graphics.Samples = plain, 1
+// flagsPlugin adds the start-up system "flags". It comes last, so that the flags
+// win over whatever the game and the player's settings chose.
+type flagsPlugin struct{ *launch }
+
+func (flagsPlugin) Name() string { return "flags" }
+
+func (p flagsPlugin) Build(app *engine.App) error {
+	if p.play.Debug {
+		c.Controls.Get(app.World).Debug = true
+	}
+	app.Add(engine.System{Name: "flags", Stage: engine.Startup, Run: p.apply})
+	return nil
+}
+
+func (p flagsPlugin) apply(app *engine.App) error {
+	if p.world.NoBob {
+		for e := range c.Player.Iter(app.World) {
+			if e.HasComponent(c.WalkBob) {
+				c.WalkBob.Get(e).Height = 0
 			}
-			if f.Filter != nil {
-				graphics.Filter = map[string]c.Filter{"nearest": c.Nearest, "linear": c.Linear, "trilinear": c.Trilinear, "anisotropic": c.Anisotropic}[*f.Filter]
-			}
-			if f.MSAA != nil {
-				graphics.Samples = max(1, *f.MSAA)
-			}
-			for e := range c.Camera.Iter(app.World) {
-				if eye := c.Level.Get(app.World).Eye; f.Lamp {
-					c.Light.SetValue(e, c.LightData{At: mgl64.Vec3{0, 0.85 * eye, 0}, Color: mesh.White, Intensity: 1, Range: 24 * eye})
-				}
-				if f.FOV != nil {
-					c.Camera.Get(e).FOV = *f.FOV
-				}
-			}
-			return nil
-		}})
+		}
+	}
+	if p.picture == nil {
 		return nil
-	})
+	}
+	graphics := c.Graphics.Get(app.World)
+	filter := p.filter
+	if p.world.Classic {
+		filter = c.Nearest
+	}
+	if filter != c.BestFilter {
+		graphics.Filter = filter
+		graphics.Samples = 1
+	}
+	p.picture.applyToGraphics(graphics)
+	p.picture.applyToCameras(app.World)
+	return nil
+}
+
+var (
+	cullModes = map[string]cull.Mode{"none": cull.None, "frustum": cull.Frustum, "all": cull.All}
+	filters   = map[string]c.Filter{
+		"nearest": c.Nearest, "linear": c.Linear, "trilinear": c.Trilinear, "anisotropic": c.Anisotropic,
+	}
+)
+
+func (f *pictureFlags) applyToGraphics(graphics *c.GraphicsData) {
+	if f.Cull != nil {
+		graphics.Cull = cullModes[*f.Cull]
+	}
+	if f.Filter != nil {
+		graphics.Filter = filters[*f.Filter]
+	}
+	if f.MSAA != nil {
+		graphics.Samples = max(1, *f.MSAA)
+	}
+}
+
+func (f *pictureFlags) applyToCameras(w ecs.World) {
+	const lampHeight, lampRange = 0.85, 24 // in eye heights
+	eye := c.Level.Get(w).Eye
+	lamp := c.LightData{At: mgl64.Vec3{0, lampHeight * eye, 0}, Color: mesh.White, Intensity: 1, Range: lampRange * eye}
+	for e := range c.Camera.Iter(w) {
+		if f.Lamp {
+			c.Light.SetValue(e, lamp)
+		}
+		if f.FOV != nil {
+			c.Camera.Get(e).FOV = *f.FOV
+		}
+	}
 }
 
 type size image.Point

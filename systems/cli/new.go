@@ -27,17 +27,20 @@ func (n *newCommand) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	files := map[string]string{}
+	var files []newFile
 	for _, name := range []string{"main.go", "coins.go", "coins_test.go", "levels/yard.txt"} {
 		content, _ := newGame.ReadFile("templates/new/" + filepath.Base(name) + ".tmpl") // it is embedded
-		files[name] = string(content)
+		files = append(files, newFile{name: name, content: string(content)})
 	}
-	n.addModule(files, "example.com/"+regexp.MustCompile(`[^a-z0-9]+`).ReplaceAllString("my-"+strings.ToLower(filepath.Base(folder)), "-"))
-	if err := writeFiles(n.Folder, files, false); err != nil {
+	goMod, goSum := n.moduleFiles(moduleName(folder))
+	files = append(files, newFile{name: "go.mod", content: goMod}, newFile{name: "go.sum", content: goSum})
+	if err := writeFiles(n.Folder, files); err != nil {
 		return err
 	}
+	// The game imports this package, which depends on every module that the rest of
+	// Warren does. So what tidy lists is enough for whatever the game imports later.
 	tidy := exec.Command("go", "mod", "tidy")
-	tidy.Dir = folder
+	tidy.Dir = n.Folder
 	if out, err := tidy.CombinedOutput(); err != nil {
 		_, _ = fmt.Fprintf(s.log, "%sThe game is written, but `go mod tidy` has yet to succeed in its folder: %v\n", out, err)
 	}
@@ -45,25 +48,50 @@ func (n *newCommand) Run(s *session) error {
 	return err
 }
 
-// addModule adds a go.mod that asks for the Warren that this program was built from.
-func (n *newCommand) addModule(files map[string]string, name string) {
-	files["go.mod"], files["go.sum"] = fmt.Sprintf("module %s\n\ngo 1.26.0\n", strings.TrimRight(name, "-")), ""
-	release := ""
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, m := range append(info.Deps, &info.Main) {
-			if m.Path == module && m.Replace == nil && m.Sum != "" { // it was downloaded
-				release = m.Version
-			}
+func moduleName(folder string) string {
+	name := regexp.MustCompile(`[^a-z0-9]+`).ReplaceAllString("my-"+strings.ToLower(filepath.Base(folder)), "-")
+	return "example.com/" + strings.TrimRight(name, "-")
+}
+
+// moduleFiles returns a go.mod that asks for the Warren that this program was built from, and its go.sum.
+func (n *newCommand) moduleFiles(name string) (goMod, goSum string) {
+	goMod = fmt.Sprintf("module %s\n\ngo 1.26.0\n", name)
+	version := downloadedVersion()
+	checkout := n.Engine
+	if checkout == "" && version == "" {
+		checkout = sourceCheckout()
+	}
+	switch {
+	case checkout != "":
+		sums, _ := os.ReadFile(filepath.Join(checkout, "go.sum")) // without them, tidy fetches them
+		goSum = string(sums)
+		goMod += fmt.Sprintf("\nrequire %s v0.0.0\n\nreplace %[1]s => %q\n", module, filepath.ToSlash(checkout))
+	case version != "":
+		goMod += fmt.Sprintf("\nrequire %s %s\n", module, version)
+	}
+	return goMod, goSum
+}
+
+// downloadedVersion returns the version of Warren in this program, if Go downloaded it.
+func downloadedVersion() string {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return ""
+	}
+	for _, m := range append(info.Deps, &info.Main) {
+		if m.Path == module && m.Replace == nil && m.Sum != "" {
+			return m.Version
 		}
 	}
-	checkout := n.Engine
-	if _, source, _, _ := runtime.Caller(0); checkout == "" && release == "" && filepath.IsAbs(source) {
-		checkout = filepath.Join(filepath.Dir(source), "..", "..")
+	return ""
+}
+
+// sourceCheckout returns the checkout that this program was built from, if it is still there.
+func sourceCheckout() string {
+	_, source, _, _ := runtime.Caller(0)
+	checkout := filepath.Join(filepath.Dir(source), "..", "..")
+	if !filepath.IsAbs(source) || !exists(filepath.Join(checkout, "go.sum")) {
+		return ""
 	}
-	if sums, err := os.ReadFile(filepath.Join(checkout, "go.sum")); checkout != "" && (err == nil || n.Engine != "") {
-		files["go.sum"] = string(sums)
-		files["go.mod"] += fmt.Sprintf("\nrequire %s v0.0.0\n\nreplace %[1]s => %q\n", module, filepath.ToSlash(checkout))
-	} else if release != "" {
-		files["go.mod"] += fmt.Sprintf("\nrequire %s %s\n", module, release)
-	}
+	return checkout
 }

@@ -4,71 +4,108 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"image"
+	"image/jpeg"
 	"image/png"
+	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/script"
 	"github.com/warren/warren/engine/text"
 	"github.com/warren/warren/systems/camera"
+	"github.com/warren/warren/systems/internal/safefile"
 )
 
 type shotCommand struct {
 	worldFlags
+	playFlags
 	pictureFlags
-	Output string `short:"o" required:"" placeholder:"FILE.png" help:"The picture or, with --path, a folder for 0000.png, 0001.png, ..."`
+	Output string `short:"o" required:"" placeholder:"FILE" help:"A .png or .jpg or, with --path, a folder for 0000.png, 0001.png, ..."`
 	Pose   *pose  `xor:"view" placeholder:"\"X Y Z YAW PITCH\"" help:"Where the eye is. By default it is the player's."`
 	Path   string `xor:"view" placeholder:"FILE" help:"A file with one pose on each line."`
 	Input  string `placeholder:"FILE" help:"An input script to play first."`
 }
 
 func (t *shotCommand) Run(s *session) error {
-	input, err := s.script(t.Input)
-	var poses []script.Pose
-	if err == nil && t.Path != "" {
-		poses, err = s.path(t.Path)
+	l := &launch{world: t.worldFlags, play: t.playFlags, picture: &t.pictureFlags, inputFile: t.Input, pathFile: t.Path}
+	if t.Output == "" {
+		return usageError{errors.New("--output needs a name")}
 	}
+	if t.Path != "" {
+		return t.shootPath(s, l)
+	}
+	encode, err := encoderFor(t.Output)
 	if err != nil {
 		return err
 	}
-	return s.with(&launch{world: &t.worldFlags, picture: &t.pictureFlags, input: input}, func(app *engine.App) error {
-		if err := playUnseen(app, input.Script.Ticks()); err != nil {
+	l.outputs = oneOutput(pictureKind, t.Output)
+	return s.with(l, func(app *engine.App) error {
+		if err := playUnseen(app, l.script.Ticks()); err != nil {
 			return err
 		}
 		if t.Pose != nil {
 			camera.Hold(app.World, script.Pose(*t.Pose))
 		}
-		if poses == nil {
-			return shoot(app, t.Output)
-		}
-		err := os.MkdirAll(t.Output, 0o777)
-		for i := 0; i < len(poses) && err == nil; i++ {
-			camera.Hold(app.World, poses[i])
-			err = shoot(app, filepath.Join(t.Output, fmt.Sprintf("%04d.png", i)))
-		}
-		return err
+		return shoot(app, t.Output, encode)
 	})
 }
 
-func (s *session) path(name string) ([]script.Pose, error) {
+func (t *shotCommand) shootPath(s *session, l *launch) error {
+	poses, err := s.loadPath(t.Path)
+	if err != nil {
+		return err
+	}
+	if err := checkFolder(t.Output); err != nil {
+		return err
+	}
+	names := make([]string, len(poses))
+	for i := range names {
+		names[i] = inFolder(t.Output, fmt.Sprintf("%04d.png", i))
+	}
+	if exists(t.Output) {
+		l.outputs = outputs{pictureKind, names}
+	}
+	return s.with(l, func(app *engine.App) error {
+		if err := playUnseen(app, l.script.Ticks()); err != nil {
+			return err
+		}
+		if err := os.MkdirAll(t.Output, 0o777); err != nil {
+			return err
+		}
+		for i, name := range names {
+			camera.Hold(app.World, poses[i])
+			if err := shoot(app, name, encodePNG); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (s *session) loadPath(name string) ([]script.Pose, error) {
 	poses, problems := script.LoadPath(text.Disk, name)
 	return poses, s.warn(problems)
 }
 
 // playUnseen runs ticks with nothing to draw on.
-func playUnseen(app *engine.App, ticks int) (err error) {
+func playUnseen(app *engine.App, ticks int) error {
 	display := c.Display.Get(app.World)
 	size := display.Size
-	for display.Size = size.Mul(0); ticks > 0 && err == nil; ticks-- {
-		err = app.Step(engine.TickLength)
+	defer func() { display.Size = size }()
+	display.Size = image.Point{}
+	for range ticks {
+		if err := app.Step(engine.TickLength); err != nil {
+			return err
+		}
 	}
-	display.Size = size
-	return err
+	return nil
 }
 
-func shoot(app *engine.App, name string) error {
+func shoot(app *engine.App, name string, encode encoder) error {
 	if err := app.Step(0); err != nil {
 		return err
 	}
@@ -77,6 +114,30 @@ func shoot(app *engine.App, name string) error {
 		return err
 	}
 	var encoded bytes.Buffer
-	err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, picture)
-	return errors.Join(err, os.WriteFile(name, encoded.Bytes(), 0o666))
+	if err := encode(&encoded, picture); err != nil {
+		return err
+	}
+	return safefile.Write(name, encoded.Bytes())
+}
+
+type encoder func(io.Writer, image.Image) error
+
+// encoderFor picks the format that a name asks for. With no extension, as in /dev/stdout, it is PNG.
+func encoderFor(name string) (encoder, error) {
+	switch strings.ToLower(filepath.Ext(name)) {
+	case ".png", "":
+		return encodePNG, nil
+	case ".jpg", ".jpeg":
+		return encodeJPEG, nil
+	}
+	return nil, usageError{fmt.Errorf("cannot write %s: a picture's name ends in .png, .jpg or .jpeg", name)}
+}
+
+func encodePNG(w io.Writer, picture image.Image) error {
+	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, picture)
+}
+
+func encodeJPEG(w io.Writer, picture image.Image) error {
+	const quality = 92
+	return jpeg.Encode(w, picture, &jpeg.Options{Quality: quality})
 }

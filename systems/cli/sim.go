@@ -15,6 +15,7 @@ import (
 
 type simCommand struct {
 	worldFlags
+	playFlags
 	Input string `required:"" placeholder:"FILE" help:"The input script."`
 	Trace bool   `help:"Print a line for every tick, and not only the last."`
 }
@@ -27,13 +28,10 @@ func (*simCommand) Help() string {
 }
 
 func (m *simCommand) Run(s *session) error {
-	input, err := s.script(m.Input)
-	if err != nil {
-		return err
-	}
+	l := &launch{world: m.worldFlags, play: m.playFlags, inputFile: m.Input}
 	out := bufio.NewWriter(s.out)
-	err = s.with(&launch{world: &m.worldFlags, input: input}, func(app *engine.App) error {
-		for range input.Script.Ticks() {
+	err := s.with(l, func(app *engine.App) error {
+		for range l.script.Ticks() {
 			if err := app.Step(engine.TickLength); err != nil {
 				return err
 			}

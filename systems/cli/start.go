@@ -1,16 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"image"
-	"os"
+	"io"
 	"runtime/debug"
 	"slices"
 	"sync"
-	"time"
-
-	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
@@ -24,96 +21,20 @@ import (
 	"github.com/warren/warren/systems/scene"
 )
 
-// launch is how to start an app.
+// launch is how a command starts its app.
 type launch struct {
-	world   *worldFlags
+	world   worldFlags
+	play    playFlags
 	picture *pictureFlags // nil for no graphics
 	window  bool
-	plain   c.Filter // if set, the default filter, with no antialiasing
-	input   input.Plugin
+	filter  c.Filter  // if set, the default filter, with no antialiasing
+	record  io.Writer // if set, it receives the input
 
-	loader level.Loader
-	names  []string
-	load   func() (*level.Level, error) // waits for the world
-}
+	inputFile string // an input script, if one is named
+	pathFile  string // likewise a path, which the command reads itself
+	outputs   outputs
 
-// read starts to read the world, while the caller gets OpenGL ready.
-func (s *session) read(l *launch) error {
-	if l.names = l.world.World; len(l.names) == 0 {
-		l.names, l.loader.FS = s.World, s.FS
-	}
-	if len(l.names) == 0 && len(s.Plugins) == 0 {
-		return usageError{errors.New("name a world file or a folder of them")}
-	}
-	l.loader.Texture, l.loader.ZUp = l.world.Texture, l.world.ZUp
-	if len(l.names) > 0 {
-		l.load = sync.OnceValues(func() (*level.Level, error) {
-			defer s.showProgress(&l.loader)()
-			defer debug.SetGCPercent(debug.SetGCPercent(400)) // nearly all that loading allocates is kept
-			return l.loader.Load(l.names...)
-		})
-		go func() { _, _ = l.load() }()
-	}
-	return nil
-}
-
-// showProgress draws a bar on a terminal, once loading has taken a while, until stop is called.
-func (s *session) showProgress(loader *level.Loader) (stop func()) {
-	if terminal, ok := s.log.(*os.File); !ok || !term.IsTerminal(int(terminal.Fd())) {
-		return func() {}
-	}
-	var lock sync.Mutex
-	var bar *progressbar.ProgressBar
-	began := time.Now()
-	loader.Progress = func(done, total int64) {
-		lock.Lock()
-		defer lock.Unlock()
-		if bar == nil && time.Since(began) > 400*time.Millisecond {
-			bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(s.log), progressbar.OptionSetDescription("loading"),
-				progressbar.OptionShowBytes(true), progressbar.OptionThrottle(50*time.Millisecond), progressbar.OptionClearOnFinish())
-		}
-		if bar != nil {
-			bar.ChangeMax64(total + 1)
-			_ = bar.Set64(min(done, total)) // a bar that cannot be drawn is no reason to stop
-		}
-	}
-	return func() {
-		if loader.Progress = nil; bar != nil {
-			_ = bar.Finish()
-		}
-	}
-}
-
-// build makes the app.
-func (s *session) build(l *launch) (*engine.App, error) {
-	if l.picture != nil {
-		if err := l.picture.check(); err != nil {
-			return nil, err
-		}
-	}
-	if err := s.read(l); err != nil {
-		return nil, err
-	}
-	plugins := append(slices.Clone(s.Plugins), l.input)
-	if l.load != nil {
-		plugins = append(plugins, scene.Plugin{Load: l.load, Loader: &l.loader, Files: l.names, Watch: l.window})
-	}
-	if l.world.Classic || l.world.NoBob {
-		plugins = append(plugins, player.Plugin{Classic: l.world.Classic, NoBob: l.world.NoBob})
-	}
-	if l.picture == nil {
-		return engine.New(systems.Simulation(plugins...)...)
-	}
-	if l.world.Classic {
-		l.plain = c.Nearest
-	}
-	if l.window && l.load != nil { // no window should flash open for a world with an error
-		if _, err := l.load(); err != nil {
-			return nil, err
-		}
-	}
-	screen := display.Plugin{Title: s.Title, Size: image.Point(l.picture.Size), Headless: !l.window}
-	return engine.New(systems.Defaults(append(plugins, screen, l.picture.plugin(l.plain))...)...)
+	script script.Script // what inputFile holds, once the app is built
 }
 
 // with runs a command on an app, after printing the world's warnings.
@@ -122,17 +43,123 @@ func (s *session) with(l *launch, run func(*engine.App) error) error {
 	if err != nil {
 		return err
 	}
-	if err = s.warn(c.Level.Get(app.World).Problems); err == nil {
+	err = s.warn(c.Level.Get(app.World).Problems)
+	if err == nil {
 		err = run(app)
 	}
 	return errors.Join(err, app.Close())
 }
 
-// script reads an input script, if one is named.
-func (s *session) script(name string) (input.Plugin, error) {
-	if name == "" {
-		return input.Plugin{}, nil
+// build makes the app. It starts from the game's own settings of the built-in
+// plugins, and changes only what the command and its flags call for.
+func (s *session) build(l *launch) (*engine.App, error) {
+	if err := l.outputs.check(l.inputFile, l.pathFile); err != nil {
+		return nil, err
 	}
-	steps, problems := script.Load(text.Disk, name)
-	return input.Plugin{Script: steps}, s.warn(problems)
+	inputSettings, err := s.inputSettings(l)
+	if err != nil {
+		return nil, err
+	}
+	sceneSettings, err := s.sceneSettings(l)
+	if err != nil {
+		return nil, err
+	}
+	playerSettings := settingsOf[player.Plugin](s.Plugins)
+	playerSettings.Classic = playerSettings.Classic || l.world.Classic
+	plugins := append(slices.Clone(s.Plugins), inputSettings, sceneSettings, playerSettings, flagsPlugin{l})
+	if l.picture == nil {
+		return engine.New(systems.Simulation(plugins...)...)
+	}
+	return engine.New(systems.Defaults(append(plugins, s.displaySettings(l))...)...)
+}
+
+// settingsOf returns the last plugin of a type, or else that type's zero value.
+func settingsOf[P engine.Plugin](plugins []engine.Plugin) (settings P) {
+	for _, p := range plugins {
+		switch p := any(p).(type) {
+		case P:
+			settings = p
+		case *P:
+			settings = *p
+		}
+	}
+	return settings
+}
+
+func (s *session) inputSettings(l *launch) (input.Plugin, error) {
+	settings := settingsOf[input.Plugin](s.Plugins)
+	if l.record != nil {
+		settings.Record = l.record
+	}
+	if l.inputFile == "" {
+		return settings, nil
+	}
+	steps, problems := script.Load(text.Disk, l.inputFile)
+	l.script = steps
+	settings.Script = steps
+	return settings, s.warn(problems)
+}
+
+func (s *session) displaySettings(l *launch) display.Plugin {
+	settings := settingsOf[display.Plugin](s.Plugins)
+	settings.Title = cmp.Or(settings.Title, s.Title)
+	settings.Size = cmp.Or(image.Point(l.picture.Size), settings.Size)
+	settings.Headless = settings.Headless || !l.window
+	return settings
+}
+
+// sceneSettings also starts to read the world, while the caller gets OpenGL ready.
+func (s *session) sceneSettings(l *launch) (scene.Plugin, error) {
+	settings := s.chooseWorld(l.world)
+	settings.Watch = settings.Watch || l.window
+	if len(settings.Files) == 0 && len(s.Plugins) == 0 {
+		return settings, usageError{errors.New("name a world file or a folder of them")}
+	}
+	if len(settings.Files) == 0 || settings.Load != nil {
+		return settings, nil
+	}
+	loader, files := settings.Loader, settings.Files
+	load := sync.OnceValues(func() (*level.Level, error) {
+		const loadingGCPercent = 400 // nearly all that loading allocates is kept
+		defer debug.SetGCPercent(debug.SetGCPercent(loadingGCPercent))
+		defer s.showProgress(loader)()
+		loaded, err := loader.Load(files...)
+		if err != nil {
+			return loaded, err
+		}
+		return loaded, l.outputs.checkAgainstLevel(loader)
+	})
+	settings.Load = load
+	if l.window { // no window should flash open for a world with an error
+		_, err := load()
+		return settings, err
+	}
+	go func() { _, _ = load() }() // the scene plugin gets the result
+	return settings, nil
+}
+
+// chooseWorld returns the game's scene settings, with a Loader of this run's
+// own. The world is the command line's, or else Game.World, or else the plugin's.
+func (s *session) chooseWorld(flags worldFlags) scene.Plugin {
+	settings := settingsOf[scene.Plugin](s.Plugins)
+	loader := &level.Loader{FS: settings.FS}
+	if own := settings.Loader; own != nil {
+		loader = &level.Loader{FS: own.FS, Texture: own.Texture, ZUp: own.ZUp, Progress: own.Progress}
+	}
+	loader.Texture = cmp.Or(flags.Texture, loader.Texture)
+	loader.ZUp = loader.ZUp || flags.ZUp
+	switch {
+	case len(flags.World) > 0:
+		settings.Files = flags.World
+		settings.Load = nil
+		loader.FS = nil
+	case len(s.World) > 0:
+		settings.Files = s.World
+		if s.FS != nil {
+			loader.FS = s.FS
+		}
+	}
+	settings.Loader = loader
+	settings.FS = loader.FS
+	return settings
 }

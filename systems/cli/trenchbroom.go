@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 
 	c "github.com/warren/warren/components"
@@ -16,7 +15,7 @@ import (
 
 type trenchbroomCommand struct {
 	Folder string `arg:"" help:"Where to write GameConfig.cfg and Entities.fgd: a new folder in TrenchBroom's games folder."`
-	Force  bool   `help:"Replace the files if they are there."`
+	Force  bool   `help:"Replace an earlier configuration."`
 }
 
 var (
@@ -32,32 +31,24 @@ func (t *trenchbroomCommand) Run(s *session) error {
 		return err
 	}
 	name, _ := json.Marshal(s.Name) // any string can be
-	files := map[string]string{"GameConfig.cfg": strings.Replace(gameConfig, `"NAME"`, string(name), 1), "Entities.fgd": fgd(*c.Classes.Get(app.World))}
-	if err = app.Close(); err == nil {
-		err = writeFiles(t.Folder, files, t.Force)
+	config := newFile{name: "GameConfig.cfg", content: strings.Replace(gameConfig, `"NAME"`, string(name), 1)}
+	classes := newFile{name: "Entities.fgd", content: fgd(*c.Classes.Get(app.World))}
+	if err := app.Close(); err != nil {
+		return err
 	}
+	if t.Force {
+		config.kind = &gameConfigKind
+		classes.kind = &fgdKind
+	}
+	err = writeFiles(t.Folder, []newFile{config, classes})
 	if errors.Is(err, os.ErrExist) {
 		return fmt.Errorf("%w; --force replaces it", err)
-	} else if err == nil {
-		_, err = fmt.Fprintln(s.out, "wrote", filepath.Join(t.Folder, "GameConfig.cfg"), "and Entities.fgd")
 	}
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(s.out, "wrote", inFolder(t.Folder, config.name), "and", classes.name)
 	return err
-}
-
-// writeFiles writes none of the files if any is in the way, unless it may replace them.
-func writeFiles(folder string, files map[string]string, replace bool) error {
-	for name := range files {
-		if _, err := os.Lstat(filepath.Join(folder, name)); err == nil && !replace {
-			return fmt.Errorf("%s: %w", filepath.Join(folder, name), os.ErrExist)
-		}
-	}
-	for name, content := range files {
-		name = filepath.Join(folder, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte(content), 0o666)); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // fgd describes entity classes in Forge's format. That has no escapes, so what

@@ -2,50 +2,56 @@ package cli
 
 import (
 	"errors"
-	"os"
 
+	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
 )
 
 type walkCommand struct {
 	worldFlags
+	playFlags
 	pictureFlags
 	Input  string `placeholder:"FILE" help:"An input script to watch first. You take over when it ends."`
 	Record string `placeholder:"FILE" help:"Keep the input, as a script that sim and shot replay."`
+
+	inGame bool // the program is a game, and not the warren tool
 }
 
-func (*walkCommand) Help() string {
-	return `Keys: WASD or the arrows move, the mouse and Page Up and Down look, Shift runs, Space jumps, C crouches, E uses, V flies.
-F changes the texture filter, B blends, F4 freezes culling, F5 shows wireframe.
-F1 or F11 is full screen, F12 a screenshot, Tab frees the mouse and Esc quits.`
+func (w *walkCommand) Help() string {
+	const (
+		keys = `WASD or the arrows move, the mouse and Page Up and Down look, Shift runs, Space jumps, C crouches and E uses.
+F1 or F11 is full screen, F12 a screenshot, Tab frees the mouse and Esc quits.
+`
+		debugKeys = "V flies, F changes the texture filter, B blends, F4 freezes culling and F5 shows wireframe."
+	)
+	if w.inGame {
+		return "Keys, unless the game or your settings change them: " + keys + "With --debug, " + debugKeys
+	}
+	return "Keys: " + keys + debugKeys
 }
 
 func (w *walkCommand) Run(s *session) error {
-	input, err := s.script(w.Input)
-	if err != nil {
-		return err
+	w.Debug = w.Debug || !w.inGame
+	l := &launch{
+		world: w.worldFlags, play: w.playFlags, picture: &w.pictureFlags, window: true,
+		inputFile: w.Input, outputs: oneOutput(scriptKind, w.Record),
 	}
-	l := &launch{world: &w.worldFlags, picture: &w.pictureFlags, window: true, input: input}
-	var recording lateFile
+	record := &recording{path: w.Record}
 	if w.Record != "" {
-		l.input.Record = &recording
+		l.record = record
 	}
-	err = s.with(l, func(app *engine.App) (err error) {
+	err := s.with(l, func(app *engine.App) error {
+		ctx, stop := interruptible()
+		defer stop()
 		if w.Record != "" {
-			if recording.File, err = os.Create(w.Record); err != nil {
+			if err := app.Step(0); err != nil { // a game that cannot draw one frame has failed to start
+				return err
+			}
+			if err := record.start(c.Controls.Get(app.World).Actions()); err != nil {
 				return err
 			}
 		}
-		ctx, stop := interruptible()
-		defer stop()
 		return app.Run(ctx)
 	})
-	if recording.File != nil {
-		err = errors.Join(err, recording.Close())
-	}
-	return err
+	return errors.Join(err, record.close())
 }
-
-// lateFile is opened only once the game has started, so that a failed start
-// leaves an earlier recording as it was.
-type lateFile struct{ *os.File }

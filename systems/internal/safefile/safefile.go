@@ -27,14 +27,24 @@ func Write(name string, data []byte) error {
 	if IsStream(name) {
 		return writeStream(name, data)
 	}
-	target, err := Resolve(name)
+	pending, err := prepare(name)
 	if err == nil {
-		err = replace(target, data)
+		err = pending.commit(data)
 	}
-	if err != nil {
-		return &fs.PathError{Op: "write", Path: name, Err: withoutPath(err)}
+	return writeError(name, err)
+}
+
+// Check returns the error that Write would, as far as that can be told without
+// the data: a missing folder, say, or a lack of permission. It changes nothing.
+func Check(name string) error {
+	if IsStream(name) {
+		return nil
 	}
-	return nil
+	pending, err := prepare(name)
+	if err == nil {
+		err = errors.Join(pending.temporary.Close(), os.Remove(pending.temporary.Name()))
+	}
+	return writeError(name, err)
 }
 
 // IsStream reports whether a name stands for a device, a pipe or an open file
@@ -47,13 +57,13 @@ func IsStream(name string) bool {
 	if !info.Mode().IsRegular() {
 		return true
 	}
-	target, err := Resolve(name)
+	target, err := resolve(name)
 	return err == nil && isDescriptor(target)
 }
 
-// Resolve returns the path of the file that Write would replace: name, with its
+// resolve returns the path of the file that Write would replace: name, with its
 // symbolic links followed. The file need not exist, but its folder must.
-func Resolve(name string) (string, error) {
+func resolve(name string) (string, error) {
 	for range maxLinks {
 		// Unlike Dir, Split leaves ".." alone, whose meaning depends on the links before it.
 		folder, base := filepath.Split(name)
@@ -81,6 +91,10 @@ func isDescriptor(path string) bool {
 }
 
 func writeStream(name string, data []byte) error {
+	if isStdout(name) { // a second descriptor would not share its place in a file
+		_, err := os.Stdout.Write(data)
+		return err
+	}
 	// It appends, so that a descriptor that the shell opened with >> loses nothing.
 	stream, err := os.OpenFile(name, os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {
@@ -90,32 +104,51 @@ func writeStream(name string, data []byte) error {
 	return errors.Join(err, stream.Close())
 }
 
-// replace writes a temporary file beside the target and renames it. It does not
-// use atomic.WriteFile, which leaves a new file readable by its owner alone.
-func replace(target string, data []byte) error {
+func isStdout(name string) bool {
+	named, namedErr := os.Stat(name)
+	stdout, stdoutErr := os.Stdout.Stat()
+	return namedErr == nil && stdoutErr == nil && os.SameFile(named, stdout)
+}
+
+// replacement is a temporary file that is to be renamed over a target beside it.
+// atomic.WriteFile would do, but leaves a new file readable by its owner alone.
+type replacement struct {
+	temporary *os.File
+	target    string
+}
+
+func prepare(name string) (*replacement, error) {
+	target, err := resolve(name)
+	if err != nil {
+		return nil, err
+	}
 	old, err := statWritable(target)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
+		return nil, err
 	}
 	mode := fs.FileMode(newFileMode)
 	if old != nil {
 		mode = old.Mode().Perm()
 	}
-	temporary := filepath.Join(filepath.Dir(target), ".warren-"+rand.Text()+".tmp")
-	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	path := filepath.Join(filepath.Dir(target), ".warren-"+rand.Text()+".tmp")
+	temporary, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if old != nil {
-		_ = file.Chmod(mode) // undoes the umask, on file systems that have permissions
+		_ = temporary.Chmod(mode) // undoes the umask, on file systems that have permissions
 	}
-	_, err = file.Write(data)
-	err = errors.Join(err, file.Sync(), file.Close())
+	return &replacement{temporary, target}, nil
+}
+
+func (r *replacement) commit(data []byte) error {
+	_, err := r.temporary.Write(data)
+	err = errors.Join(err, r.temporary.Sync(), r.temporary.Close())
 	if err == nil {
-		err = atomic.ReplaceFile(temporary, target)
+		err = atomic.ReplaceFile(r.temporary.Name(), r.target)
 	}
 	if err != nil {
-		_ = os.Remove(temporary) // the first error is the one to report
+		_ = os.Remove(r.temporary.Name()) // the first error is the one to report
 	}
 	return err
 }
@@ -131,13 +164,15 @@ func statWritable(name string) (fs.FileInfo, error) {
 	return info, errors.Join(err, file.Close())
 }
 
-// withoutPath drops the name of the temporary file, which means nothing to the user.
-func withoutPath(err error) error {
+// writeError names the user's file in an error, in place of the temporary one.
+func writeError(name string, err error) error {
+	if err == nil {
+		return nil
+	}
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathError.Err
+		err = pathError.Err
+	} else if linkError, ok := errors.AsType[*os.LinkError](err); ok {
+		err = linkError.Err
 	}
-	if linkError, ok := errors.AsType[*os.LinkError](err); ok {
-		return linkError.Err
-	}
-	return err
+	return &fs.PathError{Op: "write", Path: name, Err: err}
 }

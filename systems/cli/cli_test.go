@@ -1,0 +1,119 @@
+package cli_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	c "github.com/warren/warren/components"
+	"github.com/warren/warren/engine"
+	"github.com/warren/warren/engine/level"
+	"github.com/warren/warren/systems/cli"
+	"github.com/warren/warren/systems/input"
+	"github.com/warren/warren/systems/player"
+	"github.com/warren/warren/systems/scene"
+)
+
+const floor = "POLYGON 4\n-9 0 9\n9 0 9\n9 0 -9\n-9 0 -9\n"
+
+// inNewFolder moves to a folder with floor.txt, walk.in, and other files given as names and contents in turn.
+func inNewFolder(t *testing.T, others ...string) {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	files := append([]string{"floor.txt", floor, "walk.in", "3 forward\n"}, others...)
+	for i := 0; i < len(files); i += 2 {
+		if err := os.WriteFile(files[i], []byte(files[i+1]), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func try(game cli.Game, line string) (status int, stdout, stderr string) {
+	var out, log strings.Builder
+	status = cli.Run(game, strings.Fields(line), &out, &log)
+	return status, out.String(), log.String()
+}
+
+// run returns the standard output of a command that has to succeed.
+func run(t *testing.T, game cli.Game, line string) string {
+	t.Helper()
+	status, stdout, stderr := try(game, line)
+	if status != 0 {
+		t.Fatalf("%s: got status %d, want 0\n%s", line, status, stderr)
+	}
+	return stdout
+}
+
+func gameWith(plugins ...engine.Plugin) cli.Game { return cli.Game{Plugins: plugins} }
+
+// eachFrame is a plugin that calls a function in every frame.
+func eachFrame(look func(*engine.App)) engine.Plugin {
+	return engine.Func("probe", func(app *engine.App) error {
+		app.Add(engine.System{Name: "probe", Stage: engine.Update, Run: func(app *engine.App) error {
+			look(app)
+			return nil
+		}})
+		return nil
+	})
+}
+
+func wantContains(t *testing.T, got, want string) {
+	t.Helper()
+	if !strings.Contains(got, want) {
+		t.Errorf("got %q, want %q in it", got, want)
+	}
+}
+
+func TestFlagsKeepTheGamesPlayerSettings(t *testing.T) {
+	inNewFolder(t)
+	for _, flag := range []string{"--no-bob", "--classic"} {
+		var got float64
+		probe := eachFrame(func(app *engine.App) { got = c.Camera.Get(c.Player.MustFirst(app.World)).FOV })
+		run(t, gameWith(&player.Plugin{FOV: 99}, probe), "sim floor.txt --input walk.in "+flag)
+		if got != 99 {
+			t.Errorf("%s: got a field of view of %v, want 99", flag, got)
+		}
+	}
+}
+
+func TestAScriptKeepsTheGamesRecorder(t *testing.T) {
+	inNewFolder(t)
+	var recorded strings.Builder
+	run(t, gameWith(input.Plugin{Record: &recorded}), "sim floor.txt --input walk.in")
+	wantContains(t, recorded.String(), "3 forward")
+}
+
+func TestFlagsAndTheGamesSceneSettingsCombine(t *testing.T) {
+	inNewFolder(t)
+	const upright = `"bounds":{"min":[-9,-9,0],"max":[9,9,0]}`
+	files := fstest.MapFS{"own.txt": {Data: []byte(floor)}}
+	for line, settings := range map[string]scene.Plugin{
+		"check --json floor.txt": {Loader: &level.Loader{FS: files, ZUp: true}},
+		"check --json --z-up":    {FS: files, Files: []string{"own.txt"}},
+	} {
+		wantContains(t, run(t, gameWith(settings), line), upright)
+	}
+}
+
+func TestASystemsErrorIsPrintedWithItsName(t *testing.T) {
+	failing := engine.Func("rules", func(app *engine.App) error {
+		app.Add(engine.System{Name: "score", Stage: engine.Startup, Run: func(*engine.App) error { return os.ErrClosed }})
+		return nil
+	})
+	_, _, stderr := try(gameWith(failing), "check")
+	wantContains(t, stderr, "system score of plugin rules: file already closed")
+}
+
+func TestWalksHelpSaysWhenDebugKeysWork(t *testing.T) {
+	const condition = "With --debug, V flies"
+	for _, test := range []struct {
+		game cli.Game
+		want bool
+	}{{cli.Game{}, false}, {cli.Game{World: []string{"levels"}}, true}, {gameWith(player.Plugin{}), true}} {
+		help := strings.Join(strings.Fields(run(t, test.game, "walk --help")), " ")
+		if got := strings.Contains(help, condition); got != test.want {
+			t.Errorf("%+v: %q in the help: got %v, want %v", test.game, condition, got, test.want)
+		}
+	}
+}
