@@ -4,12 +4,11 @@ import (
 	"image"
 	"unsafe"
 
+	"github.com/warren/warren/engine/cull"
+	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/lighting"
 	"github.com/warren/warren/engine/mesh"
-
-	"github.com/warren/warren/engine/cull"
-	"github.com/warren/warren/engine/ecs"
 )
 
 // Display is the window, or the stand-in for one.
@@ -92,13 +91,22 @@ type Pass struct {
 	Outline []geom.Vec // of the last of them, relative to the eye of the view that it is in
 	Tint    mesh.RGB
 	Closed  bool // the budget has run out, so it shows nothing
+	// ClipSlack is how far View.Clip lies in front of the opening, so that it cuts away a wall that is flush with it.
+	ClipSlack float64
 }
+
+// OpeningDepthScale is what an opening's distance is multiplied by when it is
+// drawn, so that it wins against a wall that it is flush with.
+const OpeningDepthScale = 0.999
 
 // Stats adds up the culling of all the passes.
 func (f *FrameData) Stats() (sum cull.Stats) {
 	for i := range f.Passes {
-		if s := f.Passes[i].List.Stats; !f.Passes[i].Closed {
-			sum = cull.Stats{Triangles: sum.Triangles + s.Triangles, Tested: sum.Tested + s.Tested, Hidden: sum.Hidden + s.Hidden, Occluders: sum.Occluders + s.Occluders}
+		if pass := &f.Passes[i]; !pass.Closed {
+			sum.Triangles += pass.List.Stats.Triangles
+			sum.Tested += pass.List.Stats.Tested
+			sum.Hidden += pass.List.Stats.Hidden
+			sum.Occluders += pass.List.Stats.Occluders
 		}
 	}
 	return sum

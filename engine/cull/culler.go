@@ -1,9 +1,7 @@
 package cull
 
 import (
-	"math"
 	"math/bits"
-	"slices"
 
 	"github.com/warren/warren/engine/bvh"
 	"github.com/warren/warren/engine/geom"
@@ -26,13 +24,16 @@ type Culler struct {
 	list      *List
 	eye       geom.Vec
 	planes    []geom.Plane
+	mode      Mode
 	occluding bool
 	buffer    occlusion.Buffer
 	found     []candidate
-	order     []uint64 // distances, each over an index into found
 	chosen    []choice
 	world     geom.Box // around everything, relative to the eye
 	credit    int      // occluders that may yet be tried
+
+	drawKeys, instanceKeys, spareKeys []uint64 // for sorting what was found
+	listed                            []Draw
 
 	// The object that is being walked.
 	object   *Object
@@ -43,42 +44,50 @@ type Culler struct {
 }
 
 // Cull fills a list with what a view may show.
+//
+// In mode None, the list begins as it would in mode All and goes on with all
+// the rest. Surfaces that tie in depth then look the same in both, and any
+// difference between the pictures is something that was wrongly culled.
 func (c *Culler) Cull(s *Scene, v *View, mode Mode, list *List) {
 	list.reset()
-	c.scene, c.list, c.eye, c.occluding, c.found = s, list, v.Eye(), mode == All && !v.Parallel, c.found[:0]
-	c.planes = v.Planes(c.planes[:0])
-	c.world, c.credit = s.Bounds(), firstCredit+s.triangles/trianglesForCredit
-	c.world = geom.Box{Min: c.world.Min.Sub(c.eye), Max: c.world.Max.Sub(c.eye)}
-	w := v.Window
-	window := [...]geom.Vec{v.Direction(w.Left, w.Bottom), v.Direction(w.Right, w.Bottom), v.Direction(w.Right, w.Top), v.Direction(w.Left, w.Top)}
-	c.buffer.Reset(v.Ahead(), window[:], c.planes, v.Pixel)
-	if c.planes = append(c.planes, geom.Plane{Normal: v.Frame.Z, Offset: v.Far}); mode == None {
-		c.planes = c.planes[:0]
-	}
+	c.begin(s, v, mode, list)
 	for i := range s.index.Tiers {
 		if tier := &s.index.Tiers[i]; len(tier.Tree) > 0 {
 			c.walkTier(tier, 0, c.allPlanes())
 		}
 	}
-	c.order = c.order[:0]
-	for i := range c.found {
-		switch f := &c.found[i]; {
-		case f.version != c.buffer.Version && c.buffer.Hides(f.centre, f.half):
-		case f.Material == nil:
-			list.add(&f.Draw)
-		default: // by the far side, so that a floor comes after what stands on it
-			far := f.centre.Abs().AddScaled(f.half, 0.5)
-			c.order = append(c.order, uint64(math.Float32bits(float32(far.Dot(far))))<<32|uint64(i))
-		}
+	c.listFound()
+	clear(c.found) // which would keep materials alive
+	if mode == None {
+		list.Stats = Stats{Triangles: list.Stats.Triangles}
+		c.listRest(s, list)
 	}
-	slices.Sort(c.order)
-	for _, key := range c.order {
-		list.add(&c.found[uint32(key)].Draw)
+}
+
+func (c *Culler) begin(s *Scene, v *View, mode Mode, list *List) {
+	c.scene, c.list, c.mode = s, list, mode
+	c.eye = v.Eye()
+	c.occluding = mode != Frustum && !v.Parallel
+	c.found = c.found[:0]
+	c.credit = firstCredit + s.triangles/trianglesForCredit
+	bounds := s.Bounds()
+	c.world = geom.Box{Min: bounds.Min.Sub(c.eye), Max: bounds.Max.Sub(c.eye)}
+
+	w := v.Window
+	window := [...]geom.Vec{
+		v.Direction(w.Left, w.Bottom), v.Direction(w.Right, w.Bottom),
+		v.Direction(w.Right, w.Top), v.Direction(w.Left, w.Top),
 	}
+	c.planes = v.Planes(c.planes[:0])
+	c.buffer.Reset(v.Ahead(), window[:], c.planes, v.Pixel)
+	c.planes = append(c.planes, geom.Plane{Normal: v.Frame.Z, Offset: v.Far})
 }
 
 // Shows reports whether any of a box may be visible in the view that was last culled.
 func (c *Culler) Shows(box geom.Box) bool {
+	if c.mode == None {
+		return true
+	}
 	_, visible := c.test(box.Centre().Sub(c.eye), box.Half(), c.allPlanes())
 	return visible
 }
@@ -186,7 +195,7 @@ func (c *Culler) walkVisible(i uint32, centre, half geom.Vec, planes planeSet, a
 	}
 	// With nothing more to cull inside a node, only its order is worth going in for.
 	settled := planes == 0 && !aboveBlocks && c.buffer.Version == 0 && n.Count <= blockSize &&
-		(len(c.planes) == 0 || orderDistance*orderDistance*4*half.Dot(half) < centre.Dot(centre))
+		orderDistance*orderDistance*4*half.Dot(half) < centre.Dot(centre)
 	// Triangles that fill much of the picture cost more to draw than to test one by one.
 	large := c.occluding && largeDistance*largeDistance*4*half.Dot(half) > centre.Dot(centre)
 	if large && n.Skip == 0 {

@@ -12,7 +12,7 @@ type Mode uint8
 const (
 	All     Mode = iota // what is outside the view, and what is hidden
 	Frustum             // only what is outside the view
-	None
+	None                // nothing: every triangle, lamp, shadow caster and opening is drawn
 )
 
 // List is what to draw for one view, roughly from front to back.
@@ -39,28 +39,32 @@ type Stats struct {
 }
 
 // candidate is something that was visible when it was reached. An occluder
-// that comes later may hide it yet.
+// that comes later may hide it yet. One with no material is an instance.
 type candidate struct {
 	Draw
 	centre, half geom.Vec
 	version      int // of the occlusion buffer, at that time
 }
 
-func (l *List) reset() { *l = List{Draws: l.Draws[:0], Instances: l.Instances[:0]} }
+// reset empties the list, and lets go of its materials.
+func (l *List) reset() {
+	clear(l.Draws)
+	*l = List{Draws: l.Draws[:0], Instances: l.Instances[:0]}
+}
 
-// add appends a draw, or joins it to the last. One with no material is an instance.
-func (l *List) add(d *Draw) {
+// add appends a draw, joined to those before it that it continues.
+func (l *List) add(d Draw) {
 	l.Stats.Triangles += int(d.Count)
-	if d.Material == nil {
-		l.Instances = append(l.Instances, d.Object)
-		return
-	}
 	for len(l.Draws) > 0 {
 		last := &l.Draws[len(l.Draws)-1]
-		if last.Object != d.Object || last.Material != d.Material || last.First+last.Count != d.First && d.First+d.Count != last.First {
+		adjacent := last.First+last.Count == d.First || d.First+d.Count == last.First
+		if !adjacent || last.Object != d.Object || last.Material != d.Material {
 			break
 		}
-		d.First, d.Count, l.Draws = min(last.First, d.First), last.Count+d.Count, l.Draws[:len(l.Draws)-1]
+		d.First = min(last.First, d.First)
+		d.Count += last.Count
+		*last = Draw{}
+		l.Draws = l.Draws[:len(l.Draws)-1]
 	}
-	l.Draws = append(l.Draws, *d)
+	l.Draws = append(l.Draws, d)
 }

@@ -13,27 +13,36 @@ import (
 )
 
 // Scene is the things that can be seen, each named by a small number. The
-// zero value is empty.
+// zero value is empty. A frame changes it by Begin, any number of Set, and Commit.
 type Scene struct {
 	// Objects is indexed by those numbers, and must not be changed.
 	Objects []Object
+	// Added lists the objects that have brought a new mesh into the scene since Begin.
+	Added []int
 	// Retired lists the meshes whose last object went before the last Commit.
 	Retired []*mesh.Mesh
-
-	// Changed has a box wherever something has come, gone or moved since Begin, if that was asked for.
+	// Changed has a box wherever a shadow caster has come, gone, moved or changed
+	// its shape since Begin, if that was asked for.
 	Changed []geom.Box
+
 	// Scale is about the size of a person, which says what surfaces are too small to hide much. 0 is unknown.
 	Scale float64
+	// Seconds is the time that the frame shows, which animated materials follow. Set it before Commit.
+	Seconds float64
 
 	triangles int
 	index     bvh.Index
+	bounds    geom.Box
 	shapeOf   []*shape // by object, apart from them so that culling a crowd stays in the cache
 	shapes    map[*mesh.Mesh]*shape
-	watching  bool
-	rippling  []int // objects that a shader moves
-	orphans   []*mesh.Mesh
-	finder    occlusion.Finder
-	patience  int // triangles that may yet be searched for occluders before the next Commit
+	orphans   []*mesh.Mesh // that have lost their last object since the last Commit
+
+	watching         bool
+	animated         []int // objects whose shadows change with time
+	committedSeconds float64
+
+	finder       occlusion.Finder
+	searchBudget int // triangles that may yet be searched for occluders before the next Commit
 }
 
 // Object is a mesh in the world.
@@ -49,24 +58,33 @@ type shape struct {
 	users        int
 	casts        bool
 	opaque       bool
+	animated     []*mesh.Material                // those whose shadows change with time
 	occluders    map[uint32][]occlusion.Occluder // by node of the mesh's tree, once it has been seen
 }
 
-// patience bounds the time that one frame spends on finding occluders, at
-// about 0.1 µs a triangle. The rest hide nothing until a later frame.
-const patience = 40_000
+// searchBudgetPerFrame bounds the time that one frame spends on finding
+// occluders, at about 0.1 µs a triangle. The rest hide nothing until a later frame.
+const searchBudgetPerFrame = 40_000
 
 // Begin starts a frame's changes, and says whether to list them in Changed.
-func (s *Scene) Begin(watch bool) { s.watching, s.Changed = watch, s.Changed[:0] }
+func (s *Scene) Begin(watch bool) {
+	s.watching = watch
+	s.Changed = s.Changed[:0]
+	s.Added = s.Added[:0]
+}
 
-func (s *Scene) note(id int) {
-	if s.watching && s.Objects[id].Mesh != nil && s.shapeOf[id].casts {
-		s.Changed = append(s.Changed, geom.Around(s.extent(id)))
+// noteChange adds an object's box to Changed, if it casts a shadow.
+func (s *Scene) noteChange(id int) {
+	if s.watching && s.Casts(id) {
+		s.Changed = append(s.Changed, s.Box(id))
 	}
 }
 
-// Set adds, moves or reshapes an object. A nil mesh removes it.
+// Set adds, moves or reshapes an object. A nil or empty mesh removes it.
 func (s *Scene) Set(id int, m *mesh.Mesh, entity *geom.Affine) {
+	if m.Len() == 0 {
+		m = nil
+	}
 	if id >= len(s.Objects) {
 		if m == nil {
 			return
@@ -74,67 +92,110 @@ func (s *Scene) Set(id int, m *mesh.Mesh, entity *geom.Affine) {
 		s.Objects = slices.Grow(s.Objects, id+1-len(s.Objects))[:id+1]
 		s.shapeOf = slices.Grow(s.shapeOf, id+1-len(s.shapeOf))[:id+1]
 	}
-	o := &s.Objects[id]
-	if s.note(id); o.Mesh != m {
-		if o.Mesh != nil && o.Mesh.Reach > 0 {
-			s.rippling = slices.DeleteFunc(s.rippling, func(other int) bool { return other == id })
-		}
-		if m != nil && m.Reach > 0 {
-			s.rippling = append(s.rippling, id)
-		}
-		if s.triangles += m.Len() - o.Mesh.Len(); o.Mesh != nil {
-			if s.shapeOf[id].users--; s.shapeOf[id].users == 0 {
-				s.orphans = append(s.orphans, o.Mesh)
-			}
-		}
-		o.Mesh, s.shapeOf[id] = m, s.use(m)
+	s.noteChange(id)
+	object := &s.Objects[id]
+	if object.Mesh != m {
+		s.detachMesh(id)
+		s.attachMesh(id, m)
 	}
 	if m == nil {
 		s.index.Remove(id)
 		return
 	}
-	o.Place = *entity
-	o.Place.Origin = entity.Point(m.Origin)
+	object.Place = *entity
+	object.Place.Origin = entity.Point(m.Origin)
 	centre, half := s.extent(id)
 	s.index.Set(id, centre, half)
-	s.note(id)
+	s.noteChange(id)
+}
+
+func (s *Scene) detachMesh(id int) {
+	old, shape := s.Objects[id].Mesh, s.shapeOf[id]
+	if old == nil {
+		return
+	}
+	if shape.animated != nil {
+		s.animated = slices.DeleteFunc(s.animated, func(other int) bool { return other == id })
+	}
+	s.triangles -= old.Len()
+	shape.users--
+	if shape.users == 0 {
+		s.orphans = append(s.orphans, old)
+	}
+	s.Objects[id].Mesh, s.shapeOf[id] = nil, nil
+}
+
+func (s *Scene) attachMesh(id int, m *mesh.Mesh) {
+	if m == nil {
+		return
+	}
+	if s.shapes == nil {
+		s.shapes = map[*mesh.Mesh]*shape{}
+	}
+	shape := s.shapes[m]
+	if shape == nil {
+		shape = newShape(m)
+		s.shapes[m] = shape
+		s.Added = append(s.Added, id)
+	}
+	if shape.animated != nil {
+		s.animated = append(s.animated, id)
+	}
+	s.triangles += m.Len()
+	shape.users++
+	s.Objects[id].Mesh, s.shapeOf[id] = m, shape
+}
+
+func newShape(m *mesh.Mesh) *shape {
+	box := m.Tree[0].Box()
+	s := &shape{centre: box.Centre(), half: box.Half(), triangles: uint32(m.Len()), opaque: true}
+	for _, run := range m.Runs {
+		s.opaque = s.opaque && !run.Material.Translucent()
+		s.casts = s.casts || run.Material.Casts()
+		if run.Material.HasAnimatedShadow() && !slices.Contains(s.animated, run.Material) {
+			s.animated = append(s.animated, run.Material)
+		}
+	}
+	return s
 }
 
 // extent returns the box around an object, however its shaders move it.
 func (s *Scene) extent(id int) (centre, half geom.Vec) {
-	o, shape := &s.Objects[id], s.shapeOf[id]
-	return o.Place.Point(shape.centre), o.Place.Half(shape.half).Add(geom.Vec{X: o.Mesh.Reach, Y: o.Mesh.Reach, Z: o.Mesh.Reach})
+	object, shape := &s.Objects[id], s.shapeOf[id]
+	reach := object.Mesh.Reach
+	return object.Place.Point(shape.centre), object.Place.Half(shape.half).Add(geom.Vec{X: reach, Y: reach, Z: reach})
 }
 
-func (s *Scene) use(m *mesh.Mesh) *shape {
-	if m == nil {
-		return nil
-	}
-	known := s.shapes[m]
-	if known == nil {
-		if s.shapes == nil {
-			s.shapes = map[*mesh.Mesh]*shape{}
-		}
-		box := m.Tree[0].Box()
-		known = &shape{centre: box.Centre(), half: box.Half(), triangles: uint32(m.Len())}
-		known.opaque = !slices.ContainsFunc(m.Runs, func(r mesh.Run) bool { return r.Material.Translucent() })
-		known.casts = slices.ContainsFunc(m.Runs, func(r mesh.Run) bool { return r.Material.Casts() })
-		s.shapes[m] = known
-	}
-	known.users++
-	return known
-}
+// Box returns the box around an object: the very one that Changed will hold when the object changes.
+func (s *Scene) Box(id int) geom.Box { return geom.Around(s.extent(id)) }
+
+// Casts reports whether there is such an object, and some part of it has a shadow.
+func (s *Scene) Casts(id int) bool { return s.Objects[id].Mesh != nil && s.shapeOf[id].casts }
 
 // Commit ends a frame's changes. Call it before culling.
 func (s *Scene) Commit() {
 	s.index.Commit()
-	for _, id := range s.rippling {
-		s.note(id)
+	s.bounds = exactBounds(&s.index)
+	s.searchBudget = searchBudgetPerFrame
+	s.noteAnimations()
+	s.retireOrphans()
+}
+
+func (s *Scene) noteAnimations() {
+	changed := func(m *mesh.Material) bool { return m.ShadowDiffers(s.committedSeconds, s.Seconds) }
+	for _, id := range s.animated {
+		if slices.ContainsFunc(s.shapeOf[id].animated, changed) {
+			s.noteChange(id)
+		}
 	}
+	s.committedSeconds = s.Seconds
+}
+
+func (s *Scene) retireOrphans() {
 	clear(s.Retired)
-	s.Retired, s.patience = s.Retired[:0], patience
+	s.Retired = s.Retired[:0]
 	for _, m := range s.orphans {
-		if known := s.shapes[m]; known != nil && known.users == 0 {
+		if shape := s.shapes[m]; shape != nil && shape.users == 0 {
 			delete(s.shapes, m)
 			s.Retired = append(s.Retired, m)
 		}
@@ -143,21 +204,26 @@ func (s *Scene) Commit() {
 	s.orphans = s.orphans[:0]
 }
 
-// Bounds returns a box around every object.
-func (s *Scene) Bounds() geom.Box { return s.index.Bounds() }
+// Bounds returns the box around the objects as of the last Commit. It keeps no trace of those that have gone.
+func (s *Scene) Bounds() geom.Box {
+	if s.triangles == 0 {
+		return geom.NoBox()
+	}
+	return s.bounds
+}
 
 // occluders returns those of a node of an object's tree, finding them if there is time.
 func (s *Scene) occluders(id int32, node uint32, stretch float64) []occlusion.Occluder {
-	o, shape := &s.Objects[id], s.shapeOf[id]
+	object, shape := &s.Objects[id], s.shapeOf[id]
 	found, known := shape.occluders[node]
-	if !known && s.patience > 0 {
+	if !known && s.searchBudget > 0 {
 		if shape.occluders == nil {
 			shape.occluders = map[uint32][]occlusion.Occluder{}
 		}
-		n := &o.Mesh.Tree[node]
-		found = s.finder.Find(o.Mesh, n.First, n.Count, 0.5*s.Scale*s.Scale/(stretch*stretch))
+		n := &object.Mesh.Tree[node]
+		found = s.finder.Find(object.Mesh, n.First, n.Count, 0.5*s.Scale*s.Scale/(stretch*stretch))
 		shape.occluders[node] = found
-		s.patience -= int(n.Count)
+		s.searchBudget -= int(n.Count)
 	}
 	return found
 }

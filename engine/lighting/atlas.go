@@ -1,144 +1,149 @@
 package lighting
 
 import (
-	"cmp"
 	"image"
 	"math/bits"
-	"slices"
-
-	"github.com/warren/warren/engine/cull"
-	"github.com/warren/warren/engine/geom"
 )
 
-// Job is a shadow map, or a part of one, to draw.
-type Job struct {
-	View    cull.View
-	List    *cull.List
-	Sun     bool            // it lies in the suns' texture, and not in the atlas
-	Tile    image.Rectangle // the whole map
-	Scissor image.Rectangle // the part to draw
-	Clear   image.Rectangle // the part to clear first, which may be for the jobs that follow too
-}
+const (
+	smallestTile = 16
+	maxBands     = 6 // tiles of 512 texels down to smallestTile
+	// maxAtlasHeight keeps the atlas within 200 MB, and a tile's row within the bits of packSlot.
+	maxAtlasHeight = smallestTile << SlotYBits
+)
 
-// Atlas divides one texture among the lamps that matter now. A lamp has six
-// tiles, three across and two up. Each halving of their size has a band of the
-// texture, which holds four times as many lamps.
+// Atlas divides one texture among the lamps that matter now. A lamp's slot is
+// six tiles, three across and two up. Slots of one size make a band, which lies
+// in shelves across the texture. When a frame needs more, shelves are added on top.
 type Atlas struct {
 	Size    image.Point
 	SunSize int // the side of one of a sun's maps
-	bands   [][]slot
+
+	bands     []*band // each with tiles half as wide as the last
+	maxHeight int
+}
+
+type band struct {
+	side    int
+	quota   int // how many lamps of one view get tiles of this size
+	shelves int
+	// ring is the end of a circular list of the slots, in which ring.next is the least recently used.
+	ring slot
 }
 
 type slot struct {
 	at       image.Point
 	side     int
 	owner    *lamp
-	versions [6]int // of the owner's faces, as drawn
-	used     int    // the last frame
+	versions [cubeFaces]int // of the owner's faces, as drawn
+	used     int            // the last frame that wanted it
+
+	band           *band
+	previous, next *slot
 }
 
-const smallestTile = 16
+// newAtlas plans an atlas for tiles of up to that side, in a texture no larger than maxTexture.
+func newAtlas(largestTile, maxTexture int) Atlas {
+	unit := min(1024, 1<<(bits.Len(uint(maxTexture))-4))
+	a := Atlas{
+		Size:      image.Pt(6*unit, 0),
+		SunSize:   min(4*largestTile, maxTexture/max(Cascades, MaxSuns)),
+		maxHeight: min(maxTexture, maxAtlasHeight),
+	}
+	for side := min(largestTile, unit/2); side >= smallestTile; side /= 2 {
+		b := &band{side: side}
+		b.ring.previous, b.ring.next = &b.ring, &b.ring
+		shelves := min(max(unit/(2*side), 2), 12)
+		b.quota = a.addShelves(b, shelves)
+		a.bands = append(a.bands, b)
+	}
+	return a
+}
 
-// Lay plans the atlas for tiles of up to that side, in a texture no larger than limit.
-func (a *Atlas) Lay(largest, limit int) {
-	unit := min(1024, 1<<(bits.Len(uint(limit))-4))
-	*a = Atlas{Size: image.Pt(6*unit, 0), SunSize: min(4*largest, limit/Cascades)}
-	for side := min(largest, unit/2); side >= smallestTile; side /= 2 {
-		height := min(max(unit, 4*side), 24*side)
-		var band []slot
-		for y := 0; y+2*side <= height; y += 2 * side {
-			for x := 0; x+3*side <= a.Size.X; x += 3 * side {
-				band = append(band, slot{at: image.Pt(x, a.Size.Y+y), side: side})
+// addShelves adds as many of the shelves as fit, and returns the number of new slots.
+func (a *Atlas) addShelves(b *band, shelves int) int {
+	shelves = min(shelves, (a.maxHeight-a.Size.Y)/(2*b.side))
+	perShelf := a.Size.X / (3 * b.side)
+	slots := make([]slot, shelves*perShelf)
+	after := &b.ring
+	for i := range slots {
+		at := image.Pt(i%perShelf*3*b.side, a.Size.Y+i/perShelf*2*b.side)
+		slots[i] = slot{at: at, side: b.side, band: b}
+		slots[i].moveAfter(after)
+		after = &slots[i]
+	}
+	b.shelves += shelves
+	a.Size.Y += shelves * 2 * b.side
+	return len(slots)
+}
+
+// grow makes a band half as large again, and reports whether there was room.
+// The texture then has a new size, and has lost every map.
+func (a *Atlas) grow(b *band) bool {
+	if a.addShelves(b, (b.shelves+1)/2) == 0 {
+		return false
+	}
+	for _, b := range a.bands {
+		for s := b.ring.next; s != &b.ring; s = s.next {
+			s.versions = [cubeFaces]int{}
+		}
+	}
+	return true
+}
+
+// claim returns a lamp's slot in a band, taking the least recently used if it has none.
+// If the texture is full, it tries the bands of smaller tiles, and at last returns nil.
+func (a *Atlas) claim(l *lamp, firstBand, frame int) *slot {
+	for i := firstBand; i < len(a.bands); i++ {
+		b := a.bands[i]
+		if l.slots[i] == nil {
+			if b.ring.next.used == frame && !a.grow(b) {
+				continue
 			}
-		}
-		a.bands, a.Size.Y = append(a.bands, band), a.Size.Y+height
-	}
-}
-
-// release frees the slots of a lamp that has gone.
-func (a *Atlas) release(l *lamp) {
-	for _, band := range a.bands {
-		for i := 0; l.seen > 0 && i < len(band); i++ {
-			if band[i].owner == l {
-				band[i].owner, band[i].used = nil, 0
+			s := b.ring.next
+			if s.owner != nil {
+				s.owner.slots[i] = nil
 			}
+			s.owner, s.versions = l, [cubeFaces]int{}
+			l.slots[i] = s
+		}
+		l.slots[i].markUsed(frame)
+		return l.slots[i]
+	}
+	return nil
+}
+
+// markUsed keeps a slot from being taken in this frame.
+func (s *slot) markUsed(frame int) {
+	if s.used != frame {
+		s.used = frame
+		s.moveAfter(s.band.ring.previous)
+	}
+}
+
+// releaseSlots makes a lamp's slots the first to be taken.
+func (l *lamp) releaseSlots() {
+	for i, s := range l.slots {
+		if s != nil {
+			s.owner, s.used, l.slots[i] = nil, 0, nil
+			s.moveAfter(&s.band.ring)
 		}
 	}
 }
 
-// claim returns the slot of a band that a lamp has, or else the one longest unused.
-func claim(band []slot, l *lamp, frame int) (best *slot) {
-	if s := l.slot; s != nil && s.owner == l && s.side == band[0].side {
-		return s
-	}
-	for i := range band {
-		s := &band[i]
-		if s.owner == l {
-			return s
-		}
-		if s.used != frame && (best == nil || s.used < best.used) {
-			best = s
-		}
-	}
-	if best != nil {
-		best.owner, best.versions = l, [6]int{}
-	}
-	return best
-}
-
-// Finish gives each lamp that was found its shadow maps, and lists those to be drawn.
-//
-// A lamp's tiles are about as large as its range looks from the eye, so that
-// their texels stay a few pixels wide, and a change of size is hard to see.
-// They depend only on the view, so the same view always gives the same picture.
-func (p *Planner) Finish(eye geom.Vec) {
-	p.Cells, p.Table = p.Cells[:0], p.Table[:0]
-	if p.Atlas.bands == nil {
+func (s *slot) moveAfter(other *slot) {
+	if s == other {
 		return
 	}
-	slices.SortFunc(p.wanted, func(a, b *lamp) int { return cmp.Or(cmp.Compare(b.importance, a.importance), a.id-b.id) })
-	bands, taken := p.Atlas.bands, 0
-	for _, l := range p.wanted {
-		for len(bands) > 0 && (taken == len(bands[0]) || len(bands) > 1 && l.importance*sharpness*float64(p.Atlas.bands[0][0].side) < float64(bands[0][0].side)) {
-			bands, taken = bands[1:], 0
-		}
-		if len(bands) == 0 { // thousands are in view, and this is among the faintest
-			l.slot = nil
-			continue
-		}
-		if taken++; l.slot != nil && l.slot.owner == l && l.slot.side == bands[0][0].side {
-			l.slot.used = p.frame
-		}
-		l.band = bands[0]
+	if s.next != nil {
+		s.previous.next, s.next.previous = s.next, s.previous
 	}
-	for _, l := range p.wanted {
-		if l.band != nil {
-			l.slot, l.band = claim(l.band, l, p.frame), nil
-			l.slot.used = p.frame
-			p.planFaces(l)
-		}
-	}
-	for i, sun := range p.Suns {
-		p.planSun(sun, i, eye)
-	}
+	s.previous, s.next = other, other.next
+	s.previous.next, s.next.previous = s, s
 }
 
-// sharpness is from how many ranges away a lamp still has the largest tiles.
-const sharpness = 1.5
-
-func (p *Planner) planFaces(l *lamp) {
-	s, first := l.slot, len(p.Jobs)
-	for i := range l.faces {
-		if f := &l.faces[i]; s.versions[i] != f.version {
-			s.versions[i] = f.version
-			tile := image.Rect(0, 0, s.side, s.side).Add(s.at).Add(image.Pt(i/2, i%2).Mul(s.side))
-			// A texel's margin all round lets the shader filter without straying into the next tile.
-			p.Jobs = append(p.Jobs, Job{View: l.view(i, float64(s.side)/float64(s.side-2)), List: &f.list, Tile: tile, Scissor: tile, Clear: tile})
-		}
-	}
-	if jobs := p.Jobs[first:]; len(jobs) == len(l.faces) { // one clear costs less than six
-		for i := range jobs[1:] {
-			jobs[0].Clear, jobs[i+1].Clear = jobs[0].Clear.Union(jobs[i+1].Clear), image.Rectangle{}
-		}
-	}
+// tile returns where a face's shadow map lies.
+func (s *slot) tile(face int) image.Rectangle {
+	corner := s.at.Add(image.Pt(face/2, face%2).Mul(s.side))
+	return image.Rect(0, 0, s.side, s.side).Add(corner)
 }

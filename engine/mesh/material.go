@@ -67,6 +67,25 @@ func (m *Material) Translucent() bool {
 // Casts reports whether the material has a shadow.
 func (m *Material) Casts() bool { return !m.Invisible && !m.NoShadow && !m.Sky && !m.Translucent() }
 
+// HasAnimatedShadow reports whether the material's shadow may change with time.
+func (m *Material) HasAnimatedShadow() bool {
+	return m.Casts() && (m.displaces() || m.animatedCutOut())
+}
+
+// ShadowDiffers reports whether the material's shadow may differ between two times, in seconds.
+func (m *Material) ShadowDiffers(before, after float64) bool {
+	if m.displaces() {
+		return before != after
+	}
+	return m.animatedCutOut() && m.Texture.FrameAt(before) != m.Texture.FrameAt(after)
+}
+
+func (m *Material) displaces() bool { return m.Shader != nil && m.Shader.Displaces }
+
+func (m *Material) animatedCutOut() bool {
+	return m.Texture != nil && m.Texture.Alpha == CutOut && len(m.Texture.Frames) > 1
+}
+
 // Hides reports whether neither sight nor light can get through the material.
 func (m *Material) Hides() bool {
 	return m.Casts() && m.Shader == nil && (m.Texture == nil || m.Texture.Alpha == Opaque)
@@ -89,6 +108,9 @@ type Texture struct {
 	Rate   float64 // frames a second
 	Alpha  Alpha
 }
+
+// FrameAt returns the index of the frame that shows at a time, in seconds.
+func (t *Texture) FrameAt(seconds float64) int { return int(max(0, seconds*t.Rate)) % len(t.Frames) }
 
 // NewTexture makes a texture from one picture or the frames of an animation,
 // and works out its Alpha.

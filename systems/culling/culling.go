@@ -42,11 +42,16 @@ type state struct {
 	culler           cull.Culler
 	view             cull.View // that was last culled for
 
-	openings       map[int]*ecs.Entry
-	openingIndex   bvh.Index
-	found          []int
-	outline, spare []geom.Vec
-	planes         []geom.Plane
+	openings          map[int]*ecs.Entry
+	openingIndex      bvh.Index
+	found, unoccluded []int
+	outline, spare    []geom.Vec
+	planes            []geom.Plane
+
+	passes                    []passInfo // one for each of the frame's
+	shownPasses, hiddenPasses int
+	budgetCuller              cull.Culler // finds the hidden openings while occlusion culling is off
+	budgetList                cull.List
 }
 
 var identity = geom.Identity()
@@ -63,9 +68,15 @@ func (s *state) sync(app *engine.App) error {
 	frame := c.Frame.Get(app.World)
 	scene := &frame.Scene
 	scene.Begin(frame.Lights.Len() > 0)
-	scene.Scale = c.Level.Get(app.World).Eye
+	scene.Seconds = app.Clock.Seconds()
 	for e := range s.effects.Drain(app.World) {
 		s.syncEffects(frame, e)
+	}
+	if scale := c.Level.Get(app.World).Eye; scale != scene.Scale {
+		scene.Scale = scale
+		for e := range c.Light.Iter(app.World) { // whose default range follows it
+			s.syncEffects(frame, e)
+		}
 	}
 	for e := range s.changes.Drain(app.World) {
 		if e.HasComponent(c.Triangles) {
@@ -79,7 +90,7 @@ func (s *state) sync(app *engine.App) error {
 	}
 	scene.Commit()
 	s.openingIndex.Commit()
-	frame.Lights.Begin(scene)
+	frame.Lights.Begin(scene, c.Graphics.Get(app.World).Cull)
 	return nil
 }
 

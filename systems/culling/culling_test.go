@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"testing"
 
 	"github.com/warren/warren/systems/scene"
@@ -13,6 +14,7 @@ import (
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/cull"
+	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/mesh"
 	"github.com/warren/warren/systems/culling"
 	"github.com/warren/warren/systems/playtest"
@@ -24,6 +26,8 @@ type judge struct {
 	*site
 	t           *testing.T
 	drawn, cone int // triangles with all culling, and with only the frustum
+	// quick judges by the frustum's picture. With no culling, each of a level's lamps draws the whole level six times.
+	quick bool
 }
 
 const width, height = 161, 91
@@ -42,7 +46,9 @@ func (j *judge) look(eye vec, yaw, pitch float64) {
 	graphics.Cull = cull.Frustum
 	j.Shot()
 	j.cone += frame.Stats().Triangles
-	graphics.Cull = cull.None
+	if !j.quick {
+		graphics.Cull = cull.None
+	}
 	// Where surfaces cross, a pixel or two is a depth tie.
 	if pixels := playtest.Difference(got, j.Shot(), 0) * width * height; pixels > 2.5 {
 		j.t.Errorf("from %v, yaw %v, pitch %v: %.0f pixels differ", eye, yaw, pitch, pixels)
@@ -143,9 +149,11 @@ func TestFreezingKeepsTheList(t *testing.T) {
 	j := stage(t)
 	j.ShotFrom(0, 0.5, 1, 0, 0)
 	before := c.Frame.Get(j.World).Stats()
+	c.Controls.Get(j.World).Debug = true
 	c.Devices.Get(j.World).Keys = []c.KeyEvent{{Key: "f4", Amount: 1}}
-	if j.ShotFrom(0, 0.5, 1, 180, 0); c.Frame.Get(j.World).Stats() != before || before.Triangles == 0 {
-		t.Error("the list changed")
+	j.ShotFrom(0, 0.5, 1, 180, 0)
+	if got := c.Frame.Get(j.World).Stats(); got != before || before.Triangles == 0 {
+		t.Errorf("got %+v, want %+v as before", got, before)
 	}
 }
 
@@ -171,13 +179,29 @@ func crowd(n, moving int) engine.Plugin {
 }
 
 func TestACrowdIsInstanced(t *testing.T) {
-	g := playtest.NewDrawn(t, width, height, crowd(2000, 2000))
-	j := &judge{Game: g, t: t}
+	const boxes = 2000
+	g := playtest.NewDrawn(t, width, height, crowd(boxes, boxes))
+	g.Play("30")
+	g.ShotFrom(0, 1, 0, 0, 0)
+	frame := c.Frame.Get(g.World)
+	inView := 0
+	planes := frame.View.Planes(nil)
+	for _, object := range frame.Scene.Objects {
+		outside := func(p geom.Plane) bool { return p.Height(object.Place.Origin.Sub(frame.View.Eye())) < 0 }
+		if object.Mesh != nil && !slices.ContainsFunc(planes, outside) {
+			inView++
+		}
+	}
+	list := frame.Passes[0].List
+	if got := len(list.Instances); len(list.Draws) != 0 || got < inView*9/10 || got > inView*11/10 {
+		t.Errorf("got %d draws and %d instances, want none and about %d", len(list.Draws), got, inView)
+	}
+}
+
+func TestACrowdLooksTheSameCulled(t *testing.T) {
+	j := &judge{Game: playtest.NewDrawn(t, width, height, crowd(4000, 2000)), t: t}
 	j.Play("30")
 	j.look(vec{0, 1, 0}, 0, 0)
-	if list := c.Frame.Get(g.World).Passes[0].List; len(list.Draws) != 0 || len(list.Instances) != 2000 {
-		t.Errorf("%d draws and %d instances", len(list.Draws), len(list.Instances))
-	}
 }
 
 func BenchmarkCrowd(b *testing.B) {
@@ -208,7 +232,9 @@ func TestTheCorpusLooksTheSameCulled(t *testing.T) {
 			t.Skip("no corpus beside the project")
 		}
 		j := &judge{Game: playtest.NewDrawn(t, width, height, scene.Plugin{Files: []string{"../../../shared/corpus/" + name}}), t: t}
+		frame := c.Frame.Get(j.World)
 		for i := range 20 {
+			j.quick = frame.Lights.HasLamps() && i > 0
 			j.Play("1 look=137,0\n70 forward run")
 			j.look(c.Eye(j.Player()).Origin.Mgl(), float64(i)*77, float64(i%5)*10-20)
 		}

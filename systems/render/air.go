@@ -3,7 +3,6 @@
 package render
 
 import (
-	"image"
 	"math"
 
 	c "github.com/warren/warren/components"
@@ -88,7 +87,7 @@ func (a *air) tell(p *program, eye geom.Vec, seconds float64) {
 	p.Set(p.drift, [3]float32{float32(math.Mod(seconds/20, 1)), float32(math.Mod(seconds/30, 1))}, 0)
 	p.Set(p.atlasTexel, [3]float32{1 / float32(a.atlas.Size.X), 1 / float32(a.atlas.Size.Y)}, 0)
 	if p.suns >= 0 {
-		a.tellSuns(p, eye)
+		a.setSunUniforms(p, eye)
 	}
 }
 
@@ -100,33 +99,25 @@ func working(color mesh.RGB, lit bool) [3]float32 {
 	return color
 }
 
-func (a *air) tellSuns(p *program, eye geom.Vec) {
-	row := func(v geom.Vec, w float64) {
+// setSunUniforms writes the rows that light.glsl describes.
+func (a *air) setSunUniforms(p *program, eye geom.Vec) {
+	a.rows = a.rows[:0]
+	addRow := func(v geom.Vec, w float64) {
 		a.rows = append(a.rows, [4]float32{float32(v.X), float32(v.Y), float32(v.Z), float32(w)})
 	}
-	a.rows = a.rows[:0]
 	for _, sun := range a.suns {
-		view := &sun.Maps[0].View
-		right, up := view.Frame.X, view.Frame.Y
-		row(geom.Widen(&sun.Color), 0)
-		row(right, right.Dot(a.mainEye.Sub(eye)))
-		row(up, up.Dot(a.mainEye.Sub(eye)))
-		row(view.Frame.Z, 1/view.Far)
+		frame := &sun.Maps[0].View.Frame
+		right, up, back := frame.X, frame.Y, frame.Z
+		addRow(geom.Widen(&sun.Color), 1/float64(a.atlas.SunSize))
+		addRow(right, right.Dot(a.mainEye.Sub(eye)))
+		addRow(up, up.Dot(a.mainEye.Sub(eye)))
+		addRow(back, 0)
 		for i := range sun.Maps {
 			m := &sun.Maps[min(i, max(0, sun.Count-1))]
-			centre := m.View.Eye().Sub(eye)
-			row(geom.Vec{X: right.Dot(centre), Y: up.Dot(centre), Z: 1 / m.View.Width}, min(m.Serves, math.MaxFloat32))
+			origin := m.View.Eye().Sub(eye)
+			addRow(geom.Vec{X: right.Dot(origin), Y: up.Dot(origin), Z: 1 / m.View.Width}, min(m.Serves, math.MaxFloat32))
+			addRow(geom.Vec{X: back.Dot(origin), Y: 1 / m.View.Far}, 0)
 		}
 	}
 	p.SetArray(p.suns, a.rows)
-	a.rows = a.rows[:0]
-	for _, sun := range a.suns {
-		frame := &sun.Maps[0].View.Frame
-		row(geom.Vec{X: frame.Z.Dot(frame.Origin.Sub(eye)), Y: 1 / float64(a.atlas.SunSize)}, 0)
-	}
-	p.SetArray(p.sunDepths, a.rows)
-}
-
-func (a *air) sunMapsSize() image.Point {
-	return image.Pt(lighting.Cascades, len(a.suns)).Mul(a.atlas.SunSize)
 }

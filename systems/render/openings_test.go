@@ -112,8 +112,40 @@ func TestEffectsLookTheSameCulled(t *testing.T) {
 			culled := g.ShotFrom(r.Float64()*6-3, 1.6, r.Float64()*6-3, r.Float64()*120-60, -10)
 			c.Graphics.Get(g.World).Cull = cull.None
 			if share := playtest.Difference(culled, g.Shot(), 0); share > 0.0002 {
-				t.Errorf("%s: %v differs", name, share)
+				t.Errorf("%s: %v of the picture differs, want none", name, share)
 			}
 		}
+	}
+}
+
+// sealed is a lamp and a mirror on the far side of a wall from the origin.
+const sealed = "POLYGON 4\n-50 -50 -1\n50 -50 -1\n50 50 -1\n-50 50 -1\nLIGHT at=0,0,-20 range=3\n" +
+	"SECTOR far\nTRANSLATE 0 0 -22\nMIRROR\n" + mouth
+
+func TestCullingNothingDrawsHiddenLampsAndMirrors(t *testing.T) {
+	for mode, want := range map[cull.Mode]int{cull.All: 0, cull.None: 1} {
+		g := drawn(t, sealed)
+		c.Graphics.Get(g.World).Cull = mode
+		g.ShotFrom(0, 0, 0, 0, 0)
+		frame := c.Frame.Get(g.World)
+		if got := len(frame.Passes) - 1; got != want {
+			t.Errorf("mode %v: got %d passes for mirrors, want %d", mode, got, want)
+		}
+		if got := frame.Lights.Table[1][0]; got != float32(want) {
+			t.Errorf("mode %v: the first lamp's red is %v, want %d", mode, got, want)
+		}
+	}
+}
+
+func TestHiddenMirrorsDoNotCloseOneThatShows(t *testing.T) {
+	world := "POLYGON 4\n-50 -50 -1\n50 -50 -1\n50 50 -1\n-50 50 -1\nSKY color=0,1,1\n"
+	for i := range 40 {
+		world += fmt.Sprintf("SECTOR s%d\nTRANSLATE 0 0 %d\nMIRROR\n%s", i, -5-i, mouth)
+	}
+	g := drawn(t, world+"SECTOR near\nMIRROR\n"+mouth)
+	culled := g.ShotFrom(0, 1, 4, 0, 0)
+	c.Graphics.Get(g.World).Cull = cull.None
+	if share := playtest.Difference(culled, g.Shot(), 0); share > 0 {
+		t.Errorf("%v of the picture differs, want none", share)
 	}
 }

@@ -51,15 +51,12 @@ func (r *renderer) drawOpening(pass, parent *c.Pass, base, mask gfx.State) {
 	r.fill(pass.Outline, mask, false, pass.Tint)
 }
 
-// nearer is what an opening's distance is multiplied by, so that it wins against a wall that it is flush with.
-const nearer = 0.999
-
 // fill draws a polygon that is relative to the eye, at its own depth or else at the furthest.
 func (r *renderer) fill(polygon []geom.Vec, state gfx.State, far bool, color mesh.RGB) {
 	r.corners = r.corners[:0]
 	matrix := r.view.Matrix()
 	for _, p := range polygon[:min(len(polygon), 12)] {
-		at := matrix.Mul4x1(p.Mul(nearer).Mgl().Vec4(1))
+		at := matrix.Mul4x1(p.Mul(c.OpeningDepthScale).Mgl().Vec4(1))
 		if at = at.Mul(1 / at[3]); far {
 			at[2] = 1
 		}

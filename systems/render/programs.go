@@ -85,6 +85,7 @@ func (v variant) sources() (vertex, fragment []string) {
 	}
 	fmt.Fprintf(&header, "#define SUNS %d\n#define TABLE_SHIFT %d\n#define TABLE_WIDTH %d\n#define NEAR_SHARE %v\n",
 		v.suns, gfx.TableShift, 1<<gfx.TableShift, lighting.NearShare)
+	fmt.Fprintf(&header, "#define SLOT_X_BITS %d\n#define SLOT_Y_BITS %d\n", lighting.SlotXBits, lighting.SlotYBits)
 	join := func(names ...string) []string {
 		all := header.String()
 		for _, name := range names {
@@ -114,7 +115,7 @@ type program struct {
 	*gfx.Program
 	projection, model, origin, clip, eye, custom, corners gfx.Uniform
 	color, emissive, specular, ambient, fog               gfx.Uniform
-	gridOrigin, gridSize, atlasTexel, suns, sunDepths     gfx.Uniform
+	gridOrigin, gridSize, atlasTexel, suns                gfx.Uniform
 	zenith, horizon, drift                                gfx.Uniform
 
 	view int // the renderer's count of views, when it was last told of one
@@ -143,7 +144,7 @@ func (r *renderer) program(v variant) *program {
 	r.programs[v] = &program{
 		linked, at("projection"), at("model"), at("origin"), at("clip"), at("eye"), at("custom"), at("corners"),
 		at("color"), at("emissive"), at("specular"), at("ambient"), at("fog"),
-		at("gridOrigin"), at("gridSize"), at("atlasTexel"), at("suns"), at("sunDepths"),
+		at("gridOrigin"), at("gridSize"), at("atlasTexel"), at("suns"),
 		at("zenith"), at("horizon"), at("drift"), 0,
 	}
 	return r.programs[v]

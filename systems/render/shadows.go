@@ -3,6 +3,8 @@
 package render
 
 import (
+	"image"
+
 	"github.com/warren/warren/engine/gfx"
 	"github.com/warren/warren/engine/lighting"
 )
@@ -14,19 +16,10 @@ type shadows struct {
 }
 
 // drawShadows brings the shadow maps up to date, and uploads the lamps.
-func (r *renderer) drawShadows(lights *lighting.Planner) (err error) {
+func (r *renderer) drawShadows(lights *lighting.Planner) error {
 	s := &r.shadows
-	if lights.HasLamps() && s.atlas == nil {
-		if s.atlas, err = r.device.NewShadowTarget(lights.Atlas.Size, false, atlasUnit); err != nil {
-			return err
-		}
-		s.cells, s.table = r.device.NewTable(cellsUnit), r.device.NewTable(tableUnit)
-	}
-	if size := r.air.sunMapsSize(); size.Y > 0 && (s.suns == nil || s.suns.Size != size) {
-		s.suns.Delete()
-		if s.suns, err = r.device.NewShadowTarget(size, true, sunMapsUnit); err != nil {
-			return err
-		}
+	if err := s.resize(r.device, lights); err != nil {
+		return err
 	}
 	if lights.HasLamps() {
 		s.cells.SetNumbers(lights.Cells)
@@ -47,7 +40,28 @@ func (r *renderer) drawShadows(lights *lighting.Planner) (err error) {
 		r.drawShadow(job)
 	}
 	r.casting = false
+	lights.JobsDone()
 	return nil
+}
+
+// resize makes the textures that the lights need. When their sizes change, the planner has every map drawn again.
+func (s *shadows) resize(device *gfx.Device, lights *lighting.Planner) (err error) {
+	if lights.HasLamps() && s.cells == nil {
+		s.cells, s.table = device.NewTable(cellsUnit), device.NewTable(tableUnit)
+	}
+	if size := lights.Atlas.Size; lights.HasLamps() && (s.atlas == nil || s.atlas.Size != size) {
+		s.atlas.Delete()
+		s.atlas, err = device.NewShadowTarget(size, false, atlasUnit)
+		if err != nil {
+			return err
+		}
+	}
+	size := image.Pt(lighting.Cascades, len(lights.Suns)).Mul(lights.Atlas.SunSize)
+	if size.Y > 0 && (s.suns == nil || s.suns.Size != size) {
+		s.suns.Delete()
+		s.suns, err = device.NewShadowTarget(size, true, sunMapsUnit)
+	}
+	return err
 }
 
 func (r *renderer) drawShadow(job *lighting.Job) {

@@ -139,7 +139,7 @@ func (s *store) useTexture(source *mesh.Texture) *texture {
 // bind puts the frame that is due on a unit. A nil texture does nothing.
 func (t *texture) bind(unit int, seconds float64) {
 	if t != nil {
-		t.frames[int(max(0, seconds*t.source.Rate))%len(t.frames)].Bind(unit)
+		t.frames[t.source.FrameAt(seconds)].Bind(unit)
 	}
 }
 

@@ -31,7 +31,7 @@ func (Plugin) Build(app *engine.App) error {
 
 	frame, controls := c.Frame.Get(app.World), c.Controls.Get(app.World)
 	frame.Renderer = device.Renderer
-	frame.Lights.Atlas.Lay(largestTile(device), device.MaxTexture)
+	frame.Lights.SetQuality(largestTile(device), device.MaxTexture)
 	frame.Objects = func() int { return device.Objects }
 	frame.Finish = func() error {
 		context.Activate()

@@ -24,6 +24,13 @@ uniform vec4 atlasTexel;
 
 ivec2 warrenWrapped(int i) { return ivec2(i & (TABLE_WIDTH - 1), i >> TABLE_SHIFT); }
 
+// Returns a slot's corner in the atlas and the side of its tiles, in texels.
+ivec3 warrenUnpackSlot(int code) {
+	int x = code & ((1 << SLOT_X_BITS) - 1);
+	int y = code >> SLOT_X_BITS & ((1 << SLOT_Y_BITS) - 1);
+	return ivec3(x, y, 1 << (code >> (SLOT_X_BITS + SLOT_Y_BITS))) * 16;
+}
+
 float warrenLampShadow(vec3 way, vec4 tiles) {
 	vec3 size = abs(way);
 	bool isX = size.x >= max(size.y, size.z), isY = !isX && size.y >= size.z;
@@ -42,8 +49,7 @@ void warrenLamps(vec3 at, vec3 n) {
 		ivec2 row = warrenWrapped(lamp);
 		place = texelFetch(table, row, 0);
 		vec4 light = texelFetch(table, row + ivec2(1, 0), 0);
-		int code = int(light.w);
-		vec4 tiles = vec4(ivec3(code & 511, code >> 9 & 511, 1 << (code >> 18)) * 16, NEAR_SHARE / abs(place.w));
+		vec4 tiles = vec4(warrenUnpackSlot(int(light.w)), NEAR_SHARE / abs(place.w));
 		vec3 way = place.xyz - at;
 		float distance2 = dot(way, way) + 1e-30, inverse = inversesqrt(distance2), fall = max(1.0 - distance2 * place.w * place.w, 0.0);
 		vec3 toLight = way * inverse;
@@ -61,25 +67,37 @@ void warrenLamps(vec3 at, vec3 n) {
 
 #if SUNS
 uniform sampler2DShadow sunMaps;
-// For each sun: its colour; its right, up and back, with where the main eye lies
-// on the first two and the depth's scale; then for each map its centre, 1/width and what it serves.
-uniform vec4 suns[SUNS * 8];
-uniform vec4 sunDepths[SUNS]; // where depth starts; 1/texels; the row
+// Each sun has these rows:
+//   its colour; 1/texels of a map
+//   its right, and then its up; where the main eye lies along that
+//   its back
+// and then these for each of its four maps:
+//   the centre along right and up; 1/width; how far from the main eye it serves
+//   where depth starts along back; 1/depth
+const int sunRows = 12;
+uniform vec4 suns[SUNS * sunRows];
 
 void warrenSun(int i, vec3 at, vec3 n) {
-	vec4 right = suns[8 * i + 1], up = suns[8 * i + 2], back = suns[8 * i + 3], depth = sunDepths[i];
-	float away = max(abs(dot(at, right.xyz) - right.w), abs(dot(at, up.xyz) - up.w)), column = 0.0;
-	vec4 map = suns[8 * i + 4];
+	int first = sunRows * i;
+	vec4 light = suns[first], right = suns[first + 1], up = suns[first + 2];
+	vec3 back = suns[first + 3].xyz;
+	float away = max(abs(dot(at, right.xyz) - right.w), abs(dot(at, up.xyz) - up.w));
+	vec4 map = suns[first + 4];
+	vec2 depth = suns[first + 5].xy;
+	float column = 0.0;
 	for (int k = 1; k < 4; k++) {
 		bool beyond = away > map.w;
-		map = beyond ? suns[8 * i + 4 + k] : map;
+		map = beyond ? suns[first + 4 + 2 * k] : map;
+		depth = beyond ? suns[first + 5 + 2 * k].xy : depth;
 		column = beyond ? float(k) : column;
 	}
-	float facing = dot(n, back.xyz);
-	at += n * (2.0 * depth.y / map.z * lift * (1.0 - 0.6 * facing));
+	float facing = dot(n, back), texel = light.w;
+	at += n * (2.0 * texel / map.z * lift * (1.0 - 0.6 * facing));
 	vec2 place = (vec2(dot(at, right.xyz), dot(at, up.xyz)) - map.xy) * map.z * 0.5 + 0.5;
-	place = (clamp(place, depth.y, 1.0 - depth.y) + vec2(column, float(i))) / vec2(4, SUNS);
-	warrenAdd(suns[8 * i].rgb * texture(sunMaps, vec3(place, (depth.x - dot(at, back.xyz)) * back.w - 2e-6)), back.xyz, facing);
+	place = (clamp(place, texel, 1.0 - texel) + vec2(column, float(i))) / vec2(4, SUNS);
+	const float rounding = 2e-6; // of a depth, by which a surface would shadow itself
+	float shown = texture(sunMaps, vec3(place, (depth.x - dot(at, back)) * depth.y - rounding));
+	warrenAdd(light.rgb * shown, back, facing);
 }
 #endif
 
