@@ -2,6 +2,7 @@ package components
 
 import (
 	"github.com/warren/warren/engine/ecs"
+	"github.com/warren/warren/engine/ecs/events"
 	"github.com/warren/warren/engine/mesh"
 )
 
@@ -15,14 +16,23 @@ type SpriteData struct {
 	Glows         bool // it is as bright in the dark
 }
 
-// Animation moves an entity's mesh, for show: it changes where the entity is
-// Drawn and which Triangles it has, but not its Transform.
+// Animation is a spin, a hover and a flip-book. The first two are for show: they
+// change where the entity and those below it are Drawn, but no Transform. The
+// flip-book changes the entity's Triangles, at the start of a tick.
 var Animation = ecs.NewComponentType[AnimationData]()
 
-// AnimationData is a spin, a hover and a flip-book, any of which may be left out.
+// AnimationData is an animation, any part of which may be left out, and how far it has got.
 type AnimationData struct {
 	Spin   float64 // degrees a second, about the vertical
 	Hover  float64 // how far it rises and falls
-	Period float64 // seconds for one hover, and for all the frames
-	Frames []*mesh.Mesh
+	Period float64 // seconds for one hover, and for all the frames; 0 means 1
+	// Frames is the flip-book. A save does not hold it.
+	Frames []*mesh.Mesh `json:"-"`
+	// Once stops the flip-book at its last frame, and sends AnimationEnded.
+	Once bool
+	// Ticks is how long it has played. Set it to 0 to start again.
+	Ticks int
 }
+
+// AnimationEnded is sent when an entity's Animation has played its frames Once.
+var AnimationEnded = events.NewEventType[ecs.Entity]()

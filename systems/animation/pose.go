@@ -1,0 +1,135 @@
+package animation
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	c "github.com/warren/warren/components"
+	"github.com/warren/warren/engine"
+	"github.com/warren/warren/engine/ecs"
+	"github.com/warren/warren/engine/ecs/filter"
+	"github.com/warren/warren/engine/geom"
+)
+
+var (
+	sprites  = ecs.NewQuery(filter.Contains(c.Sprite, c.Drawn))
+	animated = ecs.NewQuery(filter.Contains(c.Animation, c.Drawn))
+)
+
+// poser changes where entities are Drawn, for one frame. The transform system
+// sets Drawn only for what has moved, so the changes are undone before it runs again.
+type poser struct {
+	children childIndex
+	undo     []restPose
+}
+
+type restPose struct {
+	entry *ecs.Entry
+	drawn geom.Affine
+}
+
+// edit returns an entity's Drawn, for a change that reset will undo.
+func (p *poser) edit(e *ecs.Entry) *geom.Affine {
+	drawn := c.Drawn.Get(e)
+	p.undo = append(p.undo, restPose{e, *drawn})
+	return drawn
+}
+
+func (p *poser) reset() {
+	for i := range slices.Backward(p.undo) {
+		if rest := &p.undo[i]; rest.entry.HasComponent(c.Drawn) {
+			*c.Drawn.Get(rest.entry) = rest.drawn
+		}
+	}
+	clear(p.undo)
+	p.undo = p.undo[:0]
+}
+
+func (p *poser) spinAndHover(w ecs.World, alpha float64) {
+	if p.children.started() {
+		p.children.update(w)
+	}
+	for e := range animated.Iter(w) {
+		if !moves(e) || belowMover(e) {
+			continue
+		}
+		if !p.children.started() { // a world in which nothing spins or hovers does without the index
+			p.children.update(w)
+		}
+		p.pose(e, nil, alpha)
+	}
+}
+
+// pose moves an entity and those below it. carry is how the animations above it
+// have moved it, as a map of the world, or nil if there are none.
+func (p *poser) pose(e *ecs.Entry, carry *geom.Affine, alpha float64) {
+	if !e.HasComponent(c.Drawn) {
+		return
+	}
+	drawn := p.edit(e)
+	rest := *drawn
+	if carry != nil {
+		*drawn = carry.Mul(drawn)
+	}
+	children := p.children.of(e)
+	if !moves(e) {
+		for _, child := range children {
+			p.pose(child, carry, alpha)
+		}
+		return
+	}
+	own := offset(c.Animation.Get(e), alpha)
+	*drawn = drawn.Mul(&own)
+	if len(children) == 0 || rest.Det() == 0 { // what is scaled flat has no inverse
+		return
+	}
+	toLocal := rest.Inverse()
+	below := drawn.Mul(&toLocal)
+	for _, child := range children {
+		p.pose(child, &below, alpha)
+	}
+}
+
+// offset returns an animation's spin and hover between its last two ticks, in its entity's space.
+func offset(a *c.AnimationData, alpha float64) geom.Affine {
+	seconds := max(0, float64(a.Ticks-1)+alpha) * engine.TickSeconds
+	turn := geom.Rotation(a.Spin*seconds, geom.Up(1))
+	result := geom.FromMat4(&turn)
+	result.Origin = geom.Up(a.Hover * math.Sin(2*math.Pi*seconds/period(a)))
+	return result
+}
+
+// moves reports whether an entity spins or hovers.
+func moves(e *ecs.Entry) bool {
+	if !e.HasComponent(c.Animation) {
+		return false
+	}
+	a := c.Animation.Get(e)
+	return a.Spin != 0 || a.Hover != 0
+}
+
+func belowMover(e *ecs.Entry) bool {
+	const maxDepth = 1 << 20 // a loop of parents is the transform system's to report, in the next frame
+	for range maxDepth {
+		e = c.Parent(e)
+		if e == nil {
+			return false
+		}
+		if moves(e) {
+			break
+		}
+	}
+	return true
+}
+
+// turnSprites stands each sprite upright, facing the camera.
+func (p *poser) turnSprites(w ecs.World) {
+	eye := c.Frame.Get(w).View.Eye()
+	for e := range sprites.Iter(w) {
+		drawn := p.edit(e)
+		drawn.Y = geom.Up(1)
+		drawn.Z = cmp.Or(eye.Sub(drawn.Origin).Level().Unit(), geom.Vec{Z: 1})
+		drawn.X = drawn.Y.Cross(drawn.Z)
+	}
+}
