@@ -66,6 +66,7 @@ type commands struct {
 type session struct {
 	Game
 	out, log io.Writer
+	printed  map[text.Problem]bool
 }
 
 // Run runs a command line and returns its exit status: 0, 1 for a fault in the
@@ -88,7 +89,7 @@ func Run(game Game, args []string, stdout, stderr io.Writer) int {
 	if err != nil {
 		err = usageError{err}
 	} else {
-		err = call.Run(&session{game, stdout, stderr})
+		err = call.Run(&session{Game: game, out: stdout, log: stderr, printed: map[text.Problem]bool{}})
 	}
 	return report(stderr, game.Name, err)
 }
@@ -117,14 +118,6 @@ func report(log io.Writer, name string, err error) int {
 		_, _ = fmt.Fprintf(log, "%s: %v\n", name, err)
 	}
 	return faulty
-}
-
-// warn prints problems, or returns them if they hold an error.
-func (s *session) warn(problems text.Problems) error {
-	if problems.Err() == nil && len(problems) > 0 {
-		_, _ = fmt.Fprintln(s.log, problems)
-	}
-	return problems.Err()
 }
 
 // interruptible returns a context that ends on Ctrl-C, so that what is being written can be finished.

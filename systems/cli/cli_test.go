@@ -1,6 +1,8 @@
 package cli_test
 
 import (
+	"encoding/json"
+	"maps"
 	"os"
 	"strings"
 	"testing"
@@ -9,6 +11,7 @@ import (
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/level"
+	"github.com/warren/warren/engine/text"
 	"github.com/warren/warren/systems/cli"
 	"github.com/warren/warren/systems/input"
 	"github.com/warren/warren/systems/player"
@@ -115,5 +118,47 @@ func TestWalksHelpSaysWhenDebugKeysWork(t *testing.T) {
 		if got := strings.Contains(help, condition); got != test.want {
 			t.Errorf("%+v: %q in the help: got %v, want %v", test.game, condition, got, test.want)
 		}
+	}
+}
+
+func TestTroubleIsPrintedOnce(t *testing.T) {
+	inNewFolder(t)
+	problems := text.Problems{{File: "next.txt", Line: 2, Severity: text.Error, Message: "oh"}}
+	game := gameWith(eachFrame(func(app *engine.App) { c.Trouble.Publish(app.World, problems) }))
+	_, _, got := try(game, "sim floor.txt --input walk.in")
+	if want := "next.txt:2: oh\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestEntitiesThatShareANameAreToldApart(t *testing.T) {
+	inNewFolder(t, "hut.txt", `SECTOR walls
+ENTITY place name=bed at=1,0,0
+`, "town.txt", `SECTOR ground
+ENTITY place name=well at=2,0,0
+ENTITY place name=well at=3,0,0
+ENTITY place name="well#2" at=4,0,0
+INCLUDE hut.txt name=north at=10,0,0
+INCLUDE hut.txt name=south at=20,0,0
+INCLUDE hut.txt name=south at=30,0,0
+`)
+	var state struct {
+		Entities map[string]struct{ At [3]float64 }
+	}
+	if err := json.Unmarshal([]byte(run(t, cli.Game{}, "sim floor.txt town.txt --entities")), &state); err != nil {
+		t.Fatal(err)
+	}
+	got := map[string]float64{}
+	for name, entity := range state.Entities {
+		got[name] = entity.At[0]
+	}
+	want := map[string]float64{
+		"floor": 0, "town": 0, "ground": 0, "well": 2, "well#3": 3, "well#2": 4,
+		"north": 10, "north/walls": 10, "north/bed": 11,
+		"south": 20, "south/walls": 20, "south/bed": 21,
+		"south#2": 30, "south/walls#2": 30, "south/bed#2": 31,
+	}
+	if !maps.Equal(got, want) {
+		t.Errorf("got x coordinates %v, want %v", got, want)
 	}
 }

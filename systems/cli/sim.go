@@ -16,8 +16,9 @@ import (
 type simCommand struct {
 	worldFlags
 	playFlags
-	Input string `required:"" placeholder:"FILE" help:"The input script."`
-	Trace bool   `help:"Print a line for every tick, and not only the last."`
+	Input    string `placeholder:"FILE" help:"The input script. With none, no time passes."`
+	Trace    bool   `help:"Print a line for every tick, and not only the last."`
+	Entities bool   `help:"Also print where every named entity is."`
 }
 
 func (*simCommand) Help() string {
@@ -31,40 +32,60 @@ func (m *simCommand) Run(s *session) error {
 	l := &launch{world: m.worldFlags, play: m.playFlags, inputFile: m.Input}
 	out := bufio.NewWriter(s.out)
 	err := s.with(l, func(app *engine.App) error {
-		for range l.script.Ticks() {
-			if err := app.Step(engine.TickLength); err != nil {
-				return err
-			}
-			if m.Trace {
-				if err := printState(out, app); err != nil {
-					return err
-				}
-			}
-		}
-		if m.Trace {
-			return nil
-		}
-		return printState(out, app)
+		return m.play(out, app, l.script.Ticks())
 	})
 	return errors.Join(err, out.Flush())
 }
 
-type playerState struct {
-	Tick     int        `json:"tick"`
-	Feet     mgl64.Vec3 `json:"feet"`
-	Eye      mgl64.Vec3 `json:"eye"`
-	Yaw      float64    `json:"yaw"`
-	Pitch    float64    `json:"pitch"`
-	Grounded bool       `json:"grounded"`
+func (m *simCommand) play(out io.Writer, app *engine.App, ticks int) error {
+	if ticks == 0 {
+		if err := app.Step(0); err != nil { // it places what start-up systems made
+			return err
+		}
+		return m.printState(out, app)
+	}
+	for tick := 1; tick <= ticks; tick++ {
+		if err := app.Step(engine.TickLength); err != nil {
+			return err
+		}
+		if !m.Trace && tick < ticks {
+			continue
+		}
+		if err := m.printState(out, app); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-func printState(out io.Writer, app *engine.App) error {
-	e, ok := c.Player.First(app.World)
+type simState struct {
+	Tick     int                    `json:"tick"`
+	Feet     mgl64.Vec3             `json:"feet"`
+	Eye      mgl64.Vec3             `json:"eye"`
+	Yaw      float64                `json:"yaw"`
+	Pitch    float64                `json:"pitch"`
+	Grounded bool                   `json:"grounded"`
+	Entities map[string]entityState `json:"entities,omitzero"`
+}
+
+func (m *simCommand) printState(out io.Writer, app *engine.App) error {
+	player, ok := c.Player.First(app.World)
 	if !ok {
 		return errors.New("the world has no player")
 	}
-	camera, grounded := c.Camera.Get(e), !e.HasComponent(c.Body) || c.Body.Get(e).Grounded
-	line, err := json.Marshal(playerState{app.Clock.Tick, c.Position(e), c.Eye(e).Origin.Mgl(), camera.Yaw + 0, camera.Pitch + 0, grounded})
+	camera := c.Camera.Get(player)
+	state := simState{
+		Tick:     app.Clock.Tick,
+		Feet:     c.Position(player),
+		Eye:      c.Eye(player).Origin.Mgl(),
+		Yaw:      camera.Yaw + 0, // adding 0 turns -0 into 0
+		Pitch:    camera.Pitch + 0,
+		Grounded: !player.HasComponent(c.Body) || c.Body.Get(player).Grounded,
+	}
+	if m.Entities {
+		state.Entities = namedEntities(app.World)
+	}
+	line, err := json.Marshal(state)
 	if err != nil {
 		return err
 	}
@@ -74,7 +95,8 @@ func printState(out io.Writer, app *engine.App) error {
 		if err != nil {
 			return fmt.Errorf("the field %s: %w", name, err)
 		}
-		line = fmt.Appendf(line[:len(line)-1], ",%s:%s}", name, value)
+		unclosed := line[:len(line)-len("}")]
+		line = fmt.Appendf(unclosed, ",%s:%s}", name, value)
 	}
 	_, err = out.Write(append(line, '\n'))
 	return err

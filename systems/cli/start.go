@@ -66,7 +66,8 @@ func (s *session) build(l *launch) (*engine.App, error) {
 	}
 	playerSettings := settingsOf[player.Plugin](s.Plugins)
 	playerSettings.Classic = playerSettings.Classic || l.world.Classic
-	plugins := append(slices.Clone(s.Plugins), inputSettings, sceneSettings, playerSettings, flagsPlugin{l})
+	plugins := append(slices.Clone(s.Plugins), inputSettings, sceneSettings, playerSettings)
+	plugins = append(plugins, troublePlugin{s}, flagsPlugin{l})
 	if l.picture == nil {
 		return engine.New(systems.Simulation(plugins...)...)
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	c "github.com/warren/warren/components"
@@ -26,7 +27,7 @@ var (
 )
 
 func (t *trenchbroomCommand) Run(s *session) error {
-	app, err := engine.New(systems.Simulation(s.Plugins...)...)
+	app, err := engine.New(systems.Simulation(append(slices.Clone(s.Plugins), troublePlugin{s})...)...)
 	if err != nil {
 		return err
 	}
