@@ -40,21 +40,31 @@ func (a *Affine) Mat4() mgl64.Mat4 {
 // Rotation returns a right-handed turn about an axis through the origin.
 // Quarter turns about X, Y and Z are exact, so that turned rooms still meet.
 func Rotation(degrees float64, axis Vec) mgl64.Mat4 {
-	m := mgl64.HomogRotate3D(mgl64.DegToRad(math.Mod(degrees, 360)), axis.Unit().Mgl())
-	for i, x := range m {
-		if whole := math.Round(x); math.Abs(x-whole) < 1e-15 {
-			m[i] = whole
-		}
+	axis = axis.Unit()
+	sin, cos := Sincos(degrees)
+	turn := func(v Vec) Vec { // Rodrigues' formula
+		turned := v.Mul(cos).AddScaled(axis.Cross(v), sin).AddScaled(axis, axis.Dot(v)*(1-cos))
+		return Vec{snapToWhole(turned.X), snapToWhole(turned.Y), snapToWhole(turned.Z)}
 	}
-	return m
+	rotation := Affine{X: turn(Vec{X: 1}), Y: turn(Vec{Y: 1}), Z: turn(Vec{Z: 1})}
+	return rotation.Mat4()
+}
+
+// snapToWhole returns the whole number that x differs from only by rounding, or else x.
+func snapToWhole(x float64) float64 {
+	const rounding = 1e-15
+	if whole := math.Round(x); math.Abs(x-whole) < rounding {
+		return whole
+	}
+	return x
 }
 
 // Direction maps a direction, which a translation leaves alone.
 func (a *Affine) Direction(v Vec) Vec {
 	return Vec{
-		a.X.X*v.X + a.Y.X*v.Y + a.Z.X*v.Z,
-		a.X.Y*v.X + a.Y.Y*v.Y + a.Z.Y*v.Z,
-		a.X.Z*v.X + a.Y.Z*v.Y + a.Z.Z*v.Z,
+		float64(a.X.X*v.X) + float64(a.Y.X*v.Y) + float64(a.Z.X*v.Z),
+		float64(a.X.Y*v.X) + float64(a.Y.Y*v.Y) + float64(a.Z.Y*v.Z),
+		float64(a.X.Z*v.X) + float64(a.Y.Z*v.Y) + float64(a.Z.Z*v.Z),
 	}
 }
 
@@ -86,10 +96,17 @@ func (a *Affine) Det() float64 { return a.X.Dot(a.Y.Cross(a.Z)) }
 func (a *Affine) Stretch() float64 { return math.Sqrt(max(a.X.Dot(a.X), a.Y.Dot(a.Y), a.Z.Dot(a.Z))) }
 
 // Yaw returns how many degrees the map turns to the left.
-func (a *Affine) Yaw() float64 { return mgl64.RadToDeg(math.Atan2(a.Z.X, a.Z.Z)) }
+func (a *Affine) Yaw() float64 { return Atan2(a.Z.X, a.Z.Z) }
 
 // IsShift reports whether the map is only a translation.
 func (a *Affine) IsShift() bool { return a.X == Vec{X: 1} && a.Y == Vec{Y: 1} && a.Z == Vec{Z: 1} }
+
+// Orthonormalize takes out scale, shear and mirroring. Z keeps its direction, and Y stays in its plane with Z.
+func (a *Affine) Orthonormalize() {
+	a.Z = a.Z.Unit()
+	a.X = a.Y.Cross(a.Z).Unit()
+	a.Y = a.Z.Cross(a.X)
+}
 
 // Inverse returns the map that undoes a. It is not finite if Det is 0.
 func (a *Affine) Inverse() Affine {

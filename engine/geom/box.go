@@ -41,6 +41,12 @@ func (b Box) Overlaps(o Box) bool {
 		b.Min.Y <= o.Max.Y && o.Min.Y <= b.Max.Y
 }
 
+// Contains reports whether all of another box lies in this one.
+func (b Box) Contains(o Box) bool {
+	return b.Min.X <= o.Min.X && o.Max.X <= b.Max.X && b.Min.Z <= o.Min.Z && o.Max.Z <= b.Max.Z &&
+		b.Min.Y <= o.Min.Y && o.Max.Y <= b.Max.Y
+}
+
 // Nearest returns the point of the box that is nearest to p.
 func (b Box) Nearest(p Vec) Vec { return p.Max(b.Min).Min(b.Max) }
 

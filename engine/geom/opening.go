@@ -38,7 +38,7 @@ func (o *Opening) Corners() [4]Vec {
 }
 
 // Slack returns how far in front of the opening a wall may be, and still count as flush with it.
-func (o *Opening) Slack() float64 { return 2e-4 * (o.Width + o.Height) }
+func (o *Opening) Slack() float64 { return float64(2e-4 * (o.Width + o.Height)) }
 
 // Sides returns the planes through its four edges, facing inwards.
 func (o *Opening) Sides() [4]Plane {

@@ -3,6 +3,11 @@
 //
 // Components speak mathgl. The types here are structs because the compiler
 // keeps a struct in registers and an array, such as mgl64.Vec3, in memory.
+//
+// Results are the same to the last bit on every processor, so that a recording
+// replays on any build. Where it can, Go fuses x*y + z into one instruction
+// that rounds differently, unless the product is written float64(x*y). That is
+// why products are converted here, and in the packages that simulate.
 package geom
 
 import (
@@ -36,20 +41,26 @@ func (a Vec) Add(b Vec) Vec { return Vec{a.X + b.X, a.Y + b.Y, a.Z + b.Z} }
 func (a Vec) Sub(b Vec) Vec { return Vec{a.X - b.X, a.Y - b.Y, a.Z - b.Z} }
 
 // Mul returns a scaled by s.
-func (a Vec) Mul(s float64) Vec { return Vec{a.X * s, a.Y * s, a.Z * s} }
+func (a Vec) Mul(s float64) Vec { return Vec{float64(a.X * s), float64(a.Y * s), float64(a.Z * s)} }
 
 // AddScaled returns a + s·b.
-func (a Vec) AddScaled(b Vec, s float64) Vec { return Vec{a.X + b.X*s, a.Y + b.Y*s, a.Z + b.Z*s} }
+func (a Vec) AddScaled(b Vec, s float64) Vec {
+	return Vec{a.X + float64(b.X*s), a.Y + float64(b.Y*s), a.Z + float64(b.Z*s)}
+}
 
 // Lerp returns the point that is t of the way from a to b.
 func (a Vec) Lerp(b Vec, t float64) Vec { return a.AddScaled(b.Sub(a), t) }
 
 // Dot returns the dot product.
-func (a Vec) Dot(b Vec) float64 { return a.X*b.X + a.Y*b.Y + a.Z*b.Z }
+func (a Vec) Dot(b Vec) float64 { return float64(a.X*b.X) + float64(a.Y*b.Y) + float64(a.Z*b.Z) }
 
 // Cross returns the right-handed cross product.
 func (a Vec) Cross(b Vec) Vec {
-	return Vec{a.Y*b.Z - a.Z*b.Y, a.Z*b.X - a.X*b.Z, a.X*b.Y - a.Y*b.X}
+	return Vec{
+		float64(a.Y*b.Z) - float64(a.Z*b.Y),
+		float64(a.Z*b.X) - float64(a.X*b.Z),
+		float64(a.X*b.Y) - float64(a.Y*b.X),
+	}
 }
 
 // Len returns the length.
@@ -62,6 +73,12 @@ func (a Vec) Unit() Vec {
 	}
 	return Vec{}
 }
+
+// Finite reports whether x is neither NaN nor infinite.
+func Finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
+
+// Finite reports whether no coordinate is NaN or infinite.
+func (a Vec) Finite() bool { return Finite(a.X) && Finite(a.Y) && Finite(a.Z) }
 
 // Level returns a without its height.
 func (a Vec) Level() Vec { return Vec{a.X, 0, a.Z} }
@@ -88,7 +105,8 @@ func (a Vec) Axis(i int) float64 {
 
 // MainAxis returns the coordinate, 0, 1 or 2, of the greatest size.
 func (a Vec) MainAxis() int {
-	switch a = a.Abs(); {
+	a = a.Abs()
+	switch {
 	case a.Y > a.X && a.Y > a.Z:
 		return 1
 	case a.X > a.Z:
