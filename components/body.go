@@ -14,13 +14,14 @@ import (
 // Triangles on the entity or below it are how it looks, and are not solid.
 var Body = ecs.NewComponentType(collide.NewBody(0.25))
 
-// Solids answers ray, sweep and overlap queries about the world as it was after the last Physics stage.
+// Solids answers ray, sweep and overlap queries about the world as it was at the
+// start of the tick or, from the Physics stage on, after that.
 var Solids = ecs.NewResource[collide.World]()
 
 // Home is where a body returns to when it falls out of the world.
 var Home = ecs.NewComponentType[HomeData]()
 
-// HomeData is a place to stand, and a way to face.
+// HomeData is a place to stand, and a way to face, both in the world.
 type HomeData struct {
 	Feet mgl64.Vec3
 	Yaw  float64
@@ -36,7 +37,8 @@ func SendTo(e *ecs.Entry, place HomeData) {
 	}
 	if e.HasComponent(Camera) {
 		camera := Camera.Get(e)
-		camera.Yaw, camera.Pitch, camera.Roll = place.Yaw, 0, 0
+		world := WorldOf(e)
+		camera.Yaw, camera.Pitch, camera.Roll = place.Yaw-world.Yaw(), 0, 0
 	}
 }
 

@@ -1,8 +1,6 @@
 package components
 
 import (
-	"math"
-
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/warren/warren/engine/ecs"
@@ -28,22 +26,30 @@ type CameraData struct {
 
 // Orientation returns the camera's axes: right, up and back.
 func (c *CameraData) Orientation() geom.Affine {
-	sy, cy := math.Sincos(mgl64.DegToRad(c.Yaw))
-	sp, cp := math.Sincos(mgl64.DegToRad(c.Pitch))
-	sr, cr := math.Sincos(mgl64.DegToRad(c.Roll))
-	right, up := geom.Vec{X: cy, Z: -sy}, geom.Vec{X: sy * sp, Y: cp, Z: cy * sp}
-	return geom.Affine{X: right.Mul(cr).AddScaled(up, sr), Y: up.Mul(cr).AddScaled(right, -sr), Z: geom.Vec{X: sy * cp, Y: -sp, Z: cy * cp}}
+	sinYaw, cosYaw := geom.Sincos(c.Yaw)
+	sinPitch, cosPitch := geom.Sincos(c.Pitch)
+	sinRoll, cosRoll := geom.Sincos(c.Roll)
+	right := geom.Vec{X: cosYaw, Z: -sinYaw}
+	up := geom.Vec{X: sinYaw * sinPitch, Y: cosPitch, Z: cosYaw * sinPitch}
+	return geom.Affine{
+		X: right.Mul(cosRoll).AddScaled(up, sinRoll),
+		Y: up.Mul(cosRoll).AddScaled(right, -sinRoll),
+		Z: geom.Vec{X: sinYaw * cosPitch, Y: -sinPitch, Z: cosYaw * cosPitch},
+	}
 }
 
 // SetOrientation sets the angles from axes, as Orientation returns them.
 func (c *CameraData) SetOrientation(axes *geom.Affine) {
-	level := axes.Z.Level().Len()
-	c.Pitch = mgl64.RadToDeg(math.Atan2(-axes.Z.Y, level))
-	if level < 1e-9 { // straight up or down, yaw and roll are the same thing
-		c.Yaw, c.Roll = mgl64.RadToDeg(math.Atan2(-axes.X.Z, axes.X.X)), 0
+	const gimbalLock = 1e-9 // so near to straight up or down, yaw and roll are the same thing
+	horizontal := axes.Z.Level().Len()
+	c.Pitch = geom.Atan2(-axes.Z.Y, horizontal)
+	if horizontal < gimbalLock {
+		c.Yaw = geom.Atan2(-axes.X.Z, axes.X.X)
+		c.Roll = 0
 		return
 	}
-	c.Yaw, c.Roll = mgl64.RadToDeg(math.Atan2(axes.Z.X, axes.Z.Z)), mgl64.RadToDeg(math.Atan2(axes.X.Y, axes.Y.Y))
+	c.Yaw = axes.Yaw()
+	c.Roll = geom.Atan2(axes.X.Y, axes.Y.Y)
 }
 
 // Turn adds to yaw and pitch, stopping at straight up and down. If free is set
@@ -55,7 +61,8 @@ func (c *CameraData) Turn(by script.Look, free bool) {
 		c.SetOrientation(&own)
 		return
 	}
-	if c.Yaw += by.Yaw; by.Pitch != 0 {
+	c.Yaw += by.Yaw
+	if by.Pitch != 0 {
 		c.Pitch = mgl64.Clamp(c.Pitch+by.Pitch, -90, 90)
 	}
 }
@@ -67,9 +74,7 @@ func (c *CameraData) Frame(entity *geom.Affine, height float64) geom.Affine {
 	own.Origin = geom.Up(height)
 	frame := entity.Mul(&own)
 	if !entity.IsShift() {
-		frame.Z = frame.Z.Unit()
-		frame.X = frame.Y.Cross(frame.Z).Unit()
-		frame.Y = frame.Z.Cross(frame.X)
+		frame.Orthonormalize()
 	}
 	return frame
 }
@@ -89,8 +94,19 @@ func EyeHeight(e *ecs.Entry) float64 {
 
 // Eye returns a camera entity's axes and eye as of this tick. It looks along -Z.
 func Eye(e *ecs.Entry) geom.Affine {
-	world := WorldOf(e)
-	return Camera.Get(e).Frame(&world, EyeHeight(e))
+	world, height := WorldOf(e), EyeHeight(e)
+	frame := Camera.Get(e).Frame(&world, height)
+	frame.Origin = EyePosition(e, &world, height)
+	return frame
+}
+
+// EyePosition returns where a camera entity's eye is, given its place and the eye's height. A Body stays
+// upright and keeps its size however its entity is turned or scaled, and so does the way up to its eye.
+func EyePosition(e *ecs.Entry, place *geom.Affine, height float64) geom.Vec {
+	if e.HasComponent(Body) {
+		return place.Origin.Add(geom.Up(height))
+	}
+	return place.Point(geom.Up(height))
 }
 
 // WalkBob lifts and drops a Walker's camera as it walks. Remove it, or set

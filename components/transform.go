@@ -4,6 +4,8 @@
 package components
 
 import (
+	"fmt"
+
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/warren/warren/engine/ecs"
@@ -14,13 +16,14 @@ import (
 var Transform = ecs.NewTracked(At(mgl64.Vec3{}))
 
 // Placed is where an entity is in the world. The transform system keeps it up
-// to date around the Physics stage and in the Transform stage.
+// to date as a tick starts, around the Physics stage and in the Transform stage.
 var Placed = ecs.NewTracked(geom.Identity())
 
 // Motion says where an entity was before it last moved.
 var Motion = ecs.NewComponentType[MotionData]()
 
 // MotionData is the start of an entity's last move. After a jump it is the end.
+// When the clock is set, as by loading a game, every entity counts as having jumped.
 type MotionData struct {
 	From  geom.Affine
 	Tick  int  // in which it moved
@@ -104,7 +107,8 @@ func WorldOf(e *ecs.Entry) geom.Affine {
 	for depth := 0; depth < deepest && e.HasComponent(Transform); depth++ {
 		t := Transform.Peek(e)
 		local := t.Affine()
-		if world = local.Mul(&world); !e.World.Valid(t.Parent) {
+		world = local.Mul(&world)
+		if !e.World.Valid(t.Parent) {
 			break
 		}
 		e = e.World.Entry(t.Parent)
@@ -151,6 +155,17 @@ func Within(e, ancestor *ecs.Entry) bool {
 		e = Parent(e)
 	}
 	return e == ancestor
+}
+
+// Describe names an entity for a message: by its Name, if it has one, and its number.
+func Describe(e *ecs.Entry) string {
+	switch {
+	case e.HasComponent(Name) && Name.Peek(e).Name != "":
+		return fmt.Sprintf("%q (%v)", Name.Peek(e).Name, e.Entity())
+	case e.HasComponent(Player):
+		return fmt.Sprintf("the player (%v)", e.Entity())
+	}
+	return e.Entity().String()
 }
 
 // MovedLately reports whether an entity has been placed anew in this tick or

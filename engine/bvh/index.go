@@ -1,8 +1,6 @@
 package bvh
 
 import (
-	"slices"
-
 	"github.com/warren/warren/engine/geom"
 )
 
@@ -16,7 +14,8 @@ type Index struct {
 	Tiers   [2]Tier
 	places  []place // by ID
 	commits uint32
-	settled uint32 // the commit at which resting items last went to the still tier
+	settled uint32   // the commit at which resting items last went to the still tier
+	vacated []uint32 // positions in the still tier that were emptied since the last Commit
 }
 
 // Tier is a tree and its items. An item that has left has Gone as its ID.
@@ -63,11 +62,18 @@ func (x *Index) Set(id int, centre, half geom.Vec) {
 
 // Remove takes an item out, if it is there.
 func (x *Index) Remove(id int) {
-	if id < len(x.places) && x.places[id].present {
-		p := &x.places[id]
-		t := &x.Tiers[p.tier]
-		t.Items[p.at], p.present = Item{Bounds: nothing, ID: Gone}, false
-		t.gone++
+	if id >= len(x.places) || !x.places[id].present {
+		return
+	}
+	p := &x.places[id]
+	p.present = false
+	t := &x.Tiers[p.tier]
+	t.Items[p.at] = Item{Bounds: nothing, ID: Gone}
+	t.gone++
+	if p.tier == still {
+		x.vacated = append(x.vacated, p.at)
+	} else {
+		t.stale = true
 	}
 }
 
@@ -81,6 +87,10 @@ func (x *Index) Commit() {
 	if s.gone*2 > len(s.Items) {
 		x.rebuild(still)
 	}
+	for _, at := range x.vacated {
+		s.refitAbove(0, at)
+	}
+	x.vacated = x.vacated[:0]
 	built := 0
 	if len(r.Tree) > 0 {
 		built = int(r.Tree[0].Count)
@@ -116,6 +126,9 @@ func (x *Index) settle() {
 }
 
 func (x *Index) rebuild(tier uint8) {
+	if tier == still {
+		x.vacated = x.vacated[:0]
+	}
 	t := &x.Tiers[tier]
 	t.Items = t.Items[:partition(t.Items, func(it *Item) bool { return it.ID != Gone })]
 	t.Tree, t.gone = indexShape.Build(t.Tree[:0], t.Items), 0
@@ -147,7 +160,24 @@ func (t *Tier) refit() (cost float32) {
 	return cost
 }
 
-// Bounds returns a box that holds every item.
+// refitAbove fits the boxes on the way from node i down to the item at a position.
+func (t *Tier) refitAbove(i, at uint32) {
+	n := &t.Tree[i]
+	if n.Skip == 0 {
+		n.Bounds = union(t.Items[n.First : n.First+n.Count])
+		return
+	}
+	first, second := i+1, i+n.Skip
+	if at < t.Tree[second].First {
+		t.refitAbove(first, at)
+	} else {
+		t.refitAbove(second, at)
+	}
+	n.Bounds = union([]Item{{Bounds: t.Tree[first].Bounds}, {Bounds: t.Tree[second].Bounds}})
+}
+
+// Bounds returns the box around the items as of the last Commit. Items that
+// have moved or gone leave no trace in it.
 func (x *Index) Bounds() geom.Box {
 	box := geom.NoBox()
 	for i := range x.Tiers {
@@ -195,9 +225,21 @@ func (x *Index) Search(passes func(geom.Box) bool, visit func(id int)) {
 	}
 }
 
-// MayTouch is a quick test of a box, by its centre and half size, against the bounds of all the items.
-func (x *Index) MayTouch(centre, half geom.Vec) bool {
-	var b Bounds
-	b.set(centre, half)
-	return slices.ContainsFunc([]Tree{x.Tiers[still].Tree, x.Tiers[restless].Tree}, func(t Tree) bool { return len(t) > 0 && t[0].Overlaps(&b) })
+// MayTouch is a quick test against the bounds of all the items.
+func (x *Index) MayTouch(b *Bounds) bool {
+	for i := range x.Tiers {
+		if tree := x.Tiers[i].Tree; len(tree) > 0 && tree[0].Overlaps(b) {
+			return true
+		}
+	}
+	return false
+}
+
+// BoundsOf returns an item's bounds, or nil if it is not there. They are good until the index changes.
+func (x *Index) BoundsOf(id int) *Bounds {
+	if id >= len(x.places) || !x.places[id].present {
+		return nil
+	}
+	p := &x.places[id]
+	return &x.Tiers[p.tier].Items[p.at].Bounds
 }

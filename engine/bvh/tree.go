@@ -21,6 +21,12 @@ func Enclose(box geom.Box) (b Bounds) {
 	return b
 }
 
+// Around is Enclose for a box that is given by its center and half its size.
+func Around(center, half geom.Vec) (b Bounds) {
+	b.set(center, half)
+	return b
+}
+
 // set encloses a box. It is written out because it runs for all that moves.
 func (b *Bounds) set(centre, half geom.Vec) {
 	const ulp = 1.0 / (1 << 23)

@@ -1,6 +1,8 @@
 package collide
 
 import (
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/warren/warren/engine/bvh"
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/geom"
@@ -18,21 +20,23 @@ type Crossing struct {
 	Portal  ecs.Entity // Null if it did not
 	Passage geom.Affine
 	Exit    geom.Plane
-	pivot   float64
+
+	eyeHeight float64
 }
 
 // Carry returns where feet end up. A body stays upright, and turns about its eye.
 func (c *Crossing) Carry(feet geom.Vec) geom.Vec {
-	return c.Passage.Point(feet.Add(geom.Up(c.pivot))).Sub(geom.Up(c.pivot))
+	return c.Passage.Point(feet.Add(geom.Up(c.eyeHeight))).Sub(geom.Up(c.eyeHeight))
 }
 
-// mostHops is how many portals a ray goes through.
-const mostHops = 64
+// maxHops is how many portals a ray goes through.
+const maxHops = 64
 
 // SetPortals replaces the portals, and keeps the slice.
 func (w *World) SetPortals(portals []Portal) {
 	w.portals, w.portalItems = portals, w.portalItems[:0]
 	for i := range portals {
+		w.wakeNear(portals[i].Bounds())
 		w.portalItems = append(w.portalItems, bvh.Item{Bounds: bvh.Enclose(portals[i].Bounds()), ID: uint32(i)})
 	}
 	w.portalTree = bvh.Shape{Leaf: 1}.Build(w.portalTree[:0], w.portalItems)
@@ -55,88 +59,167 @@ func (w *World) entered(from, to geom.Vec) (first *Portal, share float64) {
 	return first, share
 }
 
-// follow casts a ray through any portals on its way. A wall that is flush with one does not stop it.
-func (w *World) follow(from, way geom.Vec, distance float64, ignore ecs.Entity) (hit Hit, ok bool) {
-	gone := 0.0
-	for range mostHops {
-		if hit, ok = w.ray(from, way, distance-gone, ignore, true); len(w.portals) == 0 {
+// rayThroughPortals casts a ray through any portals on its way. A wall that is flush with one does not stop it.
+func (w *World) rayThroughPortals(from, direction geom.Vec, distance float64, ignore ecs.Entity) (hit Hit, ok bool) {
+	traveled := 0.0
+	for range maxHops {
+		hit, ok = w.ray(from, direction, distance-traveled, ignore, true)
+		if len(w.portals) == 0 {
 			return hit, ok
 		}
-		length := min(distance-gone, w.portalTree[0].Box().Centre().Sub(from).Len()+2*w.portalTree[0].Box().Half().Len())
-		p, share := w.entered(from, from.AddScaled(way, length))
+		all := w.portalTree[0].Box()
+		length := min(distance-traveled, all.Centre().Sub(from).Len()+all.Max.Sub(all.Min).Len())
+		p, share := w.entered(from, from.AddScaled(direction, length))
 		if p == nil || ok && p.Plane().Height(geom.V(hit.Point)) > p.Slack() {
 			break
 		}
-		step := share*length + min(p.Slack()/-p.Frame.Z.Dot(way), 100*p.Slack())
-		from, way, gone, ok = p.Passage.Point(from.AddScaled(way, step)), p.Passage.Direction(way), gone+step, false
+		step := float64(share*length) + p.clearOfWall(direction.Mul(-1))
+		from = p.Passage.Point(from.AddScaled(direction, step))
+		direction = p.Passage.Direction(direction)
+		traveled += step
+		ok = false
 	}
-	hit.Distance += gone
+	hit.Distance += traveled
 	return hit, ok
 }
 
-// pivot returns the height of the point whose crossing a portal takes the body with it.
-func (b *Body) pivot() float64 { return b.Eye - b.Stoop }
+// clearOfWall returns how far a ray must go out of a portal to be past a wall that is flush with it.
+func (p *Portal) clearOfWall(direction geom.Vec) float64 {
+	const grazing = 0.01 // the sine below which a ray would have to go too far
+	return p.Slack() / max(grazing, p.Frame.Z.Dot(direction))
+}
 
-// cross takes a body through the portal, if any, that lay on its last move.
-func (w *World) cross(b *Body, from, to geom.Vec) geom.Vec {
-	p, _ := w.entered(from.Add(geom.Up(b.pivot())), to.Add(geom.Up(b.pivot())))
+// stance is what says where a body's eye is.
+type stance struct {
+	feet  geom.Vec
+	stoop float64
+}
+
+// crossPortal takes a body through the portal, if any, that its eye has passed since an earlier stance. It returns
+// the feet, and whether there was one. With no room at the exit, the body goes back to that stance.
+//
+// Whatever moves a body must call it: an eye that gets behind a portal without crossing has left the world.
+func (w *World) crossPortal(e ecs.Entity, b *Body, from stance, feet geom.Vec) (geom.Vec, bool) {
+	if len(w.portals) == 0 {
+		return feet, false
+	}
+	p, _ := w.entered(from.feet.Add(geom.Up(b.Eye-from.stoop)), b.eyeAt(feet))
 	if p == nil {
-		return to
+		return feet, false
 	}
-	now := Crossing{p.Entity, p.Passage, geom.PlaneAt(p.Passage.Point(p.Frame.Origin), p.Passage.Direction(p.Frame.Z).Mul(-1)), b.pivot()}
-	to = now.Carry(to)
+	exit := geom.PlaneAt(p.Passage.Point(p.Frame.Origin), p.Passage.Direction(p.Frame.Z).Mul(-1))
+	crossing := Crossing{Portal: p.Entity, Passage: p.Passage, Exit: exit, eyeHeight: b.eyeHeight()}
+	feet = crossing.Carry(feet)
+	if height := exit.Height(b.eyeAt(feet)); height < b.negligible() { // rounding must not leave it behind the exit
+		feet = feet.AddScaled(exit.Normal, b.negligible()-height)
+	}
+	// The body stays upright, so out of a portal that is turned over it may be in the floor or the wall.
+	feet, ok := w.roomInSight(e, b, feet)
+	if !ok {
+		b.Stoop = from.stoop
+		b.Velocity = mgl64.Vec3{}
+		return from.feet, true
+	}
 	if b.Crossing.Portal != ecs.Null {
-		now.Passage = p.Passage.Mul(&b.Crossing.Passage)
+		crossing.Passage = p.Passage.Mul(&b.Crossing.Passage)
 	}
-	b.Crossing, b.Memory.Drift = now, p.Passage.Direction(b.Memory.Drift)
-	b.Velocity, b.Wish = p.Passage.Direction(geom.V(b.Velocity)).Mgl(), p.Passage.Direction(geom.V(b.Wish)).Mgl()
-	if p.Passage.Y.Y > 1-1e-9 { // upright, so what height it has gained is rounding
-		b.Velocity[1] = min(b.Velocity[1], max(0, b.Velocity[1]-1e-9*b.Height))
+	b.Crossing = crossing
+	b.turnWith(&p.Passage, exit.Normal)
+	return feet, true
+}
+
+// turnWith turns a body's velocities with a portal that it has gone through.
+func (b *Body) turnWith(passage *geom.Affine, exitNormal geom.Vec) {
+	const (
+		rounding = 1e-9
+		rimSkins = 5 // by how much the feet clear the rim of a portal in the floor
+	)
+	rising := b.Velocity[1]
+	b.Velocity = passage.Direction(geom.V(b.Velocity)).Mgl()
+	b.Wish = passage.Direction(geom.V(b.Wish)).Mgl()
+	b.Memory.Drift = passage.Direction(b.Memory.Drift)
+	if passage.Y.Y > 1-rounding {
+		b.Velocity[1] = rising // any gain from rounding would lift it off the ground
+	} else {
+		b.Grounded, b.Ground, b.Lag = false, ecs.Null, 0
 	}
-	return to
+	// Too slow out of a floor, it would fall back in before its feet were out, again and again.
+	if !b.Flying && exitNormal.Y >= b.minFloorNormal() {
+		b.Velocity[1] = max(b.Velocity[1], b.speedToRise(b.Eye+float64(rimSkins*b.skinWidth())))
+	}
+}
+
+// inSight reports whether the way between two points meets no solid and enters no portal. A wall that is flush
+// with a portal at the start does not count.
+func (w *World) inSight(from, to geom.Vec) bool {
+	if p, _ := w.entered(from, to); p != nil {
+		return false
+	}
+	direction, distance := to.Sub(from).Unit(), to.Sub(from).Len()
+	skip := 0.0
+	w.eachPortal(geom.Box{Min: from, Max: from}.Grown(distance), func(p *Portal) {
+		if height := p.Plane().Height(from); height >= 0 && height <= p.Slack() {
+			skip = max(skip, p.clearOfWall(direction))
+		}
+	})
+	_, blocked := w.ray(from.AddScaled(direction, skip), direction, distance-skip, ecs.Null, false)
+	return !blocked
 }
 
 // splice changes a body's surroundings to what they seem to be: behind a portal
 // lies the other side, and not the wall that the portal is on.
 func (w *World) splice(s *surroundings, p *Portal, box geom.Box, pick *selection) {
-	sides, front := p.Sides(), p.Plane()
-	front.Offset -= p.Slack()
+	w.lookedFar = true
+	s.spliced = true
 	// The floor that runs up to the portal lies on its rim, and must be kept on both sides.
+	sides := p.Sides()
 	for i := range sides {
 		sides[i].Offset -= p.Slack()
 	}
-	own := s.triangles
-	s.own, s.triangles = own, s.own[:0]
-	for i := range own {
-		rest := s.spare[0][:0]
-		rest = append(rest, own[i].corners[:]...)
-		if front.Height(rest[0]) > 0 && front.Height(rest[1]) > 0 && front.Height(rest[2]) > 0 {
-			s.triangles = append(s.triangles, own[i])
+	front := p.Plane()
+	front.Offset -= p.Slack()
+	s.cutHole(front, &sides)
+
+	behind := p.Plane().Flipped()
+	behind.Offset -= p.Slack()
+	for i := range sides {
+		// Beyond the sill, the floor may be a step lower.
+		sides[i].Offset += 2*p.Slack() + float64(s.Step*max(0, sides[i].Normal.Y))
+	}
+	back := p.Passage.Inverse()
+	w.eachTriangle(p.Passage.Box(box), pick, func(entity ecs.Entity, a, b, c geom.Vec) {
+		s.scratch[0] = append(s.scratch[0][:0], back.Point(a), back.Point(b), back.Point(c))
+		s.clipScratch(behind)
+		for _, inward := range sides {
+			s.clipScratch(inward)
+		}
+		s.addPolygon(entity, s.scratch[0])
+	})
+}
+
+// cutHole removes whatever is behind a plane and in front of all four sides.
+func (s *surroundings) cutHole(front geom.Plane, sides *[4]geom.Plane) {
+	whole := s.triangles
+	s.triangles, s.spareTriangles = s.spareTriangles[:0], whole
+	for i := range whole {
+		t := &whole[i]
+		if front.Height(t.corners[0]) > 0 && front.Height(t.corners[1]) > 0 && front.Height(t.corners[2]) > 0 {
+			s.triangles = append(s.triangles, *t)
 			continue
 		}
+		s.scratch[0] = append(s.scratch[0][:0], t.corners[:]...)
 		for _, inward := range [...]geom.Plane{front.Flipped(), sides[0], sides[1], sides[2], sides[3]} {
-			s.spare[1] = geom.Clip(s.spare[1][:0], rest, inward.Flipped(), 0)
-			s.addPolygon(own[i].entity, s.spare[1])
-			s.spare[1] = geom.Clip(s.spare[1][:0], rest, inward, 0)
-			rest = append(rest[:0], s.spare[1]...)
+			s.scratch[1] = geom.Clip(s.scratch[1][:0], s.scratch[0], inward.Flipped(), 0)
+			s.addPolygon(t.entity, s.scratch[1])
+			s.clipScratch(inward)
 		}
-		s.spare[0] = rest
 	}
+}
 
-	back, beyond := p.Passage.Inverse(), p.Plane().Flipped()
-	beyond.Offset -= p.Slack()
-	w.eachTriangle(p.Passage.Box(box), func(from *solid, a, b, c geom.Vec) {
-		if pick.takes(from) {
-			s.spare[0] = append(s.spare[0][:0], back.Point(a), back.Point(b), back.Point(c))
-			s.spare[1] = geom.Clip(s.spare[1][:0], s.spare[0], beyond, 0)
-			for _, inward := range sides {
-				inward.Offset += 2*p.Slack() + s.Step*max(0, inward.Normal.Y)
-				s.spare[0] = geom.Clip(s.spare[0][:0], s.spare[1], inward, 0)
-				s.spare[0], s.spare[1] = s.spare[1], s.spare[0]
-			}
-			s.addPolygon(from.entity, s.spare[1])
-		}
-	})
+// clipScratch keeps the part of the polygon in scratch[0] that is in front of a plane.
+func (s *surroundings) clipScratch(plane geom.Plane) {
+	s.scratch[1] = geom.Clip(s.scratch[1][:0], s.scratch[0], plane, 0)
+	s.scratch[0], s.scratch[1] = s.scratch[1], s.scratch[0]
 }
 
 func (s *surroundings) addPolygon(entity ecs.Entity, convex []geom.Vec) {

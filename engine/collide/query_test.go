@@ -30,7 +30,7 @@ func newSoup() *soup {
 			b.Flat(nil, at.Mgl(), at.Add(s.vec(0.4)).Mgl(), at.Add(s.vec(0.4)).Mgl())
 		}
 		m, place := b.Mesh(), geom.Affine{X: s.vec(1), Y: s.vec(1), Z: s.vec(1), Origin: s.vec(3)}
-		s.SetSolid(e, e, m, &place)
+		s.SetSolid(e, m, &place)
 		for face := range uint32(m.Len()) {
 			p, q, r := m.Corners(face)
 			s.triangles = append(s.triangles, [3]geom.Vec{place.Point(p), place.Point(q), place.Point(r)})
@@ -95,7 +95,9 @@ func TestSweepsAndOverlapsAgreeWithBruteForce(t *testing.T) {
 func TestARayHitsABodyFromTheSideAndFromAbove(t *testing.T) {
 	var w World
 	e, body := ecs.NewWorld().Create(), NewBody(1)
-	w.SetBody(e, &body, geom.Vec{}, 0)
+	if err := w.PlaceBody(e, &body, geom.Vec{}); err != nil {
+		t.Fatal(err)
+	}
 	w.Commit()
 	side, _ := w.Ray([3]float64{2, 1, 0}, [3]float64{-1, 0, 0}, 9, ecs.Null)
 	top, _ := w.Ray([3]float64{0.1, 2, 0}, [3]float64{0, -1, 0}, 9, ecs.Null)

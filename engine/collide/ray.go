@@ -16,7 +16,7 @@ type Hit struct {
 	Entity ecs.Entity
 	Point  mgl64.Vec3
 	Normal mgl64.Vec3 // of length 1, towards the side that the query is on
-	// Distance is how far a ray or a sweep went, or how far an overlap's centre is from Point.
+	// Distance is how far a ray or a sweep went, or how far an overlap's center is from Point.
 	Distance float64
 
 	material *mesh.Material
@@ -26,15 +26,15 @@ type Hit struct {
 // Ray returns the first thing on the way from a point, up to a distance, through
 // any portals. The entity to ignore, usually the one that is looking, may be Null.
 func (w *World) Ray(from, direction mgl64.Vec3, distance float64, ignore ecs.Entity) (Hit, bool) {
-	return w.follow(geom.V(from), geom.V(direction).Unit(), distance, ignore)
+	return w.rayThroughPortals(geom.V(from), geom.V(direction).Unit(), distance, ignore)
 }
 
-func (w *World) ray(from, way geom.Vec, distance float64, ignore ecs.Entity, bodies bool) (Hit, bool) {
-	if way == (geom.Vec{}) {
+func (w *World) ray(from, direction geom.Vec, distance float64, ignore ecs.Entity, bodies bool) (Hit, bool) {
+	if direction == (geom.Vec{}) {
 		return Hit{}, false
 	}
-	r := caster{world: w, from: from, way: way, reach: distance, ignore: ignore}
-	r.outer.aim(from, way)
+	r := caster{world: w, from: from, direction: direction, reach: distance, ignore: ignore}
+	r.outer.aim(from, direction)
 	r.index(&w.solidIndex, false)
 	if bodies {
 		r.index(&w.bodyIndex, true)
@@ -42,11 +42,13 @@ func (w *World) ray(from, way geom.Vec, distance float64, ignore ecs.Entity, bod
 	if r.entity == ecs.Null {
 		return Hit{}, false
 	}
-	hit := Hit{Entity: r.entity, Point: from.AddScaled(way, r.reach).Mgl(), Distance: r.reach}
+	hit := Hit{Entity: r.entity, Point: from.AddScaled(direction, r.reach).Mgl(), Distance: r.reach}
 	if s := r.solid; s != nil {
 		a, b, c := s.mesh.Corners(r.face)
 		r.normal = s.place.Normal(b.Sub(a).Cross(c.Sub(a))).Mul(s.place.Det()).Unit()
-		if hit.material, hit.behind = s.mesh.Material(r.face), r.normal.Dot(way) > 0; hit.behind {
+		hit.material = s.mesh.Material(r.face)
+		hit.behind = r.normal.Dot(direction) > 0
+		if hit.behind {
 			r.normal = r.normal.Mul(-1)
 		}
 	}
@@ -55,18 +57,18 @@ func (w *World) ray(from, way geom.Vec, distance float64, ignore ecs.Entity, bod
 }
 
 // line is a ray, prepared for boxes.
-type line struct{ from, way, inverse geom.Vec }
+type line struct{ from, direction, inverse geom.Vec }
 
-func (l *line) aim(from, way geom.Vec) {
+func (l *line) aim(from, direction geom.Vec) {
 	invert := func(x float64) float64 { return 1 / math.Copysign(max(math.Abs(x), 1e-150), x) }
-	l.from, l.way, l.inverse = from, way, geom.Vec{X: invert(way.X), Y: invert(way.Y), Z: invert(way.Z)}
+	l.from, l.direction, l.inverse = from, direction, geom.Vec{X: invert(direction.X), Y: invert(direction.Y), Z: invert(direction.Z)}
 }
 
-// crosses reports whether the first reach of the line, made this thick, touches a box.
-func (l *line) crosses(b *bvh.Bounds, reach, thick float64) bool {
+// crosses reports whether the first reach of the line touches a box that is grown by a margin.
+func (l *line) crosses(b *bvh.Bounds, reach, margin float64) bool {
 	near, far := 0.0, reach
 	slab := func(low, high float32, from, inverse float64) {
-		t0, t1 := (float64(low)-thick-from)*inverse, (float64(high)+thick-from)*inverse
+		t0, t1 := (float64(low)-margin-from)*inverse, (float64(high)+margin-from)*inverse
 		if inverse < 0 {
 			t0, t1 = t1, t0
 		}
@@ -80,12 +82,12 @@ func (l *line) crosses(b *bvh.Bounds, reach, thick float64) bool {
 
 // caster follows a ray, or a sphere, through the hierarchies from near to far.
 type caster struct {
-	world        *World
-	from, way    geom.Vec
-	radius       float64
-	ignore       ecs.Entity
-	outer, inner line // in the world, and in the solid that is being searched
-	thick        float64
+	world           *World
+	from, direction geom.Vec
+	radius          float64
+	ignore          ecs.Entity
+	outer, inner    line // in the world, and in the solid that is being searched
+	margin          float64
 
 	// The nearest hit so far.
 	reach         float64
@@ -95,8 +97,17 @@ type caster struct {
 	point, normal geom.Vec
 }
 
-// hair keeps a ray that runs exactly along a box's side, or between two triangles, from slipping through.
-const hair = 1e-9
+// edgeTolerance keeps a ray that runs exactly along a box's side, or between two triangles, from slipping through.
+const edgeTolerance = 1e-9
+
+// isNearest reports whether a hit at a distance replaces the one found so far. Of two entities that are equally
+// far, the one with the lower index wins, whichever the search comes to first.
+func (r *caster) isNearest(distance float64, e ecs.Entity) bool {
+	if distance != r.reach {
+		return distance < r.reach
+	}
+	return r.entity == ecs.Null || e.Index() <= r.entity.Index()
+}
 
 func (r *caster) index(x *bvh.Index, bodies bool) {
 	for i := range x.Tiers {
@@ -107,7 +118,7 @@ func (r *caster) index(x *bvh.Index, bodies bool) {
 }
 
 func (r *caster) tier(t *bvh.Tier, i uint32, bodies bool) {
-	for r.outer.crosses(&t.Tree[i].Bounds, r.reach, r.radius+hair) {
+	for r.outer.crosses(&t.Tree[i].Bounds, r.reach, r.radius+edgeTolerance) {
 		n := &t.Tree[i]
 		if n.Skip != 0 {
 			near, far := t.Tree.Children(i, r.from)
@@ -117,15 +128,16 @@ func (r *caster) tier(t *bvh.Tier, i uint32, bodies bool) {
 		}
 		for j := n.First; j < n.First+n.Count; j++ {
 			switch item := &t.Items[j]; {
-			case item.ID == bvh.Gone || !r.outer.crosses(&item.Bounds, r.reach, r.radius+hair):
+			case item.ID == bvh.Gone || !r.outer.crosses(&item.Bounds, r.reach, r.radius+edgeTolerance):
 			case bodies:
-				r.body(&r.world.bodies[item.ID])
+				r.body(&r.world.bodies[item.ID].cylinder)
 			case r.world.solids[item.ID].entity != r.ignore:
 				s := &r.world.solids[item.ID]
 				back := s.place.Inverse()
-				r.inner.aim(back.Point(r.from), back.Direction(r.way))
-				if r.thick = hair; r.radius > 0 {
-					r.thick += r.radius * back.Stretch() * math.Sqrt(3)
+				r.inner.aim(back.Point(r.from), back.Direction(r.direction))
+				r.margin = edgeTolerance
+				if r.radius > 0 {
+					r.margin += float64(r.radius * back.Stretch() * math.Sqrt(3))
 				}
 				r.node(s, 0)
 			}
@@ -135,7 +147,7 @@ func (r *caster) tier(t *bvh.Tier, i uint32, bodies bool) {
 }
 
 func (r *caster) node(s *solid, i uint32) {
-	for tree := s.mesh.Tree; r.inner.crosses(&tree[i].Bounds, r.reach, r.thick); {
+	for tree := s.mesh.Tree; r.inner.crosses(&tree[i].Bounds, r.reach, r.margin); {
 		if n := &tree[i]; n.Skip == 0 {
 			r.leaf(s, n)
 			return
@@ -155,26 +167,26 @@ func (r *caster) leaf(s *solid, n *bvh.Node) {
 		if r.radius > 0 {
 			a, b, c = s.place.Point(a), s.place.Point(b), s.place.Point(c)
 			r.sweep(s.entity, func(p geom.Vec) geom.Vec { return nearestOnTriangle(p, a, b, c) })
-		} else if t := pierce(r.inner.from, r.inner.way, a, b, c); t >= 0 && t <= r.reach {
+		} else if t := intersectTriangle(r.inner.from, r.inner.direction, a, b, c); t >= 0 && r.isNearest(t, s.entity) {
 			r.reach, r.entity, r.solid, r.face = t, s.entity, s, face
 		}
 	}
 }
 
-// pierce returns how far along a ray a triangle is, or -1.
-func pierce(from, way, a, b, c geom.Vec) float64 {
+// intersectTriangle returns how far along a ray a triangle is, or -1.
+func intersectTriangle(from, direction, a, b, c geom.Vec) float64 {
 	ab, ac, off := b.Sub(a), c.Sub(a), from.Sub(a)
-	p := way.Cross(ac)
+	p := direction.Cross(ac)
 	scale := 1 / ab.Dot(p)
-	u := off.Dot(p) * scale
-	if !(u >= -hair && u <= 1+hair) {
+	u := float64(off.Dot(p) * scale)
+	if !(u >= -edgeTolerance && u <= 1+edgeTolerance) {
 		return -1
 	}
 	q := off.Cross(ab)
-	if v := way.Dot(q) * scale; !(v >= -hair && u+v <= 1+hair) {
+	if v := float64(direction.Dot(q) * scale); !(v >= -edgeTolerance && u+v <= 1+edgeTolerance) {
 		return -1
 	}
-	return ac.Dot(q) * scale
+	return float64(ac.Dot(q) * scale)
 }
 
 // body tests a cylinder. A ray that starts inside one does not hit it.
@@ -187,27 +199,28 @@ func (r *caster) body(c *cylinder) {
 		return
 	}
 	off := r.from.Sub(c.feet)
-	enter, leave, ok := throughCircle(off.Level(), r.way.Level(), c.radius)
+	enter, leave, ok := intersectCircle(off.Level(), r.direction.Level(), c.radius)
 	low, high := -off.Y*r.outer.inverse.Y, (c.height-off.Y)*r.outer.inverse.Y
 	t := max(enter, min(low, high))
-	if !ok || t < 0 || t > min(leave, max(low, high), r.reach) {
+	if !ok || t < 0 || t > min(leave, max(low, high)) || !r.isNearest(t, c.entity) {
 		return
 	}
-	r.reach, r.entity, r.solid, r.normal = t, c.entity, nil, geom.Up(-math.Copysign(1, r.way.Y))
+	r.reach, r.entity, r.solid, r.normal = t, c.entity, nil, geom.Up(-math.Copysign(1, r.direction.Y))
 	if t == enter {
-		r.normal = off.AddScaled(r.way, t).Level().Unit()
+		r.normal = off.AddScaled(r.direction, t).Level().Unit()
 	}
 }
 
-// throughCircle returns the stretch of a line that is within radius of the origin.
-func throughCircle(from, way geom.Vec, radius float64) (enter, leave float64, ok bool) {
-	a, b, c := way.Dot(way), from.Dot(way), from.Dot(from)-radius*radius
+// intersectCircle returns the stretch of a line that is within radius of the origin.
+func intersectCircle(from, direction geom.Vec, radius float64) (enter, leave float64, ok bool) {
+	a, b, c := direction.Dot(direction), from.Dot(direction), from.Dot(from)-float64(radius*radius)
 	if a == 0 {
 		return math.Inf(-1), math.Inf(1), c <= 0
 	}
-	if b*b < a*c {
+	discriminant := float64(b*b) - float64(a*c)
+	if discriminant < 0 {
 		return 0, 0, false
 	}
-	root := math.Sqrt(b*b - a*c)
+	root := math.Sqrt(discriminant)
 	return (-b - root) / a, (-b + root) / a, true
 }

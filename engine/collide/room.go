@@ -9,25 +9,27 @@ import (
 	"github.com/warren/warren/engine/geom"
 )
 
-// This file finds room for a body that has none.
+// This file is depenetration: it finds room for a body that has none.
 
-// edgeOut moves a body that is slightly inside walls out of them, sideways.
+// pushOutOfWalls moves a body that is slightly inside walls out of them, sideways.
 // It returns the same point if that would take more than half its radius.
-func (s *surroundings) edgeOut(feet geom.Vec) geom.Vec {
-	s.fence(feet.Y, feet.Y, feet.Y+s.height())
-	at := feet.Level()
-	for range 4 {
+func (s *surroundings) pushOutOfWalls(feet geom.Vec) geom.Vec {
+	const passes = 4 // leaving one wall of a corner can enter the other
+	s.collectWalls(feet.Y, clearance{})
+	position := feet.Level()
+	for range passes {
 		for i := range s.segments {
-			g := &s.segments[i]
-			if away := at.Sub(nearestOnSegment(at, g.from, g.to)); away.Len() < g.radius+s.skin/2 {
-				at = at.AddScaled(away.Unit(), g.radius+s.skin-away.Len())
+			wall := &s.segments[i]
+			away := wall.offset(position)
+			if depth := wall.radius + s.skin - away.Len(); depth > s.skin/2 {
+				position = position.AddScaled(away.Unit(), depth)
 			}
 		}
 	}
-	if at.Sub(feet.Level()).Len() > s.Radius/2 {
+	if position.Sub(feet.Level()).Len() > s.Radius/2 {
 		return feet
 	}
-	return at.Add(geom.Up(feet.Y))
+	return position.Add(geom.Up(feet.Y))
 }
 
 // room reports whether a body fits at a point, or a step above it, and where.
@@ -38,45 +40,106 @@ func (w *World) room(e ecs.Entity, b *Body, feet geom.Vec) (_ geom.Vec, c column
 	return feet, c, s.fits(c, feet.Y)
 }
 
+// A search for room tries rings of places, each further out than the last. Distances are in the body's radii.
+const (
+	firstRing  = 1.0 / 16
+	lastRing   = 200
+	ringGrowth = 1.2
+)
+
+// depenetrate returns a place nearby for a body that is inside something.
+func (w *World) depenetrate(e ecs.Entity, b *Body, feet geom.Vec, nearPortal bool) geom.Vec {
+	w.lookedFar = true
+	// In a portal a body is partly behind a wall by right, so the nearest room may well be outside the world.
+	if nearPortal {
+		if place, ok := w.roomInSight(e, b, feet); ok {
+			return place
+		}
+	}
+	return w.Free(e, b, feet)
+}
+
+// roomInSight returns the nearest place where a body fits, of those that its eye can get to in a straight line.
+func (w *World) roomInSight(e ecs.Entity, b *Body, feet geom.Vec) (geom.Vec, bool) {
+	if w.gather(b, feet, 0, 0, selection{self: e}).fitsAt(feet) {
+		return feet, true
+	}
+	for ring := firstRing; ring < lastRing; ring *= ringGrowth {
+		for _, direction := range cubeDirections {
+			place, _, ok := w.room(e, b, feet.AddScaled(direction, ring*b.Radius))
+			if ok && w.inSight(b.eyeAt(feet), b.eyeAt(place)) {
+				return place, true
+			}
+		}
+	}
+	return feet, false
+}
+
+// cubeDirections point to the faces, edges and corners of a cube.
+var cubeDirections = func() (all []geom.Vec) {
+	steps := [...]float64{0, 1, -1}
+	for _, y := range steps {
+		for _, x := range steps {
+			for _, z := range steps {
+				all = append(all, geom.Vec{X: x, Y: y, Z: z}.Unit())
+			}
+		}
+	}
+	return all[1:]
+}()
+
+// compassDirections are the sixteen points of the compass, then down and up.
+var compassDirections = func() (all []geom.Vec) {
+	for degrees := 0.0; degrees < 360; degrees += 360.0 / 16 {
+		sin, cos := geom.Sincos(degrees)
+		all = append(all, geom.Vec{X: cos, Z: sin})
+	}
+	return append(all, geom.Up(-1), geom.Up(1))
+}()
+
 // Free returns the nearest place to the feet where a body is inside nothing.
 // It would rather be over a floor, and on this side of any wall. A body may be
 // made to crouch. If no place is found, the feet stay where they are.
 func (w *World) Free(e ecs.Entity, b *Body, feet geom.Vec) geom.Vec {
-	at, c, ok := w.room(e, b, feet)
+	const (
+		noFloorCost     = 20   // in radii
+		throughWallCost = 10   // likewise
+		inwardBias      = 0.01 // settles ties towards the middle of the world
+	)
+	place, c, ok := w.room(e, b, feet)
 	buried := w.buried(b, feet)
 	if ok && !buried {
-		return at
+		return place
 	}
-	if height := c.ceiling - at.Y; height >= b.CrouchHeight && height < b.height() && !buried {
-		b.Stoop = b.Height - height
-		return at
+	if headroom := c.ceiling - place.Y; headroom >= b.CrouchHeight && headroom < b.height() && !buried {
+		b.Stoop = b.Height - headroom
+		return place
 	}
-	best, bestCost, middle := feet, math.Inf(1), w.Bounds().Centre()
-	for distance := b.Radius / 16; distance < min(bestCost, 200*b.Radius); distance *= 1.2 {
-		for i := range 18 {
-			sin, cos := math.Sincos(float64(i) * math.Pi / 8)
-			way := geom.Vec{X: cos, Z: sin}
-			if i >= 16 {
-				way = geom.Up(float64(2*i - 33))
-			}
-			at, _, ok := w.room(e, b, feet.AddScaled(way, distance))
+	best, bestCost := feet, math.Inf(1)
+	inward := w.Bounds().Centre().Sub(feet).Unit()
+	for ring := firstRing; ring < min(bestCost, lastRing); ring *= ringGrowth {
+		for _, direction := range compassDirections {
+			place, _, ok := w.room(e, b, feet.AddScaled(direction, ring*b.Radius))
 			if !ok {
 				continue
 			}
-			cost := distance * (1 - 0.01*way.Dot(middle.Sub(feet).Unit()))
-			if !w.Floored(b, at) {
-				cost += 20 * b.Radius
+			cost := float64(ring * (1 - float64(inwardBias*direction.Dot(inward))))
+			if !w.Floored(b, place) {
+				cost += noFloorCost
 			}
-			if hit, blocked := w.ray(feet.Add(geom.Up(b.height()/2)), way, distance, e, false); blocked && hit.Distance > b.Radius*skinShare && !buried {
-				cost += 10 * b.Radius
+			hit, blocked := w.ray(b.middleAt(feet), direction, ring*b.Radius, e, false)
+			if blocked && hit.Distance > b.skinWidth() && !buried {
+				cost += throughWallCost
 			}
-			if cost < bestCost && !w.buried(b, at) {
-				best, bestCost = at, cost
+			if cost < bestCost && !w.buried(b, place) {
+				best, bestCost = place, cost
 			}
 		}
 	}
 	return best
 }
+
+func (b *Body) middleAt(feet geom.Vec) geom.Vec { return feet.AddScaled(geom.Up(b.height()), 0.5) }
 
 // Floored reports whether a body that dropped from here would land on anything.
 func (w *World) Floored(b *Body, feet geom.Vec) bool {
@@ -92,14 +155,15 @@ func (w *World) Floored(b *Body, feet geom.Vec) bool {
 // wound the other way, so then it must be too narrow for one.
 func (w *World) buried(b *Body, feet geom.Vec) bool {
 	narrowest, oneSided := math.Inf(1), true
-	for _, way := range [...]geom.Vec{{X: 1}, {Z: 1}} {
+	for _, axis := range [...]geom.Vec{{X: 1}, {Z: 1}} {
 		width := 0.0
 		for _, sign := range [...]float64{1, -1} {
-			hit, ok := w.ray(feet.Add(geom.Up(b.height()/2)), way.Mul(sign), math.Inf(1), ecs.Null, false)
+			hit, ok := w.ray(b.middleAt(feet), axis.Mul(sign), math.Inf(1), ecs.Null, false)
 			if !ok || !hit.behind {
 				return false
 			}
-			width, oneSided = width+hit.Distance, oneSided && hit.material.OneSided
+			width += hit.Distance
+			oneSided = oneSided && hit.material.OneSided
 		}
 		narrowest = min(narrowest, width)
 	}
@@ -109,48 +173,65 @@ func (w *World) buried(b *Body, feet geom.Vec) bool {
 // Stand puts a body on the floor, if that is within a step of its feet and there is room.
 func (w *World) Stand(e ecs.Entity, b *Body, feet geom.Vec) (geom.Vec, bool) {
 	_, c, ok := w.room(e, b, feet)
-	if !ok || !c.firm || c.floor < feet.Y-b.Step || w.buried(b, feet) {
+	if !ok || !c.standable || c.floor < feet.Y-b.Step || w.buried(b, feet) {
 		return feet, false
 	}
 	feet.Y, b.Grounded, b.Ground = c.floor, true, c.ground
 	return feet, true
 }
 
-// FindFloor stands a body on a floor near the middle of the world. A low one is preferred, since a high one may be a roof.
+// FindFloor stands a body on a floor near the middle of the world. A low one is preferred, since a high one may
+// be a roof.
 func (w *World) FindFloor(e ecs.Entity, b *Body) (geom.Vec, bool) {
-	const tries = 300 // in each search
+	const (
+		tries     = 300 // spots that are tried one by one, before the search thins out
+		firstSpan = 8   // how far it looks at first, in the body's heights
+		elbowRoom = 5   // radii that it would like to have free, so that the first thing seen is not a wall
+	)
 	bounds := w.Bounds()
 	if bounds.Empty() {
 		return geom.Vec{}, false
 	}
-	middle, half := bounds.Centre(), bounds.Half()
-	base := geom.Vec{X: middle.X, Y: bounds.Min.Y, Z: middle.Z}
-	cost := func(p geom.Vec) float64 { return p.Sub(base).Level().Len() + 4*(p.Y-base.Y) }
-	for reach := 8 * b.Height; ; reach *= 2 {
-		var spots []geom.Vec
-		w.eachTriangle(geom.Around(middle, geom.Vec{X: reach, Y: half.Y + 1, Z: reach}), func(_ *solid, p, q, r geom.Vec) {
-			if math.Abs(q.Sub(p).Cross(r.Sub(p)).Unit().Y) < math.Cos(b.Slope*math.Pi/180) {
-				return
-			}
-			centre := p.Add(q).Add(r).Mul(1.0 / 3)
-			near := nearestOnTriangle(middle.Level().Add(geom.Up(centre.Y)), p, q, r)
-			spots = append(spots, near, near.Lerp(centre, 0.3), centre)
-		})
-		slices.SortStableFunc(spots, func(p, q geom.Vec) int { return cmp.Compare(cost(p), cost(q)) })
-		// Elbow room first, so that the first thing seen is not a wall.
-		for _, roomy := range [...]float64{5, 1} {
+	for span := firstSpan * b.Height; ; span *= 2 {
+		spots := w.floorSpots(b, span)
+		for _, radii := range [...]float64{elbowRoom, 1} {
 			wide := *b
-			wide.Radius *= roomy
+			wide.Radius *= radii
 			for i := 0; i < len(spots); i += 1 + i/tries*len(spots)/tries {
-				if _, ok := w.Stand(e, &wide, spots[i]); ok {
-					if feet, ok := w.Stand(e, b, spots[i]); ok && w.Floored(b, feet) {
-						return feet, true
-					}
+				if _, ok := w.Stand(e, &wide, spots[i]); !ok {
+					continue
+				}
+				if feet, ok := w.Stand(e, b, spots[i]); ok && w.Floored(b, feet) {
+					return feet, true
 				}
 			}
 		}
-		if reach > max(half.X, half.Z) {
-			return middle, false
+		if span > max(bounds.Half().X, bounds.Half().Z) {
+			return bounds.Centre(), false
 		}
 	}
+}
+
+// floorSpots returns points on the walkable triangles within a span of the middle of the world, the best first.
+func (w *World) floorSpots(b *Body, span float64) (spots []geom.Vec) {
+	const (
+		heightCost = 4   // against 1 for horizontal distance
+		inset      = 0.3 // of the way to a triangle's centroid, for when its nearest point is against a wall
+	)
+	bounds, walkable := w.Bounds(), b.minFloorNormal()
+	middle := bounds.Centre()
+	box := geom.Around(middle, geom.Vec{X: span, Y: bounds.Half().Y + 1, Z: span})
+	w.eachTriangle(box, &selection{}, func(_ ecs.Entity, p, q, r geom.Vec) {
+		if math.Abs(q.Sub(p).Cross(r.Sub(p)).Unit().Y) < walkable {
+			return
+		}
+		centroid := p.Add(q).Add(r).Mul(1.0 / 3)
+		nearest := nearestOnTriangle(middle.Level().Add(geom.Up(centroid.Y)), p, q, r)
+		spots = append(spots, nearest, nearest.Lerp(centroid, inset), centroid)
+	})
+	cost := func(p geom.Vec) float64 {
+		return p.Sub(middle).Level().Len() + float64(heightCost*(p.Y-bounds.Min.Y))
+	}
+	slices.SortStableFunc(spots, func(p, q geom.Vec) int { return cmp.Compare(cost(p), cost(q)) })
+	return spots
 }

@@ -13,60 +13,108 @@ type segment struct {
 	radius   float64 // the body's own included
 }
 
-// fence lists what stands between two heights, as seen from above. Walls and
-// floors each have their own lower height, since a body may step up onto one
-// and not the other.
-func (s *surroundings) fence(wallsFrom, floorsFrom, top float64) {
-	s.segments, top = s.segments[:0], top-s.skin
+// clearance is how far above the feet things may reach and still be stepped onto. Walls and floors each have
+// their own, since a body may step onto one and not the other.
+type clearance struct {
+	walls, floors float64
+	// A ramp may also rise by as much as it does over this horizontal distance.
+	run float64
+}
+
+// slideOver makes a horizontal move, sliding along whatever is higher than the clearance.
+func (s *surroundings) slideOver(feet, move geom.Vec, over clearance) (geom.Vec, contacts) {
+	if move == (geom.Vec{}) {
+		return feet, contacts{}
+	}
+	s.collectWalls(feet.Y, over)
+	return s.slide(feet, move)
+}
+
+// collectWalls lists as segments what lies between the clearance and the body's head.
+func (s *surroundings) collectWalls(feet float64, over clearance) {
+	s.segments = s.segments[:0]
+	top := feet + s.height() - s.skin
 	for i := range s.triangles {
-		t, bottom := &s.triangles[i], wallsFrom+s.skin
-		if t.normal.Y >= s.walkable {
-			bottom = floorsFrom + s.skin
-		}
-		if t.high <= bottom || t.low >= top {
+		t := &s.triangles[i]
+		if t.high <= feet+s.skin || t.low >= top {
 			continue
 		}
-		outline := t.corners[:]
-		if t.low < bottom {
-			s.spare[0] = geom.Clip(s.spare[0][:0], outline, geom.Plane{Normal: geom.Up(1), Offset: -bottom}, 0)
-			outline = s.spare[0]
-		}
-		if t.high > top {
-			s.spare[1] = geom.Clip(s.spare[1][:0], outline, geom.Plane{Normal: geom.Up(-1), Offset: top}, 0)
-			outline = s.spare[1]
-		}
-		for k, p := range outline {
-			s.segments = append(s.segments, segment{p.Level(), outline[(k+1)%len(outline)].Level(), s.Radius})
+		if bottom := feet + s.clearanceOf(t, over) + s.skin; t.high > bottom {
+			s.addOutline(t, bottom, top)
 		}
 	}
 	for i := range s.others {
-		if o := &s.others[i]; o.feet.Y+o.height > floorsFrom+s.skin && o.feet.Y < top {
-			s.segments = append(s.segments, segment{o.feet.Level(), o.feet.Level(), s.Radius + o.radius})
+		other := &s.others[i]
+		if other.feet.Y+other.height > feet+over.floors+s.skin && other.feet.Y < top {
+			s.segments = append(s.segments, segment{other.feet.Level(), other.feet.Level(), s.Radius + other.radius})
 		}
 	}
 }
 
-// touch returns how much of a move can be made before coming within gap of the segment, or more than 1.
-func (g *segment) touch(at, move geom.Vec, gap float64) float64 {
+func (s *surroundings) clearanceOf(t *triangle, over clearance) float64 {
+	if t.normal.Y < s.walkable {
+		return over.walls
+	}
+	if over.run == 0 {
+		return over.floors
+	}
+	rise := over.run * t.normal.Level().Len()
+	if rise >= s.Step*t.normal.Y {
+		return s.Step
+	}
+	return max(over.floors, rise/t.normal.Y)
+}
+
+// addOutline adds the edges of the part of a triangle that lies between two heights.
+func (s *surroundings) addOutline(t *triangle, bottom, top float64) {
+	outline := t.corners[:]
+	if t.low < bottom {
+		s.scratch[0] = geom.Clip(s.scratch[0][:0], outline, geom.Plane{Normal: geom.Up(1), Offset: -bottom}, 0)
+		outline = s.scratch[0]
+	}
+	if t.high > top {
+		s.scratch[1] = geom.Clip(s.scratch[1][:0], outline, geom.Plane{Normal: geom.Up(-1), Offset: top}, 0)
+		outline = s.scratch[1]
+	}
+	for i, corner := range outline {
+		next := outline[(i+1)%len(outline)]
+		s.segments = append(s.segments, segment{corner.Level(), next.Level(), s.Radius})
+	}
+}
+
+const (
+	// noImpact is a time of impact that lies beyond the move.
+	noImpact = 2.0
+	// parallel is the sine below which a move counts as along a wall. Without it, rounding would stop a slide.
+	parallel = 1e-9
+)
+
+// offset returns the way from the segment's line to a point.
+func (g *segment) offset(p geom.Vec) geom.Vec { return p.Sub(nearestOnSegment(p, g.from, g.to)) }
+
+// timeOfImpact returns how much of a move can be made before coming within gap of the segment, or more than 1.
+func (g *segment) timeOfImpact(from, move geom.Vec, gap float64) float64 {
 	radius := g.radius + gap
-	away := at.Sub(nearestOnSegment(at, g.from, g.to))
-	distance := away.Len()
-	if closing := -away.Dot(move); closing <= 1e-9*distance*move.Len() || closing < (distance-radius)*distance {
-		return 2
+	away := from.Sub(nearestOnSegment(from, g.from, g.to))
+	distance, closing := away.Len(), -away.Dot(move)
+	if closing <= parallel*distance*move.Len() || closing < (distance-radius)*distance {
+		return noImpact
 	}
 	if distance <= radius {
 		return 0
 	}
-	first, line := 2.0, g.to.Sub(g.from)
-	if side := (geom.Vec{X: line.Z, Z: -line.X}).Unit(); side.Dot(move) != 0 {
-		height := side.Dot(at.Sub(g.from))
+	first, line := noImpact, g.to.Sub(g.from)
+	side := geom.Vec{X: line.Z, Z: -line.X}.Unit()
+	if side.Dot(move) != 0 {
+		height := side.Dot(from.Sub(g.from))
 		t := (math.Copysign(radius, height) - height) / side.Dot(move)
-		if along := at.AddScaled(move, t).Sub(g.from).Dot(line); t >= 0 && along >= 0 && along <= line.Dot(line) {
+		along := from.AddScaled(move, t).Sub(g.from).Dot(line)
+		if t >= 0 && along >= 0 && along <= line.Dot(line) {
 			first = t
 		}
 	}
 	for _, end := range [2]geom.Vec{g.from, g.to} {
-		if t, _, ok := throughCircle(at.Sub(end), move, radius); ok && t >= 0 {
+		if t, _, ok := intersectCircle(from.Sub(end), move, radius); ok && t >= 0 {
 			first = min(first, t)
 		}
 	}
@@ -76,85 +124,98 @@ func (g *segment) touch(at, move geom.Vec, gap float64) float64 {
 // contacts is the normals of what a slide has run into.
 type contacts struct {
 	normals  [6]geom.Vec
-	n        int
+	count    int
 	cornered bool // so that there is no way on at all
 }
 
-// allow returns the part of a level vector that goes into none of the contacts.
-func (c *contacts) allow(v geom.Vec) geom.Vec {
-	free := func(v geom.Vec) bool {
-		for _, n := range c.normals[:c.n] {
-			if v.Dot(n) < -1e-9*v.Len() {
-				return false
-			}
+func (c *contacts) full() bool { return c.count == len(c.normals) }
+
+func (c *contacts) add(normal geom.Vec) {
+	c.normals[c.count] = normal
+	c.count++
+}
+
+// allows reports whether a vector goes into none of the contacts.
+func (c *contacts) allows(v geom.Vec) bool {
+	for _, normal := range c.normals[:c.count] {
+		if v.Dot(normal) < -parallel*v.Len() {
+			return false
 		}
-		return true
 	}
+	return true
+}
+
+// clip returns the part of a horizontal velocity that goes into none of the contacts.
+func (c *contacts) clip(v geom.Vec) geom.Vec {
 	if c.cornered {
 		return geom.Vec{}
 	}
-	if free(v) {
+	if c.allows(v) {
 		return v
 	}
-	for _, n := range c.normals[:c.n] {
-		if along := v.AddScaled(n, -v.Dot(n)); v.Dot(n) < 0 && free(along) {
+	for _, normal := range c.normals[:c.count] {
+		along := v.AddScaled(normal, -v.Dot(normal))
+		if v.Dot(normal) < 0 && c.allows(along) {
 			return along
 		}
 	}
 	return geom.Vec{}
 }
 
-// slide moves across, along whatever of the fence is in the way.
+// slide is collide-and-slide among the collected segments.
 func (s *surroundings) slide(feet, move geom.Vec) (geom.Vec, contacts) {
+	const shortest = 1e-4 // of the skin: what is left of a move is not worth making
 	var met contacts
-	at := feet.Level()
-	for rest := move; met.n < len(met.normals) && rest.Dot(rest) > s.skin*s.skin*1e-8; rest = met.allow(move) {
-		var nearest *segment
-		share := 1.0
-		for i := range s.segments {
-			if g := &s.segments[i]; g.touch(at, rest, s.skin/2) <= 1 {
-				if t := g.touch(at, rest, s.skin); t <= share {
-					nearest, share = g, t
-				}
-			}
-		}
-		if at = at.AddScaled(rest, share); nearest == nil {
+	position, rest := feet.Level(), move
+	for !met.full() && rest.Len() > shortest*s.skin {
+		wall, share := s.firstImpact(position, rest)
+		position = position.AddScaled(rest, share)
+		if wall == nil {
 			break
 		}
-		met.normals[met.n] = at.Sub(nearestOnSegment(at, nearest.from, nearest.to)).Unit()
-		met.n, met.cornered = met.n+1, s.cornered(at)
+		met.add(wall.offset(position).Unit())
+		met.cornered = s.cornered(position)
 		move = move.Mul(1 - share)
+		rest = met.clip(move)
 	}
-	return geom.Vec{X: at.X, Y: feet.Y, Z: at.Z}, met
+	position.Y = feet.Y
+	return position, met
+}
+
+// firstImpact returns the segment that stops a move, or nil, and the share of the move that can be made. Only
+// one that would come within half the skin counts, but the body stops a whole skin from it.
+func (s *surroundings) firstImpact(from, move geom.Vec) (first *segment, share float64) {
+	share = 1
+	halfSkin := float64(s.skin / 2)
+	for i := range s.segments {
+		wall := &s.segments[i]
+		if wall.timeOfImpact(from, move, halfSkin) > 1 {
+			continue
+		}
+		if t := wall.timeOfImpact(from, move, s.skin); t <= share {
+			first, share = wall, t
+		}
+	}
+	return first, share
 }
 
 // cornered reports whether two walls leave no way to go where the body wishes.
 // It must then stop dead: its momentum would rock it from one to the other.
-func (s *surroundings) cornered(at geom.Vec) bool {
-	var near contacts
-	wish := geom.V(s.Wish).Level()
-	for i := 0; i < len(s.segments) && near.n < len(near.normals); i++ {
-		g := &s.segments[i]
-		away := at.Sub(nearestOnSegment(at, g.from, g.to))
-		if away.Len() > g.radius+2*s.skin {
+func (s *surroundings) cornered(position geom.Vec) bool {
+	const sameWall = 0.999 // the cosine between two normals that count as one
+	var touching contacts
+	for i := 0; i < len(s.segments) && !touching.full(); i++ {
+		wall := &s.segments[i]
+		away := wall.offset(position)
+		if away.Len() > wall.radius+2*s.skin {
 			continue
 		}
 		normal := away.Unit()
-		if !slices.ContainsFunc(near.normals[:near.n], func(n geom.Vec) bool { return n.Dot(normal) > 0.999 }) {
-			near.normals[near.n], near.n = normal, near.n+1
+		same := func(known geom.Vec) bool { return known.Dot(normal) > sameWall }
+		if !slices.ContainsFunc(touching.normals[:touching.count], same) {
+			touching.add(normal)
 		}
 	}
-	return near.n > 1 && wish != (geom.Vec{}) && near.allow(wish) == (geom.Vec{})
-}
-
-// drift moves across and then up or down, with no stepping, and returns the column that it ends in.
-func (s *surroundings) drift(feet, move geom.Vec) (geom.Vec, contacts, column) {
-	var met contacts
-	if move.X != 0 || move.Z != 0 {
-		s.fence(feet.Y, feet.Y, feet.Y+s.height())
-		feet, met = s.slide(feet, move.Level())
-	}
-	c := s.column(feet, 0)
-	feet.Y = max(c.floor, min(feet.Y+move.Y, max(feet.Y, c.ceiling-s.height())))
-	return feet, met, c
+	wish := geom.V(s.Wish).Level()
+	return touching.count > 1 && wish != (geom.Vec{}) && touching.clip(wish) == (geom.Vec{})
 }

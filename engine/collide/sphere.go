@@ -1,8 +1,6 @@
 package collide
 
 import (
-	"slices"
-
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/warren/warren/engine/ecs"
@@ -14,8 +12,8 @@ func (w *World) Sweep(from, direction mgl64.Vec3, distance, radius float64, igno
 	if radius <= 0 {
 		return w.Ray(from, direction, distance, ignore)
 	}
-	r := caster{world: w, from: geom.V(from), way: geom.V(direction).Unit(), reach: distance, radius: radius, ignore: ignore}
-	r.outer.aim(r.from, r.way)
+	r := caster{world: w, from: geom.V(from), direction: geom.V(direction).Unit(), reach: distance, radius: radius, ignore: ignore}
+	r.outer.aim(r.from, r.direction)
 	r.index(&w.solidIndex, false)
 	r.index(&w.bodyIndex, true)
 	if r.entity == ecs.Null {
@@ -27,16 +25,22 @@ func (w *World) Sweep(from, direction mgl64.Vec3, distance, radius float64, igno
 // sweep moves the sphere up to a convex shape. The gap to such a shape never
 // closes faster than it is closing now, so each step is safe to take.
 func (r *caster) sweep(entity ecs.Entity, nearest func(geom.Vec) geom.Vec) {
+	const (
+		touching = 1e-9  // the gap that counts as none, as a share of the radius
+		rounding = 1e-15 // likewise of the coordinates, since far from the origin no step is finer
+	)
 	for t := 0.0; t <= r.reach; {
-		centre := r.from.AddScaled(r.way, t)
-		point := nearest(centre)
-		away := centre.Sub(point)
+		center := r.from.AddScaled(r.direction, t)
+		point := nearest(center)
+		away := center.Sub(point)
 		gap, normal := away.Len()-r.radius, away.Unit()
-		if gap <= 1e-9*r.radius+1e-15*centre.Len() {
-			r.reach, r.entity, r.point, r.normal = t, entity, point, normal
+		if gap <= float64(touching*r.radius)+float64(rounding*center.Len()) {
+			if r.isNearest(t, entity) {
+				r.reach, r.entity, r.point, r.normal = t, entity, point, normal
+			}
 			return
 		}
-		closing := -normal.Dot(r.way)
+		closing := -normal.Dot(r.direction)
 		if !(closing > 0) || t+gap/closing == t {
 			return
 		}
@@ -45,21 +49,28 @@ func (r *caster) sweep(entity ecs.Entity, nearest func(geom.Vec) geom.Vec) {
 }
 
 // Overlap appends a Hit, at its nearest point, for each entity that a sphere touches.
-func (w *World) Overlap(hits []Hit, centre mgl64.Vec3, radius float64) []Hit {
-	first, middle := len(hits), geom.V(centre)
-	note := func(entity ecs.Entity, point geom.Vec) {
-		hit := Hit{Entity: entity, Point: point.Mgl(), Normal: middle.Sub(point).Unit().Mgl(), Distance: middle.Sub(point).Len()}
-		switch i := first + slices.IndexFunc(hits[first:], func(h Hit) bool { return h.Entity == entity }); {
-		case hit.Distance > radius:
-		case i < first:
+func (w *World) Overlap(hits []Hit, center mgl64.Vec3, radius float64) []Hit {
+	first, middle := len(hits), geom.V(center)
+	add := func(entity ecs.Entity, point geom.Vec) {
+		away := middle.Sub(point)
+		if away.Len() > radius {
+			return
+		}
+		hit := Hit{Entity: entity, Point: point.Mgl(), Normal: away.Unit().Mgl(), Distance: away.Len()}
+		last := len(hits) - 1 // an entity's triangles come one after another
+		if last < first || hits[last].Entity != entity {
 			hits = append(hits, hit)
-		case hit.Distance < hits[i].Distance:
-			hits[i] = hit
+		} else if hit.Distance < hits[last].Distance {
+			hits[last] = hit
 		}
 	}
 	box := geom.Box{Min: middle, Max: middle}.Grown(radius)
-	w.eachTriangle(box, func(s *solid, a, b, c geom.Vec) { note(s.entity, nearestOnTriangle(middle, a, b, c)) })
-	w.bodyIndex.Overlapping(box, func(id int) { note(w.bodies[id].entity, w.bodies[id].nearest(middle)) })
+	w.eachTriangle(box, &selection{}, func(e ecs.Entity, a, b, c geom.Vec) {
+		add(e, nearestOnTriangle(middle, a, b, c))
+	})
+	for _, id := range w.overlapping(&w.bodyIndex, box) {
+		add(w.bodies[id].entity, w.bodies[id].nearest(middle))
+	}
 	return hits
 }
 
@@ -70,11 +81,11 @@ func (c *cylinder) nearest(p geom.Vec) geom.Vec {
 }
 
 func nearestOnSegment(p, a, b geom.Vec) geom.Vec {
-	way := b.Sub(a)
-	if along, whole := p.Sub(a).Dot(way), way.Dot(way); along >= whole {
+	direction := b.Sub(a)
+	if along, whole := p.Sub(a).Dot(direction), direction.Dot(direction); along >= whole {
 		return b
 	} else if along > 0 {
-		return a.AddScaled(way, along/whole)
+		return a.AddScaled(direction, along/whole)
 	}
 	return a
 }

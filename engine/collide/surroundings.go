@@ -7,19 +7,19 @@ import (
 	"github.com/warren/warren/engine/geom"
 )
 
-// A body is an upright cylinder, and moves across and then up or down. Each is
-// then an exact problem in a plane: a circle among the line segments that lie
-// between its feet and its head, or the highest point under a disc.
-
-// surroundings is what lies within a body's reach, gathered once for a move.
+// surroundings is what lies within a body's reach, gathered once for a substep.
 type surroundings struct {
 	*Body
-	triangles, own []triangle
-	others         []cylinder
-	segments       []segment
-	spare          [2][]geom.Vec
-	walkable       float64 // the least height of a floor's normal
-	skin           float64
+	self      ecs.Entity
+	triangles []triangle
+	others    []cylinder
+	segments  []segment
+	spliced   bool    // with what lies beyond a portal
+	walkable  float64 // the least height of a floor's normal
+	skin      float64
+
+	spareTriangles []triangle
+	scratch        [2][]geom.Vec
 }
 
 type triangle struct {
@@ -29,72 +29,83 @@ type triangle struct {
 	entity    ecs.Entity
 }
 
-// skinShare is the gap that a body keeps from walls, as a share of its radius.
-// It may go halfway into that gap, so that seams a hair out of line do not catch it.
-const skinShare = 0.01
+// skinWidth returns the gap that a body keeps from walls. It may go halfway
+// into that gap, so that seams a hair out of line do not catch it.
+func (b *Body) skinWidth() float64 { return float64(0.01 * b.Radius) }
 
-// selection says what to gather.
-type selection struct {
-	self         ecs.Entity // a body never collides with itself
-	only, except ecs.Entity // groups of solids
-	bodies       bool
+// negligible returns a length below which two places count as the same.
+func (b *Body) negligible() float64 { return b.skinWidth() / 100 }
+
+// minFloorNormal returns the least height of the normal of a floor that the body can walk on.
+func (b *Body) minFloorNormal() float64 {
+	const rounding = 1e-6 // so that a slope of exactly the limit is walkable, in single precision too
+	_, cos := geom.Sincos(b.Slope)
+	return cos - rounding
 }
 
-func (p *selection) takes(s *solid) bool {
-	return s.entity != p.self && (p.only == ecs.Null || s.group == p.only) && s.group != p.except
-}
-
-// gather collects what a body could touch on a move of that length from its feet.
-func (w *World) gather(b *Body, feet geom.Vec, across, up float64, pick selection) *surroundings {
+// gather collects what a body could touch on a move of that size from its feet.
+// The result is good until the next call.
+func (w *World) gather(b *Body, feet geom.Vec, horizontal, vertical float64, pick selection) *surroundings {
 	s := &w.near
-	s.Body, s.triangles, s.others = b, s.triangles[:0], s.others[:0]
-	s.walkable, s.skin = math.Cos(b.Slope*math.Pi/180)-1e-6, b.Radius*skinShare
-	across += b.Radius + 2*s.skin
-	box := geom.Around(feet.Add(geom.Up(b.Height/2)), geom.Vec{X: across, Y: b.Height/2 + b.Step + up + 2*s.skin, Z: across})
-	w.eachTriangle(box, func(from *solid, p, q, r geom.Vec) {
-		if pick.takes(from) {
-			s.add(from.entity, p, q, r)
-		}
-	})
+	s.Body, s.self = b, pick.self
+	s.triangles, s.others = s.triangles[:0], s.others[:0]
+	s.spliced = false
+	s.walkable = b.minFloorNormal()
+	s.skin = b.skinWidth()
+
+	box := b.boundsAt(feet, horizontal+2*s.skin, vertical+b.Step+2*s.skin)
+	w.eachTriangle(box, &pick, s.add)
 	w.eachPortal(box, func(p *Portal) {
-		if p.Plane().Height(feet.Add(geom.Up(b.pivot()))) >= 0 {
+		if p.Plane().Height(b.eyeAt(feet)) >= 0 {
 			w.splice(s, p, box, &pick)
 		}
 	})
 	if pick.bodies {
-		w.bodyIndex.Overlapping(box, func(id int) {
+		for _, id := range w.overlapping(&w.bodyIndex, box) {
 			if w.bodies[id].entity != pick.self {
-				s.others = append(s.others, w.bodies[id])
+				s.others = append(s.others, w.bodies[id].cylinder)
 			}
-		})
+		}
 	}
 	return s
+}
+
+// boundsAt returns the box around the body at its full height, with margins.
+func (b *Body) boundsAt(feet geom.Vec, horizontal, vertical float64) geom.Box {
+	radius := b.Radius + horizontal
+	return geom.Box{
+		Min: feet.Sub(geom.Vec{X: radius, Y: vertical, Z: radius}),
+		Max: feet.Add(geom.Vec{X: radius, Y: b.Height + vertical, Z: radius}),
+	}
 }
 
 func (s *surroundings) add(entity ecs.Entity, a, b, c geom.Vec) {
 	s.triangles = append(s.triangles, triangle{})
 	t := &s.triangles[len(s.triangles)-1]
+	t.entity = entity
+	t.corners[0], t.corners[1], t.corners[2] = a, b, c
 	normal := b.Sub(a).Cross(c.Sub(a)).Unit()
-	t.corners[0], t.corners[1], t.corners[2], t.normal = a, b, c, normal.Mul(math.Copysign(1, normal.Y))
-	t.low, t.high, t.entity = min(a.Y, b.Y, c.Y), max(a.Y, b.Y, c.Y), entity
+	t.normal = normal.Mul(math.Copysign(1, normal.Y))
+	t.low, t.high = min(a.Y, b.Y, c.Y), max(a.Y, b.Y, c.Y)
 }
 
-// column is the free height at one place.
+// column is the free height over and under a body's disc.
 type column struct {
 	floor, ceiling float64
 	ground         ecs.Entity
 	normal         geom.Vec // of the floor
-	firm           bool     // the floor can be stood on
+	standable      bool
 }
 
-// column looks up and down from a point. Whatever ends at most reach above it
-// is floor, and all else is ceiling.
+// column probes up and down from the feet. Whatever ends at most reach above
+// them is floor, and all else is ceiling.
 func (s *surroundings) column(feet geom.Vec, reach float64) column {
-	c, limit := column{floor: math.Inf(-1), ceiling: math.Inf(1)}, feet.Y+reach+s.skin
-	stand := func(height float64, entity ecs.Entity, normal geom.Vec, firm bool) {
+	c := column{floor: math.Inf(-1), ceiling: math.Inf(1)}
+	limit, tie := feet.Y+reach+s.skin, s.negligible()
+	addFloor := func(height float64, entity ecs.Entity, normal geom.Vec, standable bool) {
 		// Where a tread meets its riser, the tread counts.
-		if tie := s.skin / 100; height > c.floor+tie || height >= c.floor-tie && firm && !c.firm {
-			c.ground, c.normal, c.firm = entity, normal, firm
+		if height > c.floor+tie || height >= c.floor-tie && standable && !c.standable {
+			c.ground, c.normal, c.standable = entity, normal, standable
 		}
 		c.floor = max(c.floor, height)
 	}
@@ -103,21 +114,23 @@ func (s *surroundings) column(feet geom.Vec, reach float64) column {
 		if t.high < c.floor-s.skin || t.low >= c.ceiling && t.low > limit {
 			continue
 		}
-		top, flat, ok := t.extreme(feet, s.Radius, 1)
+		top, flat, ok := t.extreme(feet, s.Radius, highest)
 		if ok && top <= limit {
-			stand(top, t.entity, t.normal, flat || t.normal.Y >= s.walkable)
+			addFloor(top, t.entity, t.normal, flat || t.normal.Y >= s.walkable)
 		} else if ok {
-			bottom, _, _ := t.extreme(feet, s.Radius, -1)
+			bottom, _, _ := t.extreme(feet, s.Radius, lowest)
 			c.ceiling = min(c.ceiling, bottom)
 		}
 	}
 	for i := range s.others {
-		switch o := &s.others[i]; {
-		case o.feet.Sub(feet).Level().Len() >= o.radius+s.Radius:
-		case o.feet.Y+o.height <= limit:
-			stand(o.feet.Y+o.height, o.entity, geom.Up(1), true)
-		case o.feet.Y >= feet.Y+s.height()-s.skin: // bodies that overlap are left to drift apart
-			c.ceiling = min(c.ceiling, o.feet.Y)
+		other := &s.others[i]
+		if other.feet.Sub(feet).Level().Len() >= other.radius+s.Radius {
+			continue
+		}
+		if top := other.feet.Y + other.height; top <= limit {
+			addFloor(top, other.entity, geom.Up(1), true)
+		} else if other.feet.Y >= feet.Y+s.height()-s.skin { // bodies that overlap are left to separate
+			c.ceiling = min(c.ceiling, other.feet.Y)
 		}
 	}
 	return c
@@ -125,47 +138,66 @@ func (s *surroundings) column(feet geom.Vec, reach float64) column {
 
 // fits reports whether the body has room in a column, with its feet at that height.
 func (s *surroundings) fits(c column, feet float64) bool {
-	return c.ceiling-feet >= s.height()-1.01*s.skin
+	return c.ceiling-feet >= s.height()-s.skin-s.negligible()
 }
 
-// extreme returns the height of the triangle's highest point, or with sign -1
-// its lowest, within a radius of a vertical line. Flat is set if that point is
-// a peak or a level ridge, which a flat sole rests on whatever the slope.
-func (t *triangle) extreme(centre geom.Vec, radius, sign float64) (height float64, flat, ok bool) {
+// fitsAt reports whether the body is inside nothing.
+func (s *surroundings) fitsAt(feet geom.Vec) bool { return s.fits(s.column(feet, 0), feet.Y) }
+
+// The signs that extreme takes.
+const highest, lowest = 1, -1
+
+// extreme returns the height of the triangle's highest or lowest point within a
+// radius of a vertical line. Flat is set if that point is a peak or a level
+// ridge, which a flat sole rests on whatever the slope.
+func (t *triangle) extreme(center geom.Vec, radius, sign float64) (height float64, flat, ok bool) {
+	const vertical = 1e-9 // a normal this low would give a wild height
 	a, b, c := t.corners[0], t.corners[1], t.corners[2]
-	if t.normal.Y > 1e-9 {
-		rim := centre.AddScaled(t.normal.Level().Unit(), -sign*radius)
-		side := func(p, q geom.Vec) float64 { return (q.X-p.X)*(rim.Z-p.Z) - (q.Z-p.Z)*(rim.X-p.X) }
-		if u, v, w := side(a, b), side(b, c), side(c, a); u >= 0 && v >= 0 && w >= 0 || u <= 0 && v <= 0 && w <= 0 {
-			return max(t.low, min(t.high, a.Y-t.normal.Level().Dot(rim.Sub(a))/t.normal.Y)), false, true
+	if t.normal.Y > vertical {
+		// The plane is highest on the uphill side of the disc's rim, which may be over the triangle.
+		rim := center.AddScaled(t.normal.Level().Unit(), -sign*radius)
+		side := func(p, q geom.Vec) float64 {
+			return float64((q.X-p.X)*(rim.Z-p.Z)) - float64((q.Z-p.Z)*(rim.X-p.X))
+		}
+		u, v, w := side(a, b), side(b, c), side(c, a)
+		if u >= 0 && v >= 0 && w >= 0 || u <= 0 && v <= 0 && w <= 0 {
+			height = a.Y - t.normal.Level().Dot(rim.Sub(a))/t.normal.Y
+			return max(t.low, min(t.high, height)), false, true
 		}
 	}
-	height = math.Inf(-1)
+	// Otherwise the point is on an edge.
+	best, from := math.Inf(-1), c
 	for _, to := range &t.corners {
-		way := to.Sub(c)
-		if enter, leave, crosses := throughCircle(c.Sub(centre).Level(), way.Level(), radius); crosses && enter <= 1 && leave >= 0 {
+		edge := to.Sub(from)
+		enter, leave, crosses := intersectCircle(from.Sub(center).Level(), edge.Level(), radius)
+		if crosses && enter <= 1 && leave >= 0 {
 			along := max(0, enter)
-			if sign*way.Y > 0 {
+			if sign*edge.Y > 0 {
 				along = min(1, leave)
 			}
-			if h := sign * (c.Y + along*way.Y); h >= height {
-				height, flat, ok = h, h == height && flat || along == 0 || along == 1 || way.Y == 0, true
+			if signed := sign * (from.Y + float64(along*edge.Y)); signed >= best {
+				flat = signed == best && flat || along == 0 || along == 1 || edge.Y == 0
+				best, ok = signed, true
 			}
 		}
-		c = to
+		from = to
 	}
-	return sign * height, flat, ok
+	return sign * best, flat, ok
 }
 
-// ledgeNear reports whether firm ground lies within a stride, between two
-// heights. It tells a bevelled step from the foot of a cliff.
-func (s *surroundings) ledgeNear(feet geom.Vec, low, high float64) bool {
+// highestLedge returns the height of the highest walkable ground within a stride and between two heights, or
+// -Inf. It tells a beveled step from the foot of a cliff.
+func (s *surroundings) highestLedge(feet geom.Vec, low, high float64) (height float64, found bool) {
+	height = math.Inf(-1)
 	for i := range s.triangles {
-		if t := &s.triangles[i]; t.normal.Y >= s.walkable {
-			if top, _, ok := t.extreme(feet, s.Radius+s.Step, 1); ok && top >= low && top <= high {
-				return true
-			}
+		t := &s.triangles[i]
+		if t.normal.Y < s.walkable || t.high < max(low, height) || t.low > high {
+			continue
+		}
+		top, _, ok := t.extreme(feet, s.Radius+s.Step, highest)
+		if ok && top >= low && top <= high {
+			height, found = max(height, top), true
 		}
 	}
-	return false
+	return height, found
 }

@@ -1,6 +1,10 @@
 // Package collide makes meshes solid, with no collision mesh to prepare. A
 // World answers ray, sweep and overlap queries, and moves a Body through
 // itself. Triangles collide from either side.
+//
+// Results depend only on what is in the World, and never on the order in which
+// it came: ties go by Entity.Index. Products are written float64(x*y) before
+// they are added, for the reason that package geom gives.
 package collide
 
 import (
@@ -15,29 +19,45 @@ import (
 // World is everything that is solid. The zero value is empty. It keeps
 // buffers, so only one goroutine may use it at a time.
 type World struct {
-	solids      []solid // by Entity.Index
-	solidIndex  bvh.Index
-	bodies      []cylinder // likewise
-	bodyIndex   bvh.Index
+	solids     []solid // by Entity.Index
+	solidIndex bvh.Index
+
+	bodies    []*bodyRecord // by Entity.Index
+	bodyIndex bvh.Index
+	sleepers  int
+	lookedFar bool // the current Move has depended on something out of the body's reach
+
 	portals     []Portal
 	portalItems []bvh.Item
 	portalTree  bvh.Tree
-	near        surroundings
+
+	movers     []mover // from MarkMoved to EndPushes
+	moverReach float64 // the furthest that any of them was from its box in the index
+
+	near  surroundings
+	found []int
 }
 
 type solid struct {
-	entity, group ecs.Entity
-	mesh          *mesh.Mesh
-	place         geom.Affine // from the mesh's points to the world
+	entity ecs.Entity
+	group  ecs.Entity // Null unless it is one of the movers
+	mover  int        // which of them
+	mesh   *mesh.Mesh
+	place  geom.Affine // from the mesh's points to the world
 }
 
-// cylinder is the room that a body takes up.
-type cylinder struct {
-	entity         ecs.Entity
-	feet           geom.Vec
-	radius, height float64
+// setPlace takes the map from the entity's space to the world.
+func (s *solid) setPlace(place *geom.Affine) {
+	s.place = *place
+	s.place.Origin = place.Point(s.mesh.Origin)
 }
 
+func (s *solid) bounds() (center, half geom.Vec) {
+	box := s.mesh.Tree[0].Box()
+	return s.place.Point(box.Centre()), s.place.Half(box.Half())
+}
+
+// at returns an entity's element of a slice, which grows to hold it.
 func at[T any](s *[]T, e ecs.Entity) *T {
 	if n := e.Index() + 1; n > len(*s) {
 		*s = slices.Grow(*s, n-len(*s))[:n]
@@ -45,37 +65,50 @@ func at[T any](s *[]T, e ecs.Entity) *T {
 	return &(*s)[e.Index()]
 }
 
-// SetSolid adds, moves or reshapes an entity's geometry, and reports whether it
-// has or had any that is solid. A nil mesh removes it. Solids of one group move
-// as one: see Push.
-func (w *World) SetSolid(e, group ecs.Entity, m *mesh.Mesh, place *geom.Affine) bool {
-	if m == nil || place.Det() == 0 || !slices.ContainsFunc(m.Runs, func(r mesh.Run) bool { return !r.Material.Passable }) {
-		had := e.Index() < len(w.solids) && w.solids[e.Index()].mesh != nil
-		if had {
-			w.solids[e.Index()] = solid{}
-			w.solidIndex.Remove(e.Index())
-		}
-		return had
+// solidOf returns an entity's solid, or nil.
+func (w *World) solidOf(e ecs.Entity) *solid {
+	if e == ecs.Null || e.Index() >= len(w.solids) || w.solids[e.Index()].entity != e {
+		return nil
+	}
+	return &w.solids[e.Index()]
+}
+
+// SetSolid adds, moves or reshapes an entity's geometry, and reports whether any of it is solid.
+func (w *World) SetSolid(e ecs.Entity, m *mesh.Mesh, place *geom.Affine) bool {
+	isSolid := func(run mesh.Run) bool { return !run.Material.Passable }
+	if m == nil || place.Det() == 0 || !slices.ContainsFunc(m.Runs, isSolid) {
+		w.RemoveSolid(e)
+		return false
 	}
 	s := at(&w.solids, e)
-	s.entity, s.group, s.mesh, s.place = e, group, m, *place
-	s.place.Origin = place.Point(m.Origin)
-	box := m.Tree[0].Box()
-	w.solidIndex.Set(e.Index(), s.place.Point(box.Centre()), s.place.Half(box.Half()))
+	s.entity, s.mesh = e, m
+	s.setPlace(place)
+	w.indexSolid(s)
 	return true
 }
 
-// SetBody says where a body is. Until the next Commit, it can be found up to reach away from there.
-func (w *World) SetBody(e ecs.Entity, b *Body, feet geom.Vec, reach float64) {
-	*at(&w.bodies, e) = cylinder{e, feet, b.Radius, b.height()}
-	w.bodyIndex.Set(e.Index(), feet.Add(geom.Up(b.Height/2)), geom.Vec{X: b.Radius + reach, Y: b.Height/2 + reach, Z: b.Radius + reach})
+func (w *World) indexSolid(s *solid) {
+	w.wakeNearSolid(s.entity)
+	center, half := s.bounds()
+	w.solidIndex.Set(s.entity.Index(), center, half)
+	w.wakeNearSolid(s.entity)
 }
 
-// RemoveBody takes a body away.
-func (w *World) RemoveBody(e ecs.Entity) {
-	if e.Index() < len(w.bodies) && w.bodies[e.Index()].entity == e {
-		w.bodies[e.Index()] = cylinder{}
-		w.bodyIndex.Remove(e.Index())
+// RemoveSolid takes an entity's geometry away, if it has any.
+func (w *World) RemoveSolid(e ecs.Entity) {
+	if s := w.solidOf(e); s != nil {
+		w.wakeNearSolid(e)
+		w.solidIndex.Remove(e.Index())
+		*s = solid{}
+	}
+}
+
+func (w *World) wakeNearSolid(e ecs.Entity) {
+	if w.sleepers == 0 {
+		return
+	}
+	if bounds := w.solidIndex.BoundsOf(e.Index()); bounds != nil && w.bodyIndex.MayTouch(bounds) {
+		w.wakeNear(bounds.Box())
 	}
 }
 
@@ -88,38 +121,75 @@ func (w *World) Commit() {
 // Bounds returns a box around all the solids.
 func (w *World) Bounds() geom.Box { return w.solidIndex.Bounds() }
 
-// BodiesNear calls visit for each body that may touch the box with that centre and half size.
-func (w *World) BodiesNear(centre, half geom.Vec, visit func(ecs.Entity)) {
-	if w.bodyIndex.MayTouch(centre, half) {
-		w.bodyIndex.Overlapping(geom.Around(centre, half), func(id int) { visit(w.bodies[id].entity) })
+// overlapping returns the items of an index that touch a box, in order, since the shape of an index depends on
+// its history. The slice is good until the next call.
+func (w *World) overlapping(index *bvh.Index, box geom.Box) []int {
+	w.found = w.found[:0]
+	index.Overlapping(box, func(id int) { w.found = append(w.found, id) })
+	if len(w.found) > 1 {
+		slices.Sort(w.found)
+	}
+	return w.found
+}
+
+// selection says what to collide with. Its zero value is every solid.
+type selection struct {
+	self         ecs.Entity // a body never collides with itself
+	only, except ecs.Entity // groups of solids
+	// The groups whose turn to push comes after this one's are taken where they were before they moved.
+	rewindAfter ecs.Entity
+	bodies      bool
+}
+
+func (p *selection) takes(s *solid) bool {
+	if p.only != ecs.Null {
+		return s.group == p.only
+	}
+	return s.entity != p.self && (p.except == ecs.Null || s.group != p.except)
+}
+
+// triangleVisitor is given a solid's entity, and the corners of one of its triangles in the world.
+type triangleVisitor func(e ecs.Entity, a, b, c geom.Vec)
+
+// eachTriangle calls visit for each selected triangle whose box touches the given one.
+func (w *World) eachTriangle(box geom.Box, pick *selection, visit triangleVisitor) {
+	for _, id := range w.overlapping(&w.solidIndex, box.Grown(w.moverReach)) {
+		s := &w.solids[id]
+		if !pick.takes(s) {
+			continue
+		}
+		if pick.rewindAfter != ecs.Null && s.group.Index() > pick.rewindAfter.Index() {
+			s = &w.movers[s.mover].before
+		}
+		s.eachTriangle(box, visit)
 	}
 }
 
-// eachTriangle calls visit for each solid triangle whose box touches the given one.
-func (w *World) eachTriangle(box geom.Box, visit func(s *solid, a, b, c geom.Vec)) {
-	w.solidIndex.Overlapping(box, func(id int) {
-		s := &w.solids[id]
-		back := s.place.Inverse()
-		local, shifted := bvh.Enclose(back.Box(box)), s.place.IsShift()
-		s.mesh.Tree.Overlapping(0, &local, func(leaf *bvh.Node) {
-			if s.mesh.Material(leaf.First).Passable {
-				return
+func (s *solid) eachTriangle(box geom.Box, visit triangleVisitor) {
+	toLocal := s.place.Inverse()
+	local, shifted := bvh.Enclose(toLocal.Box(box)), s.place.IsShift()
+	s.mesh.Tree.Overlapping(0, &local, func(leaf *bvh.Node) {
+		if s.mesh.Material(leaf.First).Passable {
+			return
+		}
+		for face := leaf.First; face < leaf.First+leaf.Count; face++ {
+			a, b, c := s.mesh.Corners(face)
+			if shifted {
+				a, b, c = a.Add(s.place.Origin), b.Add(s.place.Origin), c.Add(s.place.Origin)
+			} else {
+				a, b, c = s.place.Point(a), s.place.Point(b), s.place.Point(c)
 			}
-			for face := leaf.First; face < leaf.First+leaf.Count; face++ {
-				a, b, c := s.mesh.Corners(face)
-				if shifted {
-					a, b, c = a.Add(s.place.Origin), b.Add(s.place.Origin), c.Add(s.place.Origin)
-				} else {
-					a, b, c = s.place.Point(a), s.place.Point(b), s.place.Point(c)
-				}
-				if !apart(a.Y, b.Y, c.Y, box.Min.Y, box.Max.Y) && !apart(a.X, b.X, c.X, box.Min.X, box.Max.X) && !apart(a.Z, b.Z, c.Z, box.Min.Z, box.Max.Z) {
-					visit(s, a, b, c)
-				}
+			outside := allOutside(a.Y, b.Y, c.Y, box.Min.Y, box.Max.Y) ||
+				allOutside(a.X, b.X, c.X, box.Min.X, box.Max.X) ||
+				allOutside(a.Z, b.Z, c.Z, box.Min.Z, box.Max.Z)
+			if !outside {
+				visit(s.entity, a, b, c)
 			}
-		})
+		}
 	})
 }
 
-func apart(a, b, c, low, high float64) bool {
+// allOutside reports whether three numbers lie on one side of a range.
+func allOutside(a, b, c, low, high float64) bool {
 	return a < low && b < low && c < low || a > high && b > high && c > high
 }

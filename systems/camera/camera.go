@@ -51,7 +51,8 @@ func shown(w ecs.World) (best *ecs.Entry) {
 }
 
 func (s *state) remember(app *engine.App) error {
-	if s.entry = shown(app.World); s.entry != nil {
+	s.entry = shown(app.World)
+	if s.entry != nil {
 		s.height = c.EyeHeight(s.entry)
 	}
 	return nil
@@ -59,7 +60,8 @@ func (s *state) remember(app *engine.App) error {
 
 func (s *state) look(app *engine.App) error {
 	frame, e := c.Frame.Get(app.World), shown(app.World)
-	if frame.Camera = e; e == nil {
+	frame.Camera = e
+	if e == nil {
 		return nil
 	}
 	camera, height, behind := c.Camera.GetValue(e), c.EyeHeight(e), 1-app.Clock.Alpha
@@ -76,7 +78,9 @@ func (s *state) look(app *engine.App) error {
 		place = c.Drawn.GetValue(e)
 	}
 	size, v := c.Display.Get(app.World).Size, &frame.View
-	*v = cull.Perspective(camera.Frame(&place, height), cmp.Or(camera.FOV, 60), size.X, size.Y)
+	axes := camera.Frame(&place, height)
+	axes.Origin = c.EyePosition(e, &place, height)
+	*v = cull.Perspective(axes, cmp.Or(camera.FOV, 60), size.X, size.Y)
 	v.Near = cmp.Or(camera.Near, clearance*c.Level.Get(app.World).Eye/v.Direction(1, 1).Len())
 	v.Far = cmp.Or(camera.Far, v.Near*depthRange)
 	return nil

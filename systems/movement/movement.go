@@ -40,24 +40,41 @@ func walk(e *ecs.Entry) {
 	}
 	camera.Turn(in.Look, rolled(walker, camera))
 
-	velocity := wish(walker, in, camera)
-	if walker.Walked = 0; e.HasComponent(c.Body) {
-		body := c.Body.Get(e)
-		if body.Stoop > 0 {
-			velocity = velocity.Mul(crouchSpeed)
-		}
-		body.Wish, body.Flying = velocity.Mgl(), walker.Flying
-		body.Jump, body.Crouch = in.Pressed(c.Jump) && !walker.Flying, in.Held(c.Crouch) && !walker.Flying
-	} else if velocity != (geom.Vec{}) {
-		c.Transform.Get(e).Translate(velocity.Mul(engine.TickSeconds).Mgl())
-		if !walker.Flying {
-			walker.Walked = velocity.Len() * engine.TickSeconds
-		}
-		if walker.Classic {
-			walker.Walked = math.Copysign(walker.Walked, in.Axis(c.Forward, c.Back))
-		}
+	walker.Walked = 0
+	if e.HasComponent(c.Body) {
+		steerBody(e, walker, in, camera)
+	} else {
+		translate(e, walker, in, camera)
 	}
 	turn(walker, in, camera)
+}
+
+func steerBody(e *ecs.Entry, walker *c.WalkerData, in *c.InputData, camera *c.CameraData) {
+	body, world := c.Body.Get(e), c.WorldOf(e)
+	velocity := wishVelocity(walker, in, camera, &world)
+	if body.Stoop > 0 {
+		velocity = velocity.Mul(crouchSpeed)
+	}
+	body.Wish = velocity.Mgl()
+	body.Flying = walker.Flying
+	body.Jump = in.Pressed(c.Jump) && !walker.Flying
+	body.Crouch = in.Held(c.Crouch) && !walker.Flying
+}
+
+// translate moves a walker that has no body, in its parent's space.
+func translate(e *ecs.Entry, walker *c.WalkerData, in *c.InputData, camera *c.CameraData) {
+	local := c.Transform.Peek(e).Affine()
+	step := wishVelocity(walker, in, camera, &local).Mul(engine.TickSeconds)
+	if step == (geom.Vec{}) {
+		return
+	}
+	c.Transform.Get(e).Translate(step.Mgl())
+	if !walker.Flying {
+		walker.Walked = step.Len()
+	}
+	if walker.Classic {
+		walker.Walked = math.Copysign(walker.Walked, in.Axis(c.Forward, c.Back))
+	}
 }
 
 // rolled reports whether a flyer has left the upright, and so turns about its own axes.
@@ -65,34 +82,51 @@ func rolled(walker *c.WalkerData, camera *c.CameraData) bool {
 	return walker.Flying && camera.Roll != 0
 }
 
-// wish returns the velocity that the input asks for.
-func wish(walker *c.WalkerData, in *c.InputData, camera *c.CameraData) geom.Vec {
-	way := geom.Vec{X: in.Axis(c.Right, c.Left), Z: in.Axis(c.Back, c.Forward)}
-	facing := c.CameraData{Yaw: camera.Yaw}
+// wishVelocity returns the velocity that the input asks for, in the space that place maps the entity to.
+func wishVelocity(walker *c.WalkerData, in *c.InputData, camera *c.CameraData, place *geom.Affine) geom.Vec {
+	stick := geom.Vec{X: in.Axis(c.Right, c.Left), Z: in.Axis(c.Back, c.Forward)}
 	if walker.Flying {
-		way.Y, facing = in.Axis(c.Jump, c.Crouch), *camera
+		stick.Y = in.Axis(c.Jump, c.Crouch)
+	}
+	if stick == (geom.Vec{}) {
+		return stick
+	}
+	var axes geom.Affine
+	if walker.Flying {
+		axes = camera.Frame(place, 0)
+	} else {
+		heading := c.CameraData{Yaw: camera.Yaw}
+		axes.Z = heading.Frame(place, 0).Z.Level().Unit()
+		axes.X = geom.Up(1).Cross(axes.Z)
 	}
 	speed := walker.Speed
 	if in.Held(c.Run) {
 		speed = walker.RunSpeed
 	}
-	axes := facing.Orientation()
-	return axes.Direction(way).Mul(speed / max(1, way.Len()))
+	return axes.Direction(stick).Mul(speed / max(1, stick.Len()))
 }
 
+// rightingSpeed is how much faster than it turns a walker comes upright again.
+const rightingSpeed = 3
+
+// turn turns and rolls the camera by the keys.
 func turn(walker *c.WalkerData, in *c.InputData, camera *c.CameraData) {
-	step, before := walker.TurnSpeed/engine.TickRate, *camera
-	camera.Swing = script.Look{Yaw: step * in.Axis(c.TurnLeft, c.TurnRight), Pitch: step * in.Axis(c.LookUp, c.LookDown)}
-	if camera.Turn(camera.Swing, rolled(walker, camera)); !rolled(walker, camera) {
-		camera.Swing.Pitch = camera.Pitch - before.Pitch
+	step, pitchBefore := walker.TurnSpeed/engine.TickRate, camera.Pitch
+	// Products are converted so that no build fuses them with a sum: see package geom.
+	by := func(plus, minus c.Action) float64 { return float64(step * in.Axis(plus, minus)) }
+	camera.Swing = script.Look{Yaw: by(c.TurnLeft, c.TurnRight), Pitch: by(c.LookUp, c.LookDown)}
+	camera.Turn(camera.Swing, rolled(walker, camera))
+	if !rolled(walker, camera) {
+		camera.Swing.Pitch = camera.Pitch - pitchBefore
 	}
 	if walker.Flying {
-		camera.Roll += step * in.Axis(c.RollLeft, c.RollRight)
-	} else { // back on its feet, it rights itself
+		camera.Roll += by(c.RollLeft, c.RollRight)
+	} else {
 		camera.Roll = math.Remainder(camera.Roll, 360)
-		camera.Roll -= max(-3*step, min(3*step, camera.Roll))
+		camera.Roll -= max(-rightingSpeed*step, min(rightingSpeed*step, camera.Roll))
 	}
-	if camera.Yaw = math.Remainder(camera.Yaw, 360); camera.Yaw == -180 {
+	camera.Yaw = math.Remainder(camera.Yaw, 360)
+	if camera.Yaw == -180 {
 		camera.Yaw = 180
 	}
 }

@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"cmp"
 	"slices"
 
 	c "github.com/warren/warren/components"
@@ -10,93 +11,142 @@ import (
 )
 
 // movedSolid is a solid, and the entity whose move took it along: itself, or one above it.
-type movedSolid struct{ root, solid *ecs.Entry }
+type movedSolid struct{ mover, solid *ecs.Entry }
 
-// pushed is where a mover would put a body.
-type pushed struct {
-	body    *ecs.Entry
-	feet    geom.Vec
-	carried bool
+// push is where a mover would put a body.
+type push struct {
+	body     *ecs.Entry
+	from, to geom.Vec
+	carried  bool
 }
 
-func moved(e *ecs.Entry, tick int) bool {
-	return e.HasComponent(c.Motion) && c.Motion.Get(e).Tick == tick && !c.Motion.Get(e).From.Equal(c.Placed.Peek(e))
+func byIndex(a, b *ecs.Entry) int { return cmp.Compare(a.Entity().Index(), b.Entity().Index()) }
+
+// pushBodies lets each mover in turn carry and shove the bodies near it.
+func (s *state) pushBodies(tick int) {
+	moved := s.movedNearBodies(tick)
+	for _, m := range moved {
+		s.solids.MarkMoved(m.solid.Entity(), m.mover.Entity(), &c.Motion.Get(m.solid).From)
+	}
+	for len(moved) > 0 {
+		count := 1
+		for count < len(moved) && moved[count].mover == moved[0].mover {
+			count++
+		}
+		s.pushWith(moved[0].mover, moved[:count])
+		moved = moved[count:]
+	}
+	s.solids.EndPushes()
+}
+
+// movedNearBodies returns all the solids of the movers that have come near a body, sorted by mover.
+func (s *state) movedNearBodies(tick int) []movedSolid {
+	s.movers = s.movers[:0]
+	for i := range s.moved {
+		m := &s.moved[i]
+		// One that was listed before the tick may have been removed or put back since.
+		if !hasMoved(m.solid, tick) || !m.solid.HasComponent(c.Triangles) || c.Triangles.Peek(m.solid).Mesh == nil {
+			continue
+		}
+		m.mover = cmp.Or(s.ancestors.of(c.Parent(m.solid)).topMover, m.solid)
+		near := false
+		s.eachBodyNear(m.solid, func(ecs.Entity) { near = true })
+		if near {
+			s.movers = append(s.movers, m.mover)
+		}
+	}
+	if len(s.movers) == 0 {
+		return nil
+	}
+	slices.SortFunc(s.movers, byIndex)
+	s.moved = slices.DeleteFunc(s.moved, func(m movedSolid) bool {
+		if m.mover == nil {
+			return true
+		}
+		_, near := slices.BinarySearchFunc(s.movers, m.mover, byIndex)
+		return !near
+	})
+	slices.SortFunc(s.moved, func(a, b movedSolid) int {
+		return cmp.Or(byIndex(a.mover, b.mover), byIndex(a.solid, b.solid))
+	})
+	return slices.Compact(s.moved)
 }
 
 // eachBodyNear calls visit for the bodies that a solid may have touched on its way.
 func (s *state) eachBodyNear(solid *ecs.Entry, visit func(ecs.Entity)) {
 	bounds := c.Triangles.Peek(solid).Mesh.Bounds()
-	centre, half, from, to := bounds.Centre(), bounds.Half(), &c.Motion.Get(solid).From, c.Placed.Peek(solid)
-	start, end := from.Point(centre), to.Point(centre)
-	s.solids.BodiesNear(start.Lerp(end, 0.5), from.Half(half).Max(to.Half(half)).AddScaled(end.Sub(start).Abs(), 0.5), visit)
+	center, half := bounds.Centre(), bounds.Half()
+	from, to := &c.Motion.Get(solid).From, c.Placed.Peek(solid)
+	start, end := from.Point(center), to.Point(center)
+	swept := from.Half(half).Max(to.Half(half)).AddScaled(end.Sub(start).Abs(), 0.5)
+	s.solids.BodiesNear(start.Lerp(end, 0.5), swept, visit)
 }
 
-func (s *state) pushAll() {
-	s.roots = s.roots[:0]
-	for _, m := range s.moved {
-		s.eachBodyNear(m.solid, func(ecs.Entity) {
-			if !slices.Contains(s.roots, m.root) {
-				s.roots = append(s.roots, m.root)
-			}
-		})
-	}
-	for _, root := range s.roots {
-		s.push(root)
-	}
-}
-
-// push carries and shoves the bodies near what has moved or, if one is trapped, takes the move back.
-func (s *state) push(mover *ecs.Entry) {
-	w, root := mover.World, mover.Entity()
-	s.pushed = s.pushed[:0]
-	for _, m := range s.moved {
-		if m.root == mover {
-			s.eachBodyNear(m.solid, func(body ecs.Entity) {
-				if p := (pushed{body: w.Entry(body)}); !slices.Contains(s.pushed, p) {
-					s.pushed = append(s.pushed, p)
-				}
-			})
-		}
-	}
-	if c.Motion.Get(mover).From.Det() == 0 {
+// pushWith carries and shoves the bodies near a mover's solids or, if one is trapped, takes the move back.
+func (s *state) pushWith(mover *ecs.Entry, solids []movedSolid) {
+	from := &c.Motion.Get(mover).From
+	if from.Det() == 0 {
 		return
 	}
-	back := c.Motion.Get(mover).From.Inverse()
+	back := from.Inverse()
 	move := c.Placed.Peek(mover).Mul(&back)
-	for i := range s.pushed {
-		p, fits := &s.pushed[i], true
-		if p.feet = feet(p.body); !c.Within(p.body, mover) { // a child has been moved already
-			b := c.Body.Get(p.body)
-			p.carried = s.solids.Carries(root, b)
-			p.feet, fits = s.solids.Push(p.body.Entity(), b, p.feet, root, &move, engine.TickSeconds)
-		}
+	s.listPushes(mover, solids)
+	for i := range s.pushes {
+		p := &s.pushes[i]
+		body := c.Body.Get(p.body)
+		to, fits := s.solids.Push(p.body.Entity(), body, p.from, mover.Entity(), &move)
 		if !fits {
-			s.undo(mover)
-			c.Blocked.Publish(w, c.Contact{Entity: root, Body: p.body.Entity()})
+			s.undo(mover, solids)
+			c.Blocked.Publish(mover.World, c.Contact{Entity: mover.Entity(), Body: p.body.Entity()})
 			return
 		}
+		p.to = to
+		p.carried = s.solids.Carries(mover.Entity(), body)
 	}
-	for _, p := range s.pushed {
-		c.MoveTo(p.body, p.feet.Mgl())
-		if p.carried && p.body.HasComponent(c.Camera) {
-			turn := move.Yaw()
-			c.Camera.Get(p.body).Yaw += turn
-			c.Camera.Get(p.body).Swing.Yaw += turn
-		}
+	for i := range s.pushes {
+		s.apply(&s.pushes[i], &move)
 	}
 }
 
-func (s *state) undo(mover *ecs.Entry) {
+// listPushes lists the bodies near a mover's solids, once each and in order. Its children have moved with it already.
+func (s *state) listPushes(mover *ecs.Entry, solids []movedSolid) {
+	s.pushes = s.pushes[:0]
+	for _, m := range solids {
+		s.eachBodyNear(m.solid, func(body ecs.Entity) {
+			s.pushes = append(s.pushes, push{body: mover.World.Entry(body)})
+		})
+	}
+	slices.SortFunc(s.pushes, func(a, b push) int { return byIndex(a.body, b.body) })
+	s.pushes = slices.DeleteFunc(slices.Compact(s.pushes), func(p push) bool { return c.Within(p.body, mover) })
+	for i := range s.pushes {
+		s.pushes[i].from = feet(s.pushes[i].body)
+	}
+}
+
+func (s *state) apply(p *push, move *geom.Affine) {
+	body := c.Body.Get(p.body)
+	if p.carried {
+		body.Memory.Drift = move.Point(p.from).Sub(p.from).Mul(engine.TickRate)
+	}
+	if p.carried && p.body.HasComponent(c.Camera) {
+		camera, turn := c.Camera.Get(p.body), move.Yaw()
+		camera.Yaw += turn
+		camera.Swing.Yaw += turn
+	}
+	if p.to != p.from {
+		c.MoveTo(p.body, s.solids.FinishPush(p.body.Entity(), body, p.from, p.to).Mgl())
+	}
+}
+
+func (s *state) undo(mover *ecs.Entry, solids []movedSolid) {
 	local := c.Motion.Get(mover).From
-	if p := c.Parent(mover); p != nil {
-		above := c.Placed.Peek(p).Inverse()
-		local = above.Mul(&local)
+	if parent := c.Parent(mover); parent != nil {
+		toParent := c.Placed.Peek(parent).Inverse()
+		local = toParent.Mul(&local)
 	}
 	c.Transform.Get(mover).Matrix = local.Mat4()
-	for _, m := range s.moved {
-		if m.root == mover {
-			s.solids.SetSolid(m.solid.Entity(), mover.Entity(), c.Triangles.Peek(m.solid).Mesh, &c.Motion.Get(m.solid).From)
-		}
+	for _, m := range solids {
+		s.solids.UndoMove(m.solid.Entity())
+		c.Placed.Get(m.solid) // counts as a change, so that the next tick reads its place again
 	}
-	s.solids.Commit()
 }

@@ -1,8 +1,13 @@
 // Package physics makes the world solid: it keeps components.Solids up to date,
 // lets moving geometry carry and push bodies, and moves each components.Body.
+//
+// It carries nothing from one tick to the next but what can be worked out from
+// the components, so a game goes on the same after it is saved and loaded.
 package physics
 
 import (
+	"fmt"
+
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/collide"
@@ -11,7 +16,7 @@ import (
 	"github.com/warren/warren/engine/geom"
 )
 
-// Plugin adds the systems "physics.start" and "physics".
+// Plugin adds the systems "physics.start", "physics.before-tick" and "physics".
 type Plugin struct{}
 
 // Requires names the plugins that load and place what is solid.
@@ -20,12 +25,15 @@ func (Plugin) Requires() []string { return []string{"transform", "scene"} }
 // Build adds the plugin to an app.
 func (Plugin) Build(app *engine.App) error {
 	s := &state{
-		solids:  c.Solids.Get(app.World),
-		changes: ecs.NewChanges(c.Triangles, c.Placed),
-		comings: ecs.NewChanges(c.Body),
+		solids:       c.Solids.Get(app.World),
+		solidChanges: ecs.NewChanges(c.Triangles, c.Placed),
+		bodyChanges:  ecs.NewChanges(c.Body),
 	}
 	app.Add(
-		engine.System{Name: "physics.start", Stage: engine.Startup, After: []string{"transform.start"}, Run: s.start},
+		engine.System{Name: "physics.start", Stage: engine.Startup, After: []string{"transform.start"}, Run: s.refresh},
+		engine.System{
+			Name: "physics.before-tick", Stage: engine.PreTick, After: []string{"transform.before-tick"}, Run: s.refresh,
+		},
 		engine.System{Name: "physics", Stage: engine.Physics, After: []string{"transform.before-physics"}, Run: s.tick})
 	return nil
 }
@@ -33,50 +41,49 @@ func (Plugin) Build(app *engine.App) error {
 var bodies = ecs.NewQuery(filter.Contains(c.Body, c.Transform))
 
 type state struct {
-	solids           *collide.World
-	changes, comings *ecs.Changes
-	stirred          bool         // some solid has changed in this tick, so no body may rest
-	moved            []movedSolid // in this tick
-	roots            []*ecs.Entry // of those that came near a body
-	pushed           []pushed
+	solids       *collide.World
+	solidChanges *ecs.Changes
+	bodyChanges  *ecs.Changes
+	ancestors    ancestorCache
+
+	moved  []movedSolid // in this tick
+	movers []*ecs.Entry // the roots of those that came near a body
+	pushes []push
 }
 
-func (s *state) start(app *engine.App) error {
-	s.sync(app)
+// refresh shows queries what has changed since the last Physics stage. Without it, the first tick after a load
+// would see the world as it was before.
+func (s *state) refresh(app *engine.App) error {
+	s.moved = s.moved[:0]
+	s.syncSolids(app)
+	for e := range bodies.Iter(app.World) {
+		if err := s.solids.PlaceBody(e.Entity(), c.Body.Get(e), feet(e)); err != nil {
+			return bodyError(e, err)
+		}
+	}
+	s.solids.Commit()
 	return nil
 }
 
 func (s *state) tick(app *engine.App) error {
-	s.sync(app)
-	s.pushAll()
+	s.syncSolids(app)
+	for e := range bodies.Iter(app.World) {
+		if err := s.solids.SetBody(e.Entity(), c.Body.Get(e), feet(e), engine.TickSeconds); err != nil {
+			return bodyError(e, err)
+		}
+	}
+	s.solids.Commit()
+	s.pushBodies(app.Clock.Tick)
 	lowest := s.solids.Bounds().Min.Y
 	for e := range bodies.Iter(app.World) {
-		s.move(e, app.Clock.Tick, lowest)
+		s.move(e, lowest)
 	}
 	return nil
 }
 
-// sync tells the solids what has changed.
-func (s *state) sync(app *engine.App) {
-	s.moved, s.stirred = s.moved[:0], false
-	for e := range s.comings.Drain(app.World) {
-		if s.stirred = true; !e.HasComponent(c.Body) {
-			s.solids.RemoveBody(e.Entity())
-		}
-		if e.HasComponent(c.Triangles) {
-			c.Triangles.Get(e) // it has begun or ceased to be only a look
-		}
-	}
-	for e := range s.changes.Drain(app.World) {
-		s.syncSolid(e, app.Clock.Tick)
-	}
-	for e := range bodies.Iter(app.World) {
-		b := c.Body.Get(e)
-		s.solids.SetBody(e.Entity(), b, feet(e), b.Reach(engine.TickSeconds)+b.Radius+b.Step)
-	}
-	s.solids.Commit()
-}
+func bodyError(e *ecs.Entry, err error) error { return fmt.Errorf("%s: %w", c.Describe(e), err) }
 
+// feet returns where a body is in the world.
 func feet(e *ecs.Entry) geom.Vec {
 	if t := c.Transform.Peek(e); t.Parent == ecs.Null {
 		return geom.V(t.Position())
@@ -84,45 +91,56 @@ func feet(e *ecs.Entry) geom.Vec {
 	return c.WorldOf(e).Origin
 }
 
+// syncSolids tells the solids what geometry has changed and what bodies have gone.
+func (s *state) syncSolids(app *engine.App) {
+	s.ancestors.reset(app.Clock.Tick)
+	for e := range s.bodyChanges.Drain(app.World) {
+		if !e.HasComponent(c.Body) {
+			s.solids.RemoveBody(e.Entity())
+		}
+		s.syncSolid(e, app.Clock.Tick) // a body's own triangles are not solid
+	}
+	for e := range s.solidChanges.Drain(app.World) {
+		if !e.HasComponent(c.Transform) {
+			s.solids.RemoveBody(e.Entity())
+		}
+		s.syncSolid(e, app.Clock.Tick)
+	}
+}
+
 var identity = geom.Identity()
 
 func (s *state) syncSolid(e *ecs.Entry, tick int) {
-	solid, root := e.HasComponent(c.Triangles) && c.Triangles.Peek(e).Mesh != nil, e
-	for p := e; p != nil && solid; p = c.Parent(p) {
-		if solid = !p.HasComponent(c.Body); moved(p, tick) {
-			root = p
-		}
-	}
-	if !solid {
-		s.stirred = s.solids.SetSolid(e.Entity(), ecs.Null, nil, nil) || s.stirred
+	if !e.HasComponent(c.Triangles) || e.HasComponent(c.Body) || s.ancestors.of(c.Parent(e)).hasBody {
+		s.solids.RemoveSolid(e.Entity())
 		return
 	}
-	m, place := c.Triangles.Peek(e).Mesh, &identity
+	place := &identity
 	if e.HasComponent(c.Placed) {
 		place = c.Placed.Peek(e)
 	}
-	if s.stirred = s.solids.SetSolid(e.Entity(), root.Entity(), m, place) || s.stirred; moved(e, tick) {
-		s.moved = append(s.moved, movedSolid{root, e})
+	if s.solids.SetSolid(e.Entity(), c.Triangles.Peek(e).Mesh, place) && hasMoved(e, tick) {
+		s.moved = append(s.moved, movedSolid{solid: e})
 	}
 }
 
 // fallDepth is how far below the lowest solid, in its own heights, a body has left the world.
 const fallDepth = 8
 
-func (s *state) move(e *ecs.Entry, tick int, lowest float64) {
-	b := c.Body.Get(e)
-	disturbed := !e.HasComponent(c.Motion) || c.MovedLately(e, tick)
-	if b.Resting() && !s.stirred && !disturbed && !e.World.Entry(b.Ground).HasComponent(c.Body) {
-		return
-	}
-	from := feet(e)
-	to := s.solids.Move(e.Entity(), b, from, engine.TickSeconds)
+func (s *state) move(e *ecs.Entry, lowest float64) {
+	body, from := c.Body.Get(e), feet(e)
+	to := s.solids.Move(e.Entity(), body, from, engine.TickSeconds)
 	if to != from {
 		c.MoveTo(e, to.Mgl())
 	}
-	if limit := lowest - fallDepth*b.Height; to.Y < limit && !b.Flying && (from.Y >= limit || e.HasComponent(c.Home)) {
-		if c.Fell.Publish(e.World, e.Entity()); e.HasComponent(c.Home) {
-			c.SendTo(e, c.Home.GetValue(e))
-		}
+	limit := lowest - fallDepth*body.Height
+	if to.Y >= limit || body.Flying {
+		return
+	}
+	if e.HasComponent(c.Home) {
+		c.Fell.Publish(e.World, e.Entity())
+		c.SendTo(e, c.Home.GetValue(e))
+	} else if from.Y >= limit {
+		c.Fell.Publish(e.World, e.Entity())
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/warren/warren/engine/geom"
 )
 
-// Plugin adds the systems "portal.start", "portal.sync", "portal" and "portal.view".
+// Plugin adds the systems "portal.start", "portal.before-tick", "portal.sync", "portal" and "portal.view".
 type Plugin struct{}
 
 // Requires names the plugins whose bodies and view it carries through.
@@ -22,7 +22,13 @@ func (Plugin) Build(app *engine.App) error {
 	s := &state{changes: ecs.NewChanges(c.Opening)}
 	app.Add(
 		engine.System{Name: "portal.start", Stage: engine.Startup, After: []string{"transform.start"}, Run: s.sync},
-		engine.System{Name: "portal.sync", Stage: engine.Physics, After: []string{"transform.before-physics"}, Before: []string{"physics"}, Run: s.sync},
+		engine.System{
+			Name: "portal.before-tick", Stage: engine.PreTick, After: []string{"transform.before-tick"}, Run: s.sync,
+		},
+		engine.System{
+			Name: "portal.sync", Stage: engine.Physics, Run: s.sync,
+			After: []string{"transform.before-physics"}, Before: []string{"physics"},
+		},
 		engine.System{Name: "portal", Stage: engine.Physics, After: []string{"physics"}, Run: s.cross},
 		engine.System{Name: "portal.view", Stage: engine.Transform, After: []string{"camera"}, Run: s.view})
 	return nil
@@ -72,20 +78,9 @@ func (s *state) cross(app *engine.App) error {
 		if crossing.Portal == ecs.Null {
 			continue
 		}
-		// Its last place goes through too, so that frames between the ticks follow the same path.
-		if e.HasComponent(c.Motion) {
-			motion, from := c.Motion.Get(e), c.Placed.GetValue(e)
-			if motion.Tick == app.Clock.Tick {
-				from = motion.From
-			}
-			from.Origin = crossing.Carry(from.Origin)
-			*motion = c.MotionData{From: from, Tick: app.Clock.Tick}
-		}
+		carryMotion(e, crossing, app.Clock.Tick)
 		if e.HasComponent(c.Camera) {
-			camera := c.Camera.Get(e)
-			axes := camera.Orientation()
-			axes = crossing.Passage.Mul(&axes)
-			camera.SetOrientation(&axes)
+			turnCamera(e, &crossing.Passage)
 			s.tick, s.exit, s.back = app.Clock.Tick, crossing.Exit, crossing.Passage.Inverse()
 		} else {
 			c.Transform.Get(e).Rotate(crossing.Passage.Yaw(), geom.Up(1).Mgl())
@@ -93,6 +88,29 @@ func (s *state) cross(app *engine.App) error {
 		c.Crossed.Publish(app.World, c.Contact{Entity: crossing.Portal, Body: e.Entity()})
 	}
 	return nil
+}
+
+// carryMotion takes a body's last place through the portal too, so that frames between the ticks follow its path.
+func carryMotion(e *ecs.Entry, crossing *collide.Crossing, tick int) {
+	if !e.HasComponent(c.Motion) {
+		return
+	}
+	motion := c.Motion.Get(e)
+	if motion.Tick != tick {
+		motion.From, motion.Tick = c.Placed.GetValue(e), tick
+	}
+	motion.From.Origin = crossing.Carry(motion.From.Origin)
+}
+
+// turnCamera turns the way that a camera faces in the world. Its angles are on top of its entity's own rotation.
+func turnCamera(e *ecs.Entry, passage *geom.Affine) {
+	camera, world := c.Camera.Get(e), c.WorldOf(e)
+	axes := camera.Frame(&world, 0)
+	axes = passage.Mul(&axes)
+	toEntity := world.Inverse()
+	axes = toEntity.Mul(&axes)
+	axes.Orthonormalize()
+	camera.SetOrientation(&axes)
 }
 
 // view takes the view back, in a frame that shows a moment before its camera went through.

@@ -4,8 +4,11 @@
 package transform
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
@@ -13,19 +16,24 @@ import (
 	"github.com/warren/warren/engine/geom"
 )
 
-// Plugin adds the systems "transform.start", "transform.before-physics",
-// "transform.after-physics" and "transform".
+// Plugin adds the systems "transform.start", "transform.before-tick",
+// "transform.before-physics", "transform.after-physics" and "transform".
 type Plugin struct{}
 
 // Build adds the plugin to an app.
 func (Plugin) Build(app *engine.App) error {
-	h := &hierarchy{changes: ecs.NewChanges(components.Transform)}
-	inTick := func(app *engine.App) error { return h.settle(app, false) }
+	h := &hierarchy{
+		changes:        ecs.NewChanges(components.Transform),
+		bodyChanges:    ecs.NewChanges(components.Body),
+		drawnSinceTick: true,
+	}
+	inTick := func(app *engine.App) error { return h.update(app, false) }
 	start := engine.System{Name: "transform.start", Stage: engine.Startup, Run: inTick}
 	if app.Has("scene") {
 		start.After = []string{"scene.spawn"}
 	}
 	app.Add(start,
+		engine.System{Name: "transform.before-tick", Stage: engine.PreTick, Run: h.beforeTick},
 		engine.System{Name: "transform.before-physics", Stage: engine.Physics, Run: inTick},
 		engine.System{Name: "transform.after-physics", Stage: engine.PostTick, Run: inTick},
 		engine.System{Name: "transform", Stage: engine.Transform, Run: h.frame})
@@ -33,11 +41,18 @@ func (Plugin) Build(app *engine.App) error {
 }
 
 type hierarchy struct {
-	changes *ecs.Changes
-	nodes   []*node // by Entity.Index
-	spare   []node
-	moving  []*node // whose Drawn is not yet their Placed
-	tick    int
+	changes     *ecs.Changes
+	bodyChanges *ecs.Changes
+	nodes       []*node // by Entity.Index
+	spare       []node
+	moving      []*node // whose Drawn is not yet their Placed
+	branches    []*node // changed nodes with children, which wait for their ancestors
+	orphans     []*ecs.Entry
+
+	tick           int // the clock's, at the last update
+	pass           int // counts updates
+	drawnSinceTick bool
+	err            error
 }
 
 // node is what is remembered of an entity that has a Transform.
@@ -47,12 +62,27 @@ type node struct {
 	placed                        *geom.Affine // nil until it is first placed
 	parent, child, next, previous *node
 	motion                        *components.MotionData
+	visited                       int  // the pass in which its ancestors were last brought up to date
+	dirty                         bool // it waits in branches
 	listed                        bool // in moving
 }
 
-// settle brings Placed up to date. Outside a tick, changes are jumps.
-func (h *hierarchy) settle(app *engine.App, jump bool) error {
-	h.tick = app.Clock.Tick
+func (h *hierarchy) beforeTick(app *engine.App) error {
+	// What the last tick changed at its very end is a jump, whether or not a frame came between the two.
+	jump := !h.drawnSinceTick
+	h.drawnSinceTick = false
+	h.tick++
+	return h.update(app, jump)
+}
+
+// update brings Placed up to date. A jump is a change that is not drawn as a movement, and carries nobody.
+func (h *hierarchy) update(app *engine.App, jump bool) error {
+	if h.tick != app.Clock.Tick {
+		h.restartClock(app.Clock.Tick)
+		jump = true
+	}
+	h.pass++
+	h.branches, h.err = h.branches[:0], nil
 	for e := range h.changes.Drain(app.World) {
 		if !e.HasComponent(components.Transform) {
 			h.forget(e)
@@ -62,28 +92,88 @@ func (h *hierarchy) settle(app *engine.App, jump bool) error {
 		if err != nil {
 			return err
 		}
+		if n.child == nil {
+			h.place(n, jump)
+		} else {
+			n.dirty = true
+			h.branches = append(h.branches, n)
+		}
+	}
+	for _, n := range h.branches {
+		h.placeFromTop(n, jump)
+	}
+	// Adding or removing a Body changes whether the triangles below it collide.
+	for e := range h.bodyChanges.Drain(app.World) {
+		if n := h.lookup(e); n != nil && n.child != nil {
+			n.touchPlaced()
+		}
+	}
+	return h.err
+}
+
+// restartClock follows a clock that has been set, as by loading a game. Every Motion becomes a jump in that
+// tick, since an old one could else be taken for a move in some tick to come.
+func (h *hierarchy) restartClock(tick int) {
+	h.tick = tick
+	for _, n := range h.nodes {
+		if n != nil && n.placed != nil && n.entry.HasComponent(components.Motion) {
+			n.motion.From, n.motion.Tick = *n.placed, tick
+		}
+	}
+}
+
+// placeFromTop places the changed nodes above a node, from the top down, and then the node. In any other order, a
+// chain in which every link has moved would be placed once for each link.
+func (h *hierarchy) placeFromTop(n *node, jump bool) {
+	if n == nil || n.visited == h.pass {
+		return
+	}
+	n.visited = h.pass
+	h.placeFromTop(n.parent, jump)
+	if n.dirty {
 		h.place(n, jump)
+	}
+}
+
+// touchPlaced makes Placed count as changed for a node and all below it.
+func (n *node) touchPlaced() {
+	if n.placed != nil && n.entry.HasComponent(components.Placed) {
+		components.Placed.Get(n.entry)
+	}
+	for child := n.child; child != nil; child = child.next {
+		child.touchPlaced()
+	}
+}
+
+// lookup returns an entity's node, or nil.
+func (h *hierarchy) lookup(e *ecs.Entry) *node {
+	if i := e.Entity().Index(); i < len(h.nodes) && h.nodes[i] != nil && h.nodes[i].entry == e {
+		return h.nodes[i]
 	}
 	return nil
 }
 
 // find returns an entity's node, making it if need be.
 func (h *hierarchy) find(e *ecs.Entry) *node {
+	const block = 64 // nodes that are allocated at once
+	if n := h.lookup(e); n != nil {
+		return n
+	}
 	i := e.Entity().Index()
 	if i >= len(h.nodes) {
 		h.nodes = slices.Grow(h.nodes, i+1-len(h.nodes))[:i+1]
 	}
-	if n := h.nodes[i]; n != nil && n.entry == e {
-		return n
-	} else if n != nil {
-		h.forget(n.entry)
+	if old := h.nodes[i]; old != nil {
+		h.forget(old.entry)
 	}
 	if len(h.spare) == 0 {
-		h.spare = make([]node, 64)
+		h.spare = make([]node, block)
 	}
-	h.nodes[i], h.spare = &h.spare[0], h.spare[1:]
-	h.nodes[i].entry, h.nodes[i].local = e, components.Transform.Peek(e)
-	return h.nodes[i]
+	n := &h.spare[0]
+	h.spare = h.spare[1:]
+	n.entry, n.local = e, components.Transform.Peek(e)
+	h.nodes[i] = n
+	return n
 }
 
 // attach returns an entity's node, under the node of its parent.
@@ -94,6 +184,9 @@ func (h *hierarchy) attach(e *ecs.Entry) (*node, error) {
 		return n, nil
 	}
 	n.detach()
+	if n.placed != nil {
+		n.touchPlaced() // even where nothing moves, it may have come under a Body or left one
+	}
 	if want == ecs.Null {
 		return n, nil
 	}
@@ -106,10 +199,12 @@ func (h *hierarchy) attach(e *ecs.Entry) (*node, error) {
 	parent := h.find(above)
 	for p := parent; p != nil && (p == n || n.child != nil); p = p.parent {
 		if p == n {
-			return nil, fmt.Errorf("transform: %v is its own ancestor", e.Entity())
+			return nil, fmt.Errorf("%s is its own ancestor", components.Describe(e))
 		}
 	}
-	if n.parent, n.next, parent.child = parent, parent.child, n; n.next != nil {
+	n.parent, n.next = parent, parent.child
+	parent.child = n
+	if n.next != nil {
 		n.next.previous = n
 	}
 	return n, nil
@@ -129,41 +224,60 @@ func (n *node) detach() {
 
 // forget lets go of an entity that has lost its Transform. If it is dead, its children die too.
 func (h *hierarchy) forget(e *ecs.Entry) {
-	i := e.Entity().Index()
-	if i >= len(h.nodes) || h.nodes[i] == nil || h.nodes[i].entry != e {
+	n := h.lookup(e)
+	if n == nil {
 		return
 	}
-	n := h.nodes[i]
+	h.orphans = h.orphans[:0]
 	for n.child != nil {
 		child := n.child
-		if child.detach(); !child.entry.HasComponent(components.Transform) || child.local.Parent != e.Entity() {
-			continue
-		}
-		if components.Transform.Get(child.entry).Parent = ecs.Null; !e.Valid() {
-			child.entry.Remove()
+		child.detach()
+		if child.entry.HasComponent(components.Transform) && child.local.Parent == e.Entity() {
+			components.Transform.Get(child.entry).Parent = ecs.Null
+			h.orphans = append(h.orphans, child.entry)
 		}
 	}
 	n.detach()
-	h.nodes[i], *n = nil, node{}
+	*n = node{}
+	h.nodes[e.Entity().Index()] = nil
 	e.RemoveComponent(components.Placed)
 	e.RemoveComponent(components.Drawn)
 	e.RemoveComponent(components.Motion)
+	if !e.Valid() {
+		h.removeOrphans()
+	}
+}
+
+// removeOrphans goes by index, and not by when they were attached: the order decides which indices new entities get.
+func (h *hierarchy) removeOrphans() {
+	slices.SortFunc(h.orphans, func(a, b *ecs.Entry) int { return b.Entity().Index() - a.Entity().Index() })
+	for _, orphan := range h.orphans {
+		orphan.Remove()
+	}
+	clear(h.orphans)
 }
 
 // place recomputes a node and, if it has moved, all below it. One whose parent
 // is not placed yet waits for that.
 func (h *hierarchy) place(n *node, jump bool) {
+	n.dirty = false
 	if !n.entry.HasComponent(components.Transform) || n.parent != nil && n.parent.placed == nil {
 		return
 	}
 	var world geom.Affine
-	if world.SetMat4(&n.local.Matrix); n.local.Matrix[15] == 0 {
+	world.SetMat4(&n.local.Matrix)
+	if n.local.Matrix[15] == 0 {
 		world = geom.Identity()
 	}
 	if n.parent != nil {
 		world = n.parent.placed.Mul(&world)
 	}
-	jump, n.local.Jump = jump || n.local.Jump, false
+	if !isFinite(&n.local.Matrix, &world) {
+		h.err = cmp.Or(h.err, nonFiniteError(n))
+		return
+	}
+	jump = jump || n.local.Jump
+	n.local.Jump = false
 	switch {
 	case n.placed == nil:
 		n.entry.AddComponent(components.Placed)
@@ -179,42 +293,70 @@ func (h *hierarchy) place(n *node, jump bool) {
 	}
 	n.motion.Moved = n.placed != nil
 	n.placed = components.Placed.Get(n.entry)
-	if *n.placed = world; !n.listed {
-		n.listed, h.moving = true, append(h.moving, n)
+	*n.placed = world
+	if !n.listed {
+		n.listed = true
+		h.moving = append(h.moving, n)
 	}
 	for child := n.child; child != nil; child = child.next {
 		h.place(child, jump)
 	}
 }
 
+// isFinite reports whether a matrix, and the place in the world that comes of it, are free of NaN and infinity.
+// Both survive a sum, so one test is enough.
+func isFinite(local *mgl64.Mat4, world *geom.Affine) bool {
+	sum := world.X.Add(world.Y).Add(world.Z.Add(world.Origin))
+	lastRow := local[3] + local[7] + local[11] + local[15]
+	return geom.Finite(sum.X + sum.Y + sum.Z + lastRow)
+}
+
+func nonFiniteError(n *node) error {
+	name := components.Describe(n.entry)
+	if position := n.local.Position(); !geom.V(position).Finite() {
+		return fmt.Errorf("%s: the position in Transform.Matrix is %v", name, position)
+	}
+	for i, value := range n.local.Matrix {
+		if !geom.Finite(value) {
+			return fmt.Errorf("%s: Transform.Matrix[%d] is %v", name, i, value)
+		}
+	}
+	return fmt.Errorf("%s: Transform.Matrix, times those of its parents, is infinite", name)
+}
+
 // frame sets Drawn for whatever moved in the last tick, or stopped before it.
 func (h *hierarchy) frame(app *engine.App) error {
-	if err := h.settle(app, true); err != nil {
+	h.drawnSinceTick = true
+	if err := h.update(app, true); err != nil {
 		return err
 	}
-	still := 0
+	kept := 0
 	for _, n := range h.moving {
 		if n.entry == nil {
 			continue
 		}
 		drawn := components.Drawn.Get(n.entry)
-		if n.listed = n.motion.Tick == h.tick && app.Clock.Alpha < 1 && !n.motion.From.Equal(n.placed); n.listed {
-			between(drawn, &n.motion.From, n.placed, app.Clock.Alpha)
-			h.moving[still], still = n, still+1
-		} else {
+		n.listed = n.motion.Tick == h.tick && app.Clock.Alpha < 1 && !n.motion.From.Equal(n.placed)
+		if !n.listed {
 			*drawn = *n.placed
+			continue
 		}
+		interpolate(drawn, &n.motion.From, n.placed, app.Clock.Alpha)
+		h.moving[kept] = n
+		kept++
 	}
-	clear(h.moving[still:])
-	h.moving = h.moving[:still]
+	clear(h.moving[kept:])
+	h.moving = h.moving[:kept]
 	return nil
 }
 
-// between blends two places. A sharp turn is not blended, since a matrix would shrink on the way.
-func between(out, a, b *geom.Affine, t float64) {
-	gentle := func(p, q geom.Vec) bool { return p.Dot(q) > 0.43*(p.Dot(p)+q.Dot(q)) } // within about 30 degrees
+// interpolate blends two places. A sharp turn is not blended, since a matrix would shrink on the way.
+func interpolate(out, a, b *geom.Affine, t float64) {
+	const minCosine = 0.86 // about 30 degrees
+	gentle := func(p, q geom.Vec) bool { return p.Dot(q) > minCosine/2*(p.Dot(p)+q.Dot(q)) }
+	*out = *b
 	turned := a.X != b.X || a.Y != b.Y || a.Z != b.Z
-	if *out = *b; turned && gentle(a.X, b.X) && gentle(a.Y, b.Y) && gentle(a.Z, b.Z) {
+	if turned && gentle(a.X, b.X) && gentle(a.Y, b.Y) && gentle(a.Z, b.Z) {
 		out.X, out.Y, out.Z = a.X.Lerp(b.X, t), a.Y.Lerp(b.Y, t), a.Z.Lerp(b.Z, t)
 	}
 	out.Origin = a.Origin.Lerp(b.Origin, t)

@@ -4,11 +4,10 @@ package walkbob
 import (
 	"math"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/ecs"
+	"github.com/warren/warren/engine/geom"
 )
 
 // Plugin adds the system "walkbob".
@@ -39,7 +38,8 @@ func step(e *ecs.Entry) {
 	before := bob.Angle
 	switch {
 	case bob.Classic:
-		if bob.Strength = 1; walked != 0 {
+		bob.Strength = 1
+		if walked != 0 {
 			bob.Angle += math.Copysign(classicStep, walked)
 		}
 	case walked > bob.Stride/1000 && bob.Stride > 0:
@@ -53,5 +53,6 @@ func step(e *ecs.Entry) {
 	}
 	bob.Angle = math.Mod(bob.Angle, 360)
 	eased := bob.Strength * bob.Strength * (3 - 2*bob.Strength)
-	bob.Offset = bob.Height * eased * math.Sin(mgl64.DegToRad(bob.Angle))
+	sin, _ := geom.Sincos(bob.Angle)
+	bob.Offset = bob.Height * eased * sin
 }

@@ -1,0 +1,59 @@
+package physics
+
+import (
+	"slices"
+
+	c "github.com/warren/warren/components"
+	"github.com/warren/warren/engine/ecs"
+)
+
+// ancestry is what is true of an entity and those above it.
+type ancestry struct {
+	hasBody  bool       // so that triangles below are not solid
+	topMover *ecs.Entry // the highest of them that has moved in this tick, or nil
+	pass     int        // in which it was worked out
+}
+
+// ancestorCache works out each entity's ancestry once in a pass. Walking up
+// from every solid would take quadratic time in a deep hierarchy.
+type ancestorCache struct {
+	known      []ancestry // by Entity.Index
+	pass, tick int
+}
+
+func (a *ancestorCache) reset(tick int) {
+	a.pass++
+	a.tick = tick
+}
+
+// of returns the ancestry of an entity, which may be nil.
+func (a *ancestorCache) of(e *ecs.Entry) ancestry {
+	if e == nil {
+		return ancestry{}
+	}
+	i := e.Entity().Index()
+	if i >= len(a.known) {
+		a.known = slices.Grow(a.known, i+1-len(a.known))[:i+1]
+	}
+	if a.known[i].pass == a.pass {
+		return a.known[i]
+	}
+	a.known[i] = ancestry{pass: a.pass} // ends a cycle of parents, which the transform system reports
+	result := a.of(c.Parent(e))
+	result.pass = a.pass
+	result.hasBody = result.hasBody || e.HasComponent(c.Body)
+	if result.topMover == nil && hasMoved(e, a.tick) {
+		result.topMover = e
+	}
+	a.known[i] = result
+	return result
+}
+
+// hasMoved reports whether an entity has moved in this tick, other than by a jump.
+func hasMoved(e *ecs.Entry, tick int) bool {
+	if !e.HasComponent(c.Motion) {
+		return false
+	}
+	motion := c.Motion.Get(e)
+	return motion.Tick == tick && !motion.From.Equal(c.Placed.Peek(e))
+}
