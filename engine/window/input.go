@@ -60,7 +60,7 @@ func (w *Window) listen() {
 // Poll handles waiting events, and returns how far a captured mouse has moved right and down.
 func (w *Window) Poll() (motion [2]float64) {
 	glfw.PollEvents()
-	w.pollPad()
+	w.pollGamepads()
 	motion, w.motion = w.motion, [2]float64{}
 	return motion
 }

@@ -3,11 +3,14 @@
 package window
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"image"
 	"io"
 	"log"
 	"runtime"
+	"strings"
 	"time"
 	"unsafe"
 
@@ -29,7 +32,9 @@ type Window struct {
 	pointer  [2]float64
 	motion   [2]float64
 	settling bool // the next motion is the pointer being moved by GLFW, not by the player
-	pad      padState
+	gamepads [glfw.JoystickLast + 1]gamepad
+	pressed  padState
+	vsync    bool
 }
 
 var openWindows int // GLFW is shut down with the last of them
@@ -67,15 +72,39 @@ func open(title string, size image.Point, visible bool) (*Window, error) {
 	if !visible {
 		glfw.WindowHint(glfw.Visible, glfw.False)
 	}
-	inner, err := glfw.CreateWindow(size.X, size.Y, title, nil, nil)
+	inner, err := create(func() (*glfw.Window, error) { return glfw.CreateWindow(size.X, size.Y, title, nil, nil) })
 	if err != nil {
-		return nil, fmt.Errorf("cannot open a window with OpenGL 3.3: %w", err)
+		if openWindows == 0 {
+			glfw.Terminate()
+		}
+		return nil, fmt.Errorf("cannot open a window with OpenGL 3.3; is a graphics driver installed? %w", err)
 	}
 	openWindows++
 	w := &Window{window: inner, OnKey: func(string, float64) {}}
 	inner.MakeContextCurrent()
 	w.listen()
 	return w, nil
+}
+
+// create returns either a window or an error. By itself, glfw.CreateWindow
+// panics when no pixel format will do, and when the platform refuses it only
+// logs the reason and returns two nils.
+func create(createWindow func() (*glfw.Window, error)) (window *glfw.Window, err error) {
+	var logged strings.Builder
+	defer log.SetOutput(log.Writer())
+	defer log.SetFlags(log.Flags())
+	log.SetOutput(&logged)
+	log.SetFlags(0)
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%v", cause)
+		}
+	}()
+	window, err = createWindow()
+	if window == nil && err == nil {
+		err = errors.New(cmp.Or(strings.TrimSpace(logged.String()), "the system gave no reason"))
+	}
+	return window, err
 }
 
 // Activate makes the window's context the current one.
@@ -90,12 +119,17 @@ func (*Window) ProcAddress(name string) unsafe.Pointer { return glfw.GetProcAddr
 
 // SetVSync makes Present wait for the monitor, or not.
 func (w *Window) SetVSync(on bool) {
-	if w.Activate(); on {
-		glfw.SwapInterval(1)
+	w.vsync = on
+	w.Activate()
+	if on {
+		swapInterval(1)
 	} else {
-		glfw.SwapInterval(0)
+		swapInterval(0)
 	}
 }
+
+// swapInterval is a variable so that a test can see it called: its effect needs a real monitor.
+var swapInterval = glfw.SwapInterval
 
 // Size returns the size in pixels. It is zero while the window is minimised.
 func (w *Window) Size() image.Point {
@@ -119,26 +153,38 @@ func (w *Window) Closing() bool { return w.window.ShouldClose() }
 
 // SetFullscreen fills the monitor that the window is on, or goes back.
 func (w *Window) SetFullscreen(on bool) {
-	switch monitor := w.window.GetMonitor(); {
-	case on == (monitor != nil):
+	if fullscreen := w.window.GetMonitor() != nil; on == fullscreen {
 		return
-	case on:
-		at := image.Pt(w.window.GetPos())
-		w.windowed = image.Rectangle{at, at.Add(image.Pt(w.window.GetSize()))}
-		if monitor = monitorAt(at.Add(w.windowed.Size().Div(2))); monitor != nil {
-			mode := monitor.GetVideoMode()
-			w.window.SetMonitor(monitor, 0, 0, mode.Width, mode.Height, mode.RefreshRate)
+	}
+	if on {
+		corner := image.Pt(w.window.GetPos())
+		size := image.Pt(w.window.GetSize())
+		w.windowed = image.Rectangle{Min: corner, Max: corner.Add(size)}
+		monitor := monitorAt(corner.Add(size.Div(2)))
+		if monitor == nil {
+			return
 		}
-	default:
+		mode := monitor.GetVideoMode()
+		w.window.SetMonitor(monitor, 0, 0, mode.Width, mode.Height, mode.RefreshRate)
+	} else {
 		w.window.SetMonitor(nil, w.windowed.Min.X, w.windowed.Min.Y, w.windowed.Dx(), w.windowed.Dy(), glfw.DontCare)
 	}
+	// On Windows, GLFW waits for the compositor in a window and for the driver
+	// in full screen, and chooses between them only when the interval is set.
+	w.SetVSync(w.vsync)
 	w.settling = true
 }
 
-func monitorAt(p image.Point) (found *glfw.Monitor) {
-	for _, m := range glfw.GetMonitors() {
-		if mode := m.GetVideoMode(); mode != nil && (found == nil || p.Sub(image.Pt(m.GetPos())).In(image.Rect(0, 0, mode.Width, mode.Height))) {
-			found = m
+// monitorAt returns the monitor that shows a point of the desktop, or else the first. It may be nil.
+func monitorAt(point image.Point) (found *glfw.Monitor) {
+	for _, monitor := range glfw.GetMonitors() {
+		mode := monitor.GetVideoMode()
+		if mode == nil {
+			continue
+		}
+		area := image.Rect(0, 0, mode.Width, mode.Height).Add(image.Pt(monitor.GetPos()))
+		if found == nil || point.In(area) {
+			found = monitor
 		}
 	}
 	return found
@@ -147,7 +193,8 @@ func monitorAt(p image.Point) (found *glfw.Monitor) {
 // Close destroys the window and its context.
 func (w *Window) Close() {
 	w.window.Destroy()
-	if openWindows--; openWindows == 0 {
+	openWindows--
+	if openWindows == 0 {
 		glfw.Terminate()
 	}
 }
