@@ -87,11 +87,13 @@ func TestTicksKeepTimeAtAnyFrameRate(t *testing.T) {
 		}
 	}
 	other, _ := engine.New()
-	if _ = other.Step(time.Second); other.Clock.Tick != 60 || other.Clock.Alpha != 1 {
+	_ = other.Step(time.Second)
+	if other.Clock.Tick != 60 || other.Clock.Alpha != 1 {
 		t.Errorf("a second took %+v", other.Clock)
 	}
 	other.Clock.Paused = true
-	if _ = other.Step(time.Second); other.Clock.Tick != 60 {
+	_ = other.Step(time.Second)
+	if other.Clock.Tick != 60 {
 		t.Errorf("a paused clock ticked to %d", other.Clock.Tick)
 	}
 }

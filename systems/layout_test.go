@@ -46,7 +46,8 @@ func TestImportsRunOneWay(t *testing.T) {
 		}
 		file, err := parser.ParseFile(token.NewFileSet(), "../"+name, nil, parser.ImportsOnly)
 		for _, spec := range file.Imports {
-			if checked++; !allowed(path.Dir(name), strings.Trim(spec.Path.Value, `"`)) {
+			checked++
+			if !allowed(path.Dir(name), strings.Trim(spec.Path.Value, `"`)) {
 				t.Errorf("%s may not import %s", name, spec.Path.Value)
 			}
 		}

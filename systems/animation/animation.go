@@ -2,7 +2,6 @@
 package animation
 
 import (
-	"cmp"
 	"math"
 
 	c "github.com/warren/warren/components"
@@ -65,7 +64,12 @@ func (s *state) draw(app *engine.App) error {
 }
 
 // period returns the seconds that an animation takes.
-func period(a *c.AnimationData) float64 { return math.Abs(cmp.Or(a.Period, 1)) }
+func period(a *c.AnimationData) float64 {
+	if a.Period == 0 {
+		return 1
+	}
+	return math.Abs(a.Period)
+}
 
 // periods returns how many times an animation plays in some ticks.
 func periods(a *c.AnimationData, ticks int) float64 {

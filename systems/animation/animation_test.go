@@ -227,3 +227,26 @@ func TestChildrenFollowAnimatedParentsAsTheWorldChanges(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkTenThousand(b *testing.B) {
+	for name, animation := range map[string]c.AnimationData{
+		"spinning":   {Spin: 90, Hover: 0.1},
+		"flip-books": {Frames: walls(8), Period: 0.5},
+	} {
+		b.Run(name, func(b *testing.B) {
+			g := playtest.New(b, floor, culling.Plugin{})
+			c.Display.Get(g.World).Size = image.Point{}
+			look := c.TrianglesData{Mesh: walls(1)[0]}
+			for i := range 10_000 {
+				e := spawn(g, mgl64.Vec3{float64(i%100) * 20, 10, float64(i/100) * 20}, animation)
+				c.Triangles.SetValue(e, look)
+			}
+			g.Play("60")
+			for b.Loop() {
+				if err := g.Step(engine.TickLength); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

@@ -1,8 +1,6 @@
 package animation
 
 import (
-	"math"
-
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine/cull"
 	"github.com/warren/warren/engine/ecs"
@@ -57,12 +55,12 @@ func (f *flipBooks) show(e *ecs.Entry, a *c.AnimationData) {
 }
 
 func frameIndex(a *c.AnimationData) int {
-	last := len(a.Frames) - 1
-	rounds, phase := math.Modf(periods(a, a.Ticks))
-	if a.Once && rounds >= 1 || math.IsNaN(phase) {
-		return last
+	count := uint64(len(a.Frames))
+	flips := uint64(periods(a, a.Ticks) * float64(count))
+	if a.Once {
+		return int(min(flips, count-1))
 	}
-	return min(int(phase*float64(len(a.Frames))), last)
+	return int(flips % count)
 }
 
 // sweep lets go of the meshes that no flip-book has.

@@ -3,7 +3,8 @@ package animation
 import (
 	"cmp"
 	"math"
-	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
@@ -37,7 +38,7 @@ func (p *poser) edit(e *ecs.Entry) *geom.Affine {
 }
 
 func (p *poser) reset() {
-	for i := range slices.Backward(p.undo) {
+	for i := len(p.undo) - 1; i >= 0; i-- { // backwards, since a hovering sprite is listed twice
 		if rest := &p.undo[i]; rest.entry.HasComponent(c.Drawn) {
 			*c.Drawn.Get(rest.entry) = rest.drawn
 		}
@@ -79,8 +80,7 @@ func (p *poser) pose(e *ecs.Entry, carry *geom.Affine, alpha float64) {
 		}
 		return
 	}
-	own := offset(c.Animation.Get(e), alpha)
-	*drawn = drawn.Mul(&own)
+	animate(drawn, c.Animation.Get(e), alpha)
 	if len(children) == 0 || rest.Det() == 0 { // what is scaled flat has no inverse
 		return
 	}
@@ -91,13 +91,16 @@ func (p *poser) pose(e *ecs.Entry, carry *geom.Affine, alpha float64) {
 	}
 }
 
-// offset returns an animation's spin and hover between its last two ticks, in its entity's space.
-func offset(a *c.AnimationData, alpha float64) geom.Affine {
+// animate adds a spin and a hover to a pose, as they are between their last two ticks.
+func animate(pose *geom.Affine, a *c.AnimationData, alpha float64) {
 	seconds := max(0, float64(a.Ticks-1)+alpha) * engine.TickSeconds
-	turn := geom.Rotation(a.Spin*seconds, geom.Up(1))
-	result := geom.FromMat4(&turn)
-	result.Origin = geom.Up(a.Hover * math.Sin(2*math.Pi*seconds/period(a)))
-	return result
+	if a.Hover != 0 {
+		pose.Origin = pose.Origin.AddScaled(pose.Y, a.Hover*math.Sin(2*math.Pi*seconds/period(a)))
+	}
+	sin, cos := math.Sincos(mgl64.DegToRad(a.Spin * seconds))
+	x, z := pose.X, pose.Z
+	pose.X = x.Mul(cos).AddScaled(z, -sin)
+	pose.Z = z.Mul(cos).AddScaled(x, sin)
 }
 
 // moves reports whether an entity spins or hovers.

@@ -104,7 +104,8 @@ func (b *benchRun) frame(pose int) time.Duration {
 func (b *benchRun) warmUp() {
 	triangles := 0
 	for i := range b.poses {
-		if took := b.frame(i); i == 0 {
+		took := b.frame(i)
+		if i == 0 {
 			b.report.Load = milliseconds(time.Since(processStart), 1000)
 		} else {
 			b.report.FirstPass = max(b.report.FirstPass, milliseconds(took, 1))

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -52,7 +53,7 @@ func (r *recording) start(actions []script.Action) (err error) {
 	}
 	earlier, _ := script.Load(text.Disk, r.path) // there may be none
 	if earlier.Check(actions) != nil {
-		return scriptKind.mismatch(r.path)
+		return fmt.Errorf("%w for this game", scriptKind.mismatch(r.path))
 	}
 	if err := safefile.Write(r.path, r.pending); err != nil {
 		return err
