@@ -5,13 +5,17 @@ package cli_test
 import (
 	"errors"
 	"image"
+	"image/jpeg"
+	"image/png"
 	"os"
 	"strings"
 	"testing"
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
+	"github.com/warren/warren/systems/cli"
 	"github.com/warren/warren/systems/display"
+	"github.com/warren/warren/systems/playtest"
 )
 
 // noWindow lets walk run with no display.
@@ -88,5 +92,20 @@ func TestAListThatLooksLikeAScriptIsNotRecordedOver(t *testing.T) {
 	wantContains(t, stderr, "it is not an input script")
 	if got := contentsOf(t, "list.txt"); got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAJPEGShowsWhatThePNGDoes(t *testing.T) {
+	inNewFolder(t)
+	run(t, cli.Game{}, "shot floor.txt --size 160x120 -o a.png")
+	run(t, cli.Game{}, "shot floor.txt --size 160x120 -o a.jpeg")
+	exact, pngErr := png.Decode(strings.NewReader(contentsOf(t, "a.png")))
+	lossy, jpegErr := jpeg.Decode(strings.NewReader(contentsOf(t, "a.jpeg")))
+	if err := errors.Join(pngErr, jpegErr); err != nil {
+		t.Fatal(err)
+	}
+	const tolerance, want = 16, 0.02
+	if got := playtest.Difference(exact, lossy, tolerance); got > want {
+		t.Errorf("got a difference in %v of the pixels, want at most %v", got, want)
 	}
 }

@@ -72,8 +72,8 @@ func resolve(name string) (string, error) {
 			return "", err
 		}
 		name = filepath.Join(folder, base)
-		link, err := os.Readlink(name)
-		if err != nil || isDescriptor(name) {
+		link, _ := os.Readlink(name) // empty for anything but a link
+		if link == "" || isDescriptor(name) {
 			return name, nil
 		}
 		name = link
