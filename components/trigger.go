@@ -3,6 +3,7 @@ package components
 import (
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/ecs/events"
+	"github.com/warren/warren/engine/geom"
 )
 
 // Occupants lists the bodies that touched a Trigger at the end of the last tick,
@@ -16,3 +17,6 @@ var Occupants = ecs.NewComponentType[[]ecs.Entity]()
 // SyncOccupants asks for every trigger's Occupants to be set from where things
 // stand now, without sending Entered or Exited.
 var SyncOccupants = events.NewEventType[struct{}]()
+
+// UseBox is a box, in its entity's space, that can be used as if it were solid: see Used.
+var UseBox = ecs.NewComponentType[geom.Box]()

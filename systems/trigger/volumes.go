@@ -87,19 +87,11 @@ func touchInterval(trigger *ecs.Entry, body *collide.Body, from, to geom.Vec) (f
 	start := toLocal.Point(from.Add(geom.Up(halfHeight)))
 	end := toLocal.Point(to.Add(geom.Up(halfHeight)))
 
-	first, last = 0, 1
-	for axis := range 3 {
-		margin := body.Radius*math.Hypot(toLocal.X.Axis(axis), toLocal.Z.Axis(axis)) +
-			halfHeight*math.Abs(toLocal.Y.Axis(axis))
-		low := box.Min.Axis(axis) - margin - start.Axis(axis)
-		high := box.Max.Axis(axis) + margin - start.Axis(axis)
-		distance := end.Axis(axis) - start.Axis(axis)
-		if distance != 0 {
-			first = max(first, min(low/distance, high/distance))
-			last = min(last, max(low/distance, high/distance))
-		} else if low > 0 || high < 0 {
-			return 1, 0
-		}
-	}
-	return first, last
+	margin := geom.Vec{
+		X: math.Hypot(toLocal.X.X, toLocal.Z.X),
+		Y: math.Hypot(toLocal.X.Y, toLocal.Z.Y),
+		Z: math.Hypot(toLocal.X.Z, toLocal.Z.Z),
+	}.Mul(body.Radius).AddScaled(toLocal.Y.Abs(), halfHeight)
+	grown := geom.Box{Min: box.Min.Sub(margin), Max: box.Max.Add(margin)}
+	return grown.Clip(start, end.Sub(start), 1)
 }

@@ -7,6 +7,7 @@ import (
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
+	"github.com/warren/warren/engine/collide"
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/ecs/filter"
 )
@@ -21,18 +22,46 @@ func (Plugin) Requires() []string { return []string{"physics"} }
 
 // Build adds the plugin to an app.
 func (p Plugin) Build(app *engine.App) error {
-	users := ecs.NewQuery(filter.Contains(c.Input, c.Camera))
-	app.Add(engine.System{Name: "use", Stage: engine.PostTick, Run: func(app *engine.App) error {
-		for e := range users.Iter(app.World) {
-			if !c.Input.Get(e).Pressed(c.Use) {
-				continue
-			}
-			eye, reach := c.Eye(e), cmp.Or(p.Reach, 2)*c.Level.Get(app.World).Eye
-			if hit, ok := c.Solids.Get(app.World).Ray(eye.Origin.Mgl(), eye.Z.Mul(-1).Mgl(), reach, e.Entity()); ok {
-				c.Used.Publish(app.World, c.Usage{Hit: hit, By: e.Entity()})
-			}
-		}
-		return nil
-	}})
+	app.Add(engine.System{Name: "use", Stage: engine.PostTick, Run: p.tick})
 	return nil
+}
+
+const defaultReach = 2
+
+var users = ecs.NewQuery(filter.Contains(c.Input, c.Camera))
+
+func (p Plugin) tick(app *engine.App) error {
+	for user := range users.Iter(app.World) {
+		if !c.Input.Get(user).Pressed(c.Use) {
+			continue
+		}
+		reach := cmp.Or(p.Reach, defaultReach) * c.Level.Get(app.World).Eye
+		if hit, ok := lookedAt(user, reach); ok {
+			c.Used.Publish(app.World, c.Usage{Hit: hit, By: user.Entity()})
+		}
+	}
+	return nil
+}
+
+// lookedAt returns the nearest solid or UseBox in front of a user. A box wins over a wall that it is flush with.
+func lookedAt(user *ecs.Entry, reach float64) (collide.Hit, bool) {
+	const flush = 1e-6
+	eye := c.Eye(user)
+	forward := eye.Z.Mul(-1).Unit()
+	hit, found := c.Solids.Get(user.World).Ray(eye.Origin.Mgl(), forward.Mgl(), reach, user.Entity())
+	if found {
+		reach = hit.Distance + flush
+	}
+	for e := range c.UseBox.Iter(user.World) {
+		toWorld := c.WorldOf(e)
+		toLocal := toWorld.Inverse()
+		first, last := c.UseBox.Get(e).Clip(toLocal.Point(eye.Origin), toLocal.Direction(forward), reach)
+		if first <= last {
+			point := eye.Origin.AddScaled(forward, first)
+			hit = collide.Hit{Entity: e.Entity(), Point: point.Mgl(), Normal: forward.Mul(-1).Mgl(), Distance: first}
+			found = true
+			reach = first
+		}
+	}
+	return hit, found
 }
