@@ -1,237 +1,197 @@
 package level
 
 import (
-	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/warren/warren/engine/bvh"
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/mesh"
 )
 
-// brush is the space behind all of its faces' planes, in Quake's units.
+// brush is a convex solid: the space behind all of its faces' planes.
+//
+// As in the editors, a patch is kept as a brush too. It has one face, of
+// which only the texture and the material count.
 type brush struct {
-	line    int
-	faces   []brushFace
-	bounds  geom.Box
-	content content
+	line   int
+	entity *mapEntity
+	faces  []brushFace
+	patch  *patch // nil for a solid
+	local  bool   // it was written relative to its entity's origin
+
+	bounds   geom.Box // set by shape
+	contents contents // set by assignMaterials
 }
 
 type brushFace struct {
-	plane   geom.Plane
-	axes    [2]geom.Plane // whose heights are texels across and down
-	texture string
-	outline []geom.Vec
-	skin    skin
+	plane      geom.Plane // faces out of the brush
+	texture    string
+	projection projection
+	bits       quake2Bits
+
+	winding     winding // set by shape; empty if the plane does not touch the brush
+	material    *mesh.Material
+	textureSize [2]float64 // in texels
 }
 
-// content is what a brush is made of. It hides the faces of its own kind and of later kinds.
-type content uint8
+// winding is a convex polygon, counter-clockwise as seen from its front.
+type winding []geom.Vec
 
-const (
-	rock content = iota
-	illusion
-	liquid
-	lattice // can be seen through, and hides nothing
-	unseen  // is only solid
-)
-
-const (
-	// onPlane is how near a plane, in Quake's units, a point counts as on it.
-	onPlane = 0.01
-	// mostFaces bounds the work on one brush, which grows as their square.
-	mostFaces = 2048
-)
-
-// project gives a standard-format face its texture axes. They lie on the wall
-// or floor that the face is most like, and ties go to the floor, then to X.
-func (f *brushFace) project(across, down, degrees float64) {
-	u, v, n := geom.Vec{X: 1}, geom.Vec{Y: -1}, f.plane.Normal.Abs()
-	sin, cos := math.Sincos(mgl64.DegToRad(degrees))
-	const tie = 1e-9
-	if n.Z+tie < max(n.X, n.Y) {
-		if v = (geom.Vec{Z: -1}); n.X+tie >= n.Y {
-			u = geom.Vec{Y: 1}
-		}
-	}
-	f.axes = [2]geom.Plane{{Normal: u.Mul(cos).AddScaled(v, -sin), Offset: across}, {Normal: u.Mul(sin).AddScaled(v, cos), Offset: down}}
-}
-
-// shape works out the faces' outlines, or says why the planes make no solid.
-func (b *brush) shape() (why string) {
-	if len(b.faces) > mostFaces {
-		return "it has more than 2048 faces"
-	}
-	const far = 4 * maxCoordinate
-	b.bounds = geom.NoBox()
-	var spare []geom.Vec
-	solid := 0
-	for i := range b.faces {
-		f := &b.faces[i]
-		u, v := f.plane.Normal.Tangents()
-		for _, corner := range [][2]float64{{-far, -far}, {far, -far}, {far, far}, {-far, far}} {
-			f.outline = append(f.outline, f.plane.Normal.Mul(-f.plane.Offset).AddScaled(u, corner[0]).AddScaled(v, corner[1]))
-		}
-		for j := range b.faces {
-			other := b.faces[j].plane
-			if repeated := other.Normal.Dot(f.plane.Normal) > 1-1e-12 && math.Abs(other.Offset-f.plane.Offset) < onPlane; !repeated || j < i {
-				f.outline, spare = geom.Clip(spare[:0], f.outline, other.Flipped(), onPlane/10), f.outline
-			}
-		}
-		f.outline = slices.Clone(f.outline)
-		for _, p := range f.outline {
-			b.bounds = b.bounds.With(p)
-		}
-		solid += min(1, len(f.outline))
-	}
-	if size := b.bounds.Max.Abs().Max(b.bounds.Min.Abs()); solid > 0 && max(size.X, size.Y, size.Z) > far/2 {
-		return "its faces do not close it on every side"
-	}
-	if solid < 4 {
-		return "its faces enclose nothing"
-	}
-	return ""
-}
-
-// outside appends the pieces of a face's polygon that a brush does not bury.
-// Where the face lies in the brush's own surface, facing the same way, it is
-// buried only if it yields: so one of the two is left, and nothing flickers.
-func (b *brush) outside(pieces [][]geom.Vec, polygon []geom.Vec, normal geom.Vec, yields bool) [][]geom.Vec {
-	before, inside := len(pieces), polygon
-	for i := range b.faces {
-		plane := b.faces[i].plane
-		front, back := geom.Clip(nil, inside, plane, onPlane), geom.Clip(nil, inside, plane.Flipped(), onPlane)
-		switch {
-		case len(front) == 0 && len(back) == 0:
-			if plane.Normal.Dot(normal) > 0 && !yields {
-				return append(pieces[:before], polygon)
-			}
-		case len(back) == 0:
-			return append(pieces[:before], polygon) // and not in needless pieces
-		case len(front) > 0:
-			pieces, inside = append(pieces, front), back
-		}
-	}
-	return pieces
-}
-
-// surface is a visible piece of a face.
-type surface struct {
-	face    *brushFace
-	outline []geom.Vec
-}
-
-// expose returns what is left of the brushes' faces when the buried parts are dropped.
-func expose(brushes []*brush) (surfaces []surface) {
-	var index bvh.Index
-	for i, b := range brushes {
-		if b.content <= liquid {
-			index.Set(i, b.bounds.Centre(), b.bounds.Half())
-		}
-	}
-	index.Commit()
-	var near []int
-	for i, b := range brushes {
-		for k := range b.faces {
-			f := &b.faces[k]
-			if len(f.outline) == 0 {
-				continue
-			}
-			near = near[:0]
-			index.Overlapping(around(f.outline).Grown(onPlane), func(j int) {
-				if other := brushes[j].content; j != i && (other == rock || other == b.content) {
-					near = append(near, j)
-				}
-			})
-			slices.Sort(near)
-			pieces := [][]geom.Vec{f.outline}
-			for _, j := range near {
-				var rest [][]geom.Vec
-				for _, piece := range pieces {
-					rest = brushes[j].outside(rest, piece, f.plane.Normal, j > i || brushes[j].content < b.content)
-				}
-				pieces = rest
-			}
-			for _, piece := range pieces {
-				surfaces = append(surfaces, surface{f, piece})
-			}
-		}
-	}
-	return surfaces
-}
-
-func around(points []geom.Vec) geom.Box {
+func (w winding) bounds() geom.Box {
 	box := geom.NoBox()
-	for _, p := range points {
+	for _, p := range w {
 		box = box.With(p)
 	}
 	return box
 }
 
-// stitch makes surfaces share their corners exactly, and adds to each edge the
-// corners that lie along it. Without those, pixels would sparkle through the seams.
-func stitch(surfaces []surface) {
-	var corners []geom.Vec
-	known := map[[3]int64]geom.Vec{}
-	for _, s := range surfaces {
-		for i, p := range s.outline {
-			round := func(x float64) int64 { return int64(math.Round(x / (2 * onPlane))) }
-			key := [3]int64{round(p.X), round(p.Y), round(p.Z)}
-			if _, ok := known[key]; !ok {
-				tidy := func(x float64) float64 { return math.Round(x*4096) / 4096 }
-				known[key] = geom.Vec{X: tidy(p.X), Y: tidy(p.Y), Z: tidy(p.Z)}
-				corners = append(corners, known[key])
-			}
-			s.outline[i] = known[key]
-		}
+// heightRange returns how far in front of a plane the lowest and the highest corner are.
+func (w winding) heightRange(plane geom.Plane) (lowest, highest float64) {
+	lowest, highest = math.Inf(1), math.Inf(-1)
+	for _, p := range w {
+		height := plane.Height(p)
+		lowest = min(lowest, height)
+		highest = max(highest, height)
 	}
-	var index bvh.Index
-	for i, p := range corners {
-		index.Set(i, p, geom.Vec{})
+	return lowest, highest
+}
+
+const (
+	// onPlane is how near a plane, in Quake's units, a point counts as on it.
+	// Without it, rounding would leave slivers wherever two brushes meet.
+	onPlane = 0.01
+	// maxBrushFaces bounds the work on one brush, which grows as the square of its faces.
+	maxBrushFaces = 2048
+	// baseWindingRadius is far past any corner that a closed brush can have.
+	baseWindingRadius = 4 * maxCoordinate
+)
+
+// shape works out the brush's windings and bounds, or says why its planes make no solid.
+// Each face starts as a huge square on its plane, and the other planes clip it.
+func (b *brush) shape() (why string) {
+	b.bounds = geom.NoBox()
+	if b.patch != nil {
+		b.bounds = b.patch.bounds()
+		return ""
 	}
-	index.Commit()
-	for i := range surfaces {
-		var outline []geom.Vec
-		for k, from := range surfaces[i].outline {
-			to := surfaces[i].outline[(k+1)%len(surfaces[i].outline)]
-			if from == to {
+	if len(b.faces) > maxBrushFaces {
+		return fmt.Sprintf("it has more than %d faces", maxBrushFaces)
+	}
+	const usualCorners = 16
+	current, spare := make(winding, 0, usualCorners), make(winding, 0, usualCorners)
+	sides := 0
+	for i := range b.faces {
+		face := &b.faces[i]
+		current = appendBaseWinding(current[:0], face.plane)
+		for j := range b.faces {
+			other := b.faces[j].plane
+			// A plane clips its own copy away whole. Of several copies, the first must stay.
+			if j >= i && samePlane(other, face.plane) {
 				continue
 			}
-			way, first := to.Sub(from).Unit(), len(outline)
-			outline = append(outline, from)
-			index.Overlapping(around([]geom.Vec{from, to}).Grown(2*onPlane), func(j int) {
-				if p := corners[j]; p.Sub(from).Dot(way) > onPlane && to.Sub(p).Dot(way) > onPlane && p.Sub(from).Cross(way).Len() < 2*onPlane {
-					outline = append(outline, p)
-				}
-			})
-			slices.SortFunc(outline[first:], func(a, b geom.Vec) int { return cmp.Compare(a.Dot(way), b.Dot(way)) })
+			current, spare = geom.Clip(spare[:0], current, other.Flipped(), onPlane/10), current
 		}
-		surfaces[i].outline = outline
+		if len(current) > 0 {
+			face.winding = slices.Clone(current)
+			b.bounds = b.bounds.Union(current.bounds())
+			sides++
+		}
+	}
+	reach := b.bounds.Max.Abs().Max(b.bounds.Min.Abs())
+	if sides > 0 && max(reach.X, reach.Y, reach.Z) > baseWindingRadius/2 {
+		return "its faces do not close it on every side"
+	}
+	if sides < 4 {
+		return "its faces enclose nothing"
+	}
+	return ""
+}
+
+func appendBaseWinding(dst winding, plane geom.Plane) winding {
+	center := plane.Normal.Mul(-plane.Offset)
+	u, v := plane.Normal.Tangents()
+	for _, corner := range [4][2]float64{{-1, -1}, {1, -1}, {1, 1}, {-1, 1}} {
+		dst = append(dst, center.AddScaled(u, corner[0]*baseWindingRadius).AddScaled(v, corner[1]*baseWindingRadius))
+	}
+	return dst
+}
+
+func samePlane(a, b geom.Plane) bool {
+	const parallel = 1 - 1e-12
+	return a.Normal.Dot(b.Normal) > parallel && math.Abs(a.Offset-b.Offset) < onPlane
+}
+
+// translate moves a brush that has not been shaped yet, and its textures with it.
+func (b *brush) translate(by geom.Vec) {
+	for i := range b.faces {
+		face := &b.faces[i]
+		for _, plane := range []*geom.Plane{&face.plane, &face.projection.axes[0], &face.projection.axes[1]} {
+			plane.Offset -= plane.Normal.Dot(by)
+		}
 	}
 }
 
-// model makes a mesh of brushes.
-func (r *reader) model(brushes []*brush) *mesh.Mesh {
-	surfaces := expose(brushes)
-	stitch(surfaces)
-	var polygon []mesh.Vertex
-	for _, s := range surfaces {
-		if len(s.outline) < 3 || len(s.outline) > maxCorners {
-			continue
-		}
-		texel := func(p geom.Vec, axis int) float64 { return s.face.axes[axis].Height(p) / s.face.skin.size[axis] }
-		// Whole repeats are dropped, to keep precision.
-		u0, v0 := 16*math.Round(texel(s.outline[0], 0)/16), 16*math.Round(texel(s.outline[0], 1)/16)
-		normal := fromQuake(s.face.plane.Normal).Unit().Narrow()
-		polygon = polygon[:0]
-		for _, p := range s.outline {
-			uv := [2]float32{float32(texel(p, 0) - u0), float32(v0 - texel(p, 1))}
-			polygon = append(polygon, mesh.Vertex{Position: fromQuake(p).Mgl(), UV: uv, Detail: mesh.Detail{Normal: normal}})
-		}
-		r.polygon(s.face.skin.material, polygon)
+// projection lays a texture on a face.
+type projection struct {
+	axes      [2]geom.Plane // a point's heights over them are its s, to the right, and its t, downward
+	inRepeats bool          // s and t count whole textures, and not texels
+}
+
+// standardProjection is that of Quake's own format. It projects along the world
+// axis that is nearest to the face's normal; ties go to Z, and then to X.
+func standardProjection(normal geom.Vec, sOffset, tOffset, degrees float64) projection {
+	const tie = 1e-9 // so that rounding does not decide for a face at 45 degrees
+	var s, t geom.Vec
+	switch n := normal.Abs(); {
+	case n.Z+tie >= max(n.X, n.Y):
+		s, t = geom.Vec{X: 1}, geom.Vec{Y: -1}
+	case n.X+tie >= n.Y:
+		s, t = geom.Vec{Y: 1}, geom.Vec{Z: -1}
+	default:
+		s, t = geom.Vec{X: 1}, geom.Vec{Z: -1}
 	}
-	return r.builder.Mesh()
+	sin, cos := math.Sincos(mgl64.DegToRad(degrees))
+	return projection{axes: [2]geom.Plane{
+		{Normal: s.Mul(cos).AddScaled(t, -sin), Offset: sOffset},
+		{Normal: s.Mul(sin).AddScaled(t, cos), Offset: tOffset},
+	}}
+}
+
+// matrixProjection is that of brush primitives. Their matrix acts on coordinates
+// in the face's own plane: x runs level and to the right, and y runs downhill.
+// On a floor or a ceiling, which has no downhill, x runs along +Y.
+func matrixProjection(normal geom.Vec, matrix [2][3]float64) projection {
+	const levelFace = 1e-6 // the editors' tolerance, which decides how a texture is turned
+	right := geom.Vec{Y: 1}
+	if math.Abs(normal.X) >= levelFace || math.Abs(normal.Y) >= levelFace {
+		right = geom.Vec{Z: 1}.Cross(normal).Unit()
+	}
+	down := right.Cross(normal)
+	result := projection{inRepeats: true}
+	for i, row := range matrix {
+		result.axes[i] = geom.Plane{Normal: right.Mul(row[0]).AddScaled(down, row[1]), Offset: row[2]}
+	}
+	return result
+}
+
+// scale enlarges the texture. As in Quake, a scale of 0 means 1.
+func (p *projection) scale(s, t float64) {
+	const smallest = 1e-6
+	for i, factor := range [2]float64{s, t} {
+		if math.Abs(factor) > smallest {
+			p.axes[i].Normal = p.axes[i].Normal.Mul(1 / factor)
+		}
+	}
+}
+
+// uvAt returns a point's s and t as X and Y, in repeats of the texture.
+func (f *brushFace) uvAt(p geom.Vec) geom.Vec {
+	s, t := f.projection.axes[0].Height(p), f.projection.axes[1].Height(p)
+	if f.projection.inRepeats {
+		return geom.Vec{X: s, Y: t}
+	}
+	return geom.Vec{X: s / f.textureSize[0], Y: t / f.textureSize[1]}
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -51,6 +52,27 @@ func mapFiles(content string) []string {
 		"gfx/palette.lmp", strings.Repeat("\x80", 768), "textures/loose/star.png", picture(16, 8)}
 }
 
+func worldTriangles(l *level.Level) []mesh.Triangle { return l.Roots[0].Sectors[0].Mesh.Triangles() }
+
+// openEdges returns the edges that are not run along as often one way as the other: holes and T-junctions.
+func openEdges(triangles []mesh.Triangle) [][2]mgl64.Vec3 {
+	balance := map[[2]mgl64.Vec3]int{}
+	for _, triangle := range triangles {
+		for k, from := range triangle.Corners {
+			to := triangle.Corners[(k+1)%3]
+			balance[[2]mgl64.Vec3{from.Position, to.Position}]++
+			balance[[2]mgl64.Vec3{to.Position, from.Position}]--
+		}
+	}
+	var open [][2]mgl64.Vec3
+	for edge, n := range balance {
+		if n > 0 {
+			open = append(open, edge)
+		}
+	}
+	return open
+}
+
 func TestBuriedAndOverlappingFacesAreDropped(t *testing.T) {
 	const face = "wall 0 0 0 1 1"
 	for brushes, area := range map[string]float64{
@@ -59,19 +81,8 @@ func TestBuriedAndOverlappingFacesAreDropped(t *testing.T) {
 		cube(face) + brush(64, 0, 0, 96, 32, 32, "hint 0 0 0 1 1") + brush(64, 0, 0, 96, 32, 32, "trigger 0 0 0 1 1"): 6,
 	} {
 		l := clean(t, mapFiles(quakeMap(brushes))...)
-		// With no hole and no T-junction, every edge is run along once each way.
-		edges := map[[2]mgl64.Vec3]int{}
-		for _, triangle := range l.Roots[0].Sectors[0].Mesh.Triangles() {
-			for k, from := range triangle.Corners {
-				to := triangle.Corners[(k+1)%3]
-				edges[[2]mgl64.Vec3{from.Position, to.Position}]++
-				edges[[2]mgl64.Vec3{to.Position, from.Position}]--
-			}
-		}
-		for edge, n := range edges {
-			if n != 0 {
-				t.Errorf("the edge %v is open", edge)
-			}
+		if open := openEdges(worldTriangles(l)); len(open) > 0 {
+			t.Errorf("got the open edges %v, want none", open)
 		}
 		if s := l.Summary(); math.Abs(s.Area-area) > 1e-9 || l.Start.Feet != (mgl64.Vec3{1, 1, -2}) || l.Start.Yaw != 90 {
 			t.Errorf("area %v, want %v; start %+v", s.Area, area, l.Start)
@@ -122,24 +133,89 @@ func TestALayerThatIsNotExportedIsLeftOut(t *testing.T) {
 
 func TestBadMaps(t *testing.T) {
 	good := cube("wall 0 0 0 1 1")
-	for content, want := range map[string]string{
-		quakeMap(good + "{\npatchDef2\n{\nwall\n( 3 3 0 0 0 )\n}\n}\n"):       "a.map:13: warning: a patchDef2",
-		quakeMap(good + "{\n" + strings.SplitN(good, "\n", 3)[2]):             "a.map:13: warning: broken brush, left out: its faces do not close",
-		quakeMap(good + strings.Replace(good, "( 0 1 0 )", "( 0 1 )", 1)):     "a.map:14: warning: broken brush",
-		quakeMap(good + strings.Replace(good, "( 0 1 0 )", "( 0 1e9 0 )", 1)): "a.map:14: 1e+09 is past the limit",
-		quakeMap(good)[:120]:                "a.map:5: the file is cut off",
-		quakeMap(cube("nowhere 0 0 0 1 1")): `a.map:5: warning: texture "nowhere"`,
+	patch := patchDef2("wall", arch(32, 0, 32))
+	changed := func(source, old, replacement string) string {
+		return quakeMap(good + strings.Replace(source, old, replacement, 1))
+	}
+	for _, c := range []struct{ content, want string }{
+		{changed(good, "( 0 0 0 ) ( 0 1 0 ) ( 0 0 1 ) wall 0 0 0 1 1", ""), ":13: warning: broken brush, left out: its faces do not close"},
+		{changed(good, "( 0 1 0 )", "( 0 1 )"), ":14: warning: broken brush"},
+		{changed(good, "( 0 1 0 )", "( 0 1e9 0 )"), ":14: 1e+09 is past the limit"},
+		{quakeMap(good)[:120], ":5: the file is cut off"},
+		{quakeMap(cube("nowhere 0 0 0 1 1")), `:5: warning: texture "nowhere"`},
+		{changed(brushDef("( ( 1 0 0 ) ( 0 1 0 ) ) wall"), "( 1 0 0 ) ( 0 1 0 ) )", ")"), ":16: warning: broken brush, left out: a texture matrix"},
+		{changed(patch, "( 3 3", "( 4 3"), ":17: warning: broken patch, left out: it must have an odd number"},
+		{changed(patch, "( 3 3", "( 3 1000001"), ":17: warning: broken patch, left out: it must have an odd number"},
+		{changed(patch, "( 3 3", "( 5 3"), ":22: warning: broken patch, left out: it must have as many control points"},
+		{changed(patch, "( 32 ", "( 1e9 "), ":19: 1e+09 is past the limit"},
+		{changed(patch, "patchDef2", "terrainDef"), ":13: warning: a terrainDef is not supported"},
+		{"{\n" + patch[:60], ":2: the file is cut off: the patch"},
 	} {
-		if l, _ := level.Load(files(mapFiles(content)...), "maps/a.map"); !strings.Contains(l.Problems.Error(), want) {
-			t.Errorf("got %q, want %q", l.Problems.Error(), want)
+		l, _ := level.Load(files(mapFiles(c.content)...), "maps/a.map")
+		if got := l.Problems.Error(); !strings.Contains(got, "a.map"+c.want) {
+			t.Errorf("got %q, want %q", got, c.want)
+		}
+	}
+}
+
+func TestAValueMayRunOverLines(t *testing.T) {
+	for written, want := range map[string]string{
+		"Mind the gap\nand the step": "Mind the gap\nand the step",
+		"one\r\n\r\n// two\r\n":      "one\n\n// two\n",
+		"{\n  key: 1\n}":             "{\n  key: 1\n}",
+		`say \"hi\"` + "\nto them":   "say \"hi\"\nto them",
+		`C:\quake\`:                  `C:\quake\`,
+	} {
+		sign := "{\n\"classname\" \"sign\"\n\"message\" \"" + written + "\"\n}"
+		entities := clean(t, mapFiles(quakeMap(cube("wall 0 0 0 1 1"), sign))...).Roots[0].Sectors[0].Entities
+		if got := entities[0].Keys.Pairs; !slices.Contains(got, level.Pair{Key: "message", Value: want}) {
+			t.Errorf("got %q, want the message %q", got, want)
+		}
+	}
+}
+
+func TestAMissingQuoteIsReportedAtItsLine(t *testing.T) {
+	for name, after := range map[string]string{
+		"a property":       "\"angle\" \"90\"\n}",
+		"the next entity":  "}\n{\n\"classname\" \"light\"\n}",
+		"a brush":          cube("wall 0 0 0 1 1") + "// a gap of 12\"\n}",
+		"the end":          "}\n",
+		"another mistake":  "\"angle\" \"90\n}",
+		"a quoted comment": "// the \"old\" one\n}",
+	} {
+		l, _ := level.Load(files("a.map", "{\n\"classname\" \"worldspawn\"\n\"message\" \"Mind the gap\n"+after), "a.map")
+		const want = `a.map:3: the value of "message" has no closing quote`
+		if got := l.Problems.Error(); !strings.HasPrefix(got, want) {
+			t.Errorf("before %s: got %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestEachKindOfTroubleGetsALine(t *testing.T) {
+	brokenPatch := strings.Replace(patchDef2("wall", arch(32, 0, 32)), "( 3 3", "( 2 3", 1)
+	content := quakeMap(strings.Repeat(brokenPatch, 60) + strings.Repeat("{\n}\n", 70) + cube("absent 0 0 0 1 1"))
+	l, _ := level.Load(files(mapFiles(content)...), "maps/a.map")
+	want := []string{"60", "70", `"absent"`}
+	if len(l.Problems) != len(want) {
+		t.Fatalf("got %v, want %d lines", l.Problems, len(want))
+	}
+	for i, problem := range l.Problems {
+		if !strings.Contains(problem.Message, want[i]) {
+			t.Errorf("got %q, want %s in it", problem.Message, want[i])
 		}
 	}
 }
 
 func FuzzMap(f *testing.F) {
-	door := "{\n\"classname\" \"func_door\"\n\"targetname\" \"a\"\n" + cube("+0a [ 1 0 0 0 ] [ 0 1 0 0 ] 0 1 1") + "}\n{\n\"classname\" \"light\"\n\"target\" \"a\"\n}"
+	door := "{\n\"classname\" \"func_door\"\n\"targetname\" \"a\"\n" + cube("+0a [ 1 0 0 0 ] [ 0 1 0 0 ] 0 1 1") + "}\n" +
+		"{\n\"classname\" \"light\"\n\"target\" \"a\"\n}"
 	f.Add(quakeMap(cube("wall 0 0 0 1 1")+brush(8, 8, 8, 24, 24, 48, "sky1 0 0 0 1 1"), door), wad2("wall", "sky1", "+0a"))
-	f.Fuzz(func(t *testing.T, content, wad string) {
-		checkLoads(t, files("a.map", content, "t.wad", wad, "palette.lmp", strings.Repeat("x", 768)), "a.map")
+	f.Add(quakeMap(brushDef("( ( 1 0 0 ) ( 0 1 0 ) ) q3/pool")+patchDef2("q3/fence", arch(32, 0, 32))), shaderScripts)
+	f.Add(quakeMap(cube("q2/pool 0 0 0 1 1 32 16 0"), doom3Wall), wal(32, 16))
+	// The second file is offered as each kind that a map may use.
+	f.Fuzz(func(t *testing.T, content, other string) {
+		palette := strings.Repeat("x", 768)
+		checkLoads(t, files("a.map", content, "t.wad", other, "scripts/a.shader", other, "textures/q2/pool.wal", other,
+			"palette.lmp", palette, "pics/colormap.pcx", palette), "a.map")
 	})
 }

@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"image/color"
 	"io"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/warren/warren/engine/text"
@@ -31,64 +31,137 @@ func readAll(fsys fs.FS, name string) ([]byte, error) {
 	return io.ReadAll(f)
 }
 
+// uint32At reads a little-endian number, as all of these formats store them.
+func uint32At(data []byte, offset int) int { return int(binary.LittleEndian.Uint32(data[offset:])) }
+
+var errCutOff = errors.New("it is cut off")
+
 func parseWAD(data []byte) (*wad, error) {
-	const header, entry = 12, 32
-	if len(data) < header || string(data[:4]) != "WAD2" && string(data[:4]) != "WAD3" {
+	const (
+		headerSize = 12 // the signature, the number of lumps, and where their directory starts
+		entrySize  = 32
+		// Within an entry, after the lump's start and size:
+		compressionAt = 13
+		nameAt        = 16
+	)
+	if len(data) < headerSize || string(data[:4]) != "WAD2" && string(data[:4]) != "WAD3" {
 		return nil, errors.New("not a WAD2 or WAD3 file")
 	}
-	at := func(b []byte) int { return int(binary.LittleEndian.Uint32(b)) }
-	lumps, directory := at(data[4:]), at(data[8:])
-	if directory+lumps*entry > len(data) {
+	lumps, directory := uint32At(data, 4), uint32At(data, 8)
+	if directory+lumps*entrySize > len(data) {
 		return nil, errors.New("the file is cut off")
 	}
 	w := &wad{lumps: map[string][]byte{}, ownPalettes: data[3] == '3'}
-	for i := range lumps {
-		e := data[directory+i*entry:][:entry]
-		name, _, _ := bytes.Cut(e[16:], []byte{0})
-		if start, size := at(e), at(e[4:]); start+size <= len(data) && e[13] == 0 { // byte 13 is compression, which no tool uses
+	for entry := range slices.Chunk(data[directory:][:lumps*entrySize], entrySize) {
+		name, _, _ := bytes.Cut(entry[nameAt:], []byte{0})
+		start, size := uint32At(entry, 0), uint32At(entry, 4)
+		if start+size <= len(data) && entry[compressionAt] == 0 { // no tool compresses
 			w.lumps[strings.ToLower(string(name))] = data[start : start+size]
 		}
 	}
 	return w, nil
 }
 
-// firstFullBright is where, in Quake's palette, the colours that no darkness dims begin.
-const firstFullBright = 224
+// indexedPicture is the largest mipmap of a texture, as indices into a palette.
+type indexedPicture struct {
+	width, height int
+	indices       []byte
+}
 
-// decode returns a texture's picture and, if it has full-bright texels, a
-// second picture with only those. In a masked one, the last colour is a hole.
-func (w *wad) decode(lump, palette []byte, masked bool) (base, glow *image.NRGBA, err error) {
-	const header = 40 // a name, the size, and where each of four mipmaps starts
-	if len(lump) < header {
-		return nil, nil, errors.New("it is cut off")
+// readIndexedPicture reads a texture whose header has, from sizeAt, its width,
+// its height and where each of its four mipmaps starts.
+func readIndexedPicture(data []byte, sizeAt int) (indexedPicture, error) {
+	const fields = 6
+	if len(data) < sizeAt+4*fields {
+		return indexedPicture{}, errCutOff
 	}
-	at := func(i int) int { return int(binary.LittleEndian.Uint32(lump[i:])) }
-	width, height, start := at(16), at(20), at(24)
+	width, height, start := uint32At(data, sizeAt), uint32At(data, sizeAt+4), uint32At(data, sizeAt+8)
 	if max(width, height) > maxImageSide {
-		return nil, nil, fmt.Errorf("it is %dx%d, %w", width, height, errTooLarge)
+		return indexedPicture{}, fmt.Errorf("it is %dx%d, %w", width, height, errTooLarge)
 	}
-	if own := at(36) + width/8*(height/8) + 2; w.ownPalettes {
-		palette = lump[min(own, len(lump)):]
+	if width*height == 0 || start+width*height > len(data) {
+		return indexedPicture{}, errCutOff
 	}
-	switch {
-	case width*height == 0 || start+width*height > len(lump) || w.ownPalettes && len(palette) < paletteSize:
-		return nil, nil, errors.New("it is cut off")
-	case len(palette) < paletteSize:
+	return indexedPicture{width, height, data[start:][:width*height]}, nil
+}
+
+// colored looks each texel up in a palette.
+func (p indexedPicture) colored(palette []byte) *image.NRGBA {
+	picture := image.NewNRGBA(image.Rect(0, 0, p.width, p.height))
+	for i, index := range p.indices {
+		copy(picture.Pix[4*i:], palette[3*int(index):][:3])
+		picture.Pix[4*i+3] = 255
+	}
+	return picture
+}
+
+const (
+	// firstFullBright is where, in Quake's palette, the colors that no darkness dims begin.
+	firstFullBright = 224
+	// holeIndex is the color that is a hole in a masked texture.
+	holeIndex = 255
+)
+
+// decode returns a texture's picture and, if it has full-bright texels, a second picture with only those.
+func (w *wad) decode(lump, palette []byte, masked bool) (base, glow *image.NRGBA, err error) {
+	const sizeAt, lastMipmapAt = 16, 36
+	p, err := readIndexedPicture(lump, sizeAt)
+	if err != nil {
+		return nil, nil, err
+	}
+	if w.ownPalettes {
+		// The palette follows the last mipmap, which is an eighth the size, and a count of two bytes.
+		start := uint32At(lump, lastMipmapAt) + (p.width/8)*(p.height/8) + 2
+		if start+paletteSize > len(lump) {
+			return nil, nil, errCutOff
+		}
+		palette = lump[start:]
+	}
+	if len(palette) < paletteSize {
 		return nil, nil, errors.New("a WAD2 needs a palette: put gfx/palette.lmp in a folder above the map")
 	}
-	base = image.NewNRGBA(image.Rect(0, 0, width, height))
-	for i, index := range lump[start:][:width*height] {
-		c := color.NRGBA{palette[3*int(index)], palette[3*int(index)+1], palette[3*int(index)+2], 255}
-		if masked && index == 255 {
-			c = color.NRGBA{}
+	base = p.colored(palette)
+	for i, index := range p.indices {
+		texel := base.Pix[4*i:][:4]
+		if masked && index == holeIndex {
+			clear(texel)
 		} else if index >= firstFullBright && !w.ownPalettes {
 			if glow == nil {
 				glow = image.NewNRGBA(base.Rect)
 			}
-			glow.SetNRGBA(i%width, i/width, c)
-			c = color.NRGBA{A: 255}
+			copy(glow.Pix[4*i:], texel)
+			clear(texel[:3])
 		}
-		base.SetNRGBA(i%width, i/width, c)
 	}
 	return base, glow, nil
 }
+
+// A WAL is one of Quake 2's textures. These are places in its header.
+const (
+	walSizeAt     = 32
+	walSurfaceAt  = 88
+	walContentsAt = 92
+	walHeaderSize = 100
+)
+
+// walBits returns the flags that a WAL gives to the faces that show it.
+func walBits(wal []byte) quake2Bits {
+	if len(wal) < walHeaderSize {
+		return quake2Bits{}
+	}
+	return quake2Bits{contents: uint32(uint32At(wal, walContentsAt)), surface: uint32(uint32At(wal, walSurfaceAt))}
+}
+
+func decodeWAL(wal, palette []byte) (*image.NRGBA, error) {
+	p, err := readIndexedPicture(wal, walSizeAt)
+	if err != nil {
+		return nil, err
+	}
+	if len(palette) < paletteSize {
+		return nil, errors.New("a WAL needs a palette: put pics/colormap.pcx in a folder above the map")
+	}
+	return p.colored(palette), nil
+}
+
+// pcxPalette returns the palette that ends a PCX picture.
+func pcxPalette(pcx []byte) []byte { return pcx[max(0, len(pcx)-paletteSize):] }
