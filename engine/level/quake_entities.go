@@ -15,7 +15,7 @@ import (
 // doors, lifts, buttons, triggers and teleporters become the classes that
 // sector files use: see quake_fixtures.go.
 type converter struct {
-	*wardrobe
+	*materialSource
 	world        *Sector
 	brushes      []*brush              // of the world
 	named        map[string]*mapEntity // by targetname, for spots to aim at
@@ -31,9 +31,9 @@ func convertMap(r *reader, all []*mapEntity) {
 	entities := slices.DeleteFunc(slices.Clone(exported), isAbsentFromPlay)
 
 	v := converter{
-		wardrobe: newWardrobe(r, worldspawn),
-		world:    &Sector{Name: r.file.Name(), Matrix: mgl64.Ident4()},
-		named:    map[string]*mapEntity{},
+		materialSource: newMaterialSource(r, worldspawn),
+		world:          &Sector{Name: r.file.Name(), Matrix: mgl64.Ident4()},
+		named:          map[string]*mapEntity{},
 	}
 	r.file.Sectors = append(r.file.Sectors, v.world)
 	for _, e := range exported {
@@ -51,7 +51,7 @@ func convertMap(r *reader, all []*mapEntity) {
 	}
 	v.world.Mesh = r.model(v.brushes)
 	v.world.start = startOf(exported)
-	v.weather(worldspawn)
+	v.readEnvironment(worldspawn)
 }
 
 // convert gives an entity's brushes to the world or to a sector of their own, and notes what is left to translate.
@@ -92,7 +92,7 @@ func (v *converter) prepareBrushes(e *mapEntity) (drawn []*brush, bounds geom.Bo
 		if b.faces[0].texture != "origin" {
 			bounds = bounds.With(fromQuake(b.bounds.Min)).With(fromQuake(b.bounds.Max))
 		}
-		if !isVolume(e.class()) && v.dress(b, strings.HasSuffix(e.class(), "illusionary")) {
+		if !isVolume(e.class()) && v.assignMaterials(b, strings.HasSuffix(e.class(), "illusionary")) {
 			drawn = append(drawn, b)
 		}
 	}

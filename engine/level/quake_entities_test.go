@@ -102,10 +102,10 @@ func TestAnEntityOfAnUnknownClassKeepsItsPlaceAndFacing(t *testing.T) {
 func TestAChangeOfLevelBecomesAnExit(t *testing.T) {
 	volume := brush(64, 0, 0, 128, 32, 128, clipFace)
 	for keys, want := range map[string]string{
-		"map=e1m2":                  "exit at=3,2,-0.5 size=2,4,1 to=e1m2.map place=",
+		"map=e1m2":                    "exit at=3,2,-0.5 size=2,4,1 to=e1m2.map place=",
 		"map=e1m2.bsp targetname=out": "exit name=out to=e1m2.map",
-		"map=base2$base1":           "exit to=base2.map place=base1",
-		"map=intro.cin+*base2$door": "exit to=base2.map place=door",
+		"map=base2$base1":             "exit to=base2.map place=base1",
+		"map=intro.cin+*base2$door":   "exit to=base2.map place=door",
 	} {
 		checkTranslation(t, "Quake", mapEntityText("trigger_changelevel", keys, volume), want)
 	}
@@ -154,5 +154,18 @@ func TestDoorsAreLinkedAsABruteForceSearchLinksThem(t *testing.T) {
 				t.Errorf("the doors at %v and %v: got linked %v, want %v", corners[i], corners[j], got, want)
 			}
 		}
+	}
+}
+
+func TestLaterGamesGiveSpawnflagsOtherMeanings(t *testing.T) {
+	volume := brush(64, 0, 0, 128, 32, 128, clipFace)
+	for _, test := range []struct{ game, class, keys, want string }{
+		{"Quake", "trigger_multiple", "spawnflags=1", "trigger on=signal"},
+		{"Quake 2", "trigger_multiple", "spawnflags=1", "trigger on="}, // monsters fire it too
+		{"Quake 2", "func_door", "spawnflags=8", "door wait=3"},        // monsters do not open it
+		{"Half-Life", "func_door", "spawnflags=512", "door wait=3"},    // likewise
+		{"Quake 3", "trigger_teleport", "targetname=port", "teleporter armed="},
+	} {
+		checkTranslation(t, test.game, mapEntityText(test.class, test.keys, volume), test.want)
 	}
 }

@@ -108,7 +108,18 @@ const (
 	gameHalfLife
 )
 
+// game does not go by the format of the brushes if the game is named, since Quake's tools take the later formats too.
 func (e *mapEntity) game() game {
+	switch d := e.dialect; {
+	case d == nil:
+		return gameQuake
+	case strings.HasPrefix(d.game, "quake2"):
+		return gameQuake2
+	case strings.HasPrefix(d.game, "quake3") || d.game == "" && d.hasQuake3Syntax:
+		return gameQuake3
+	case d.game == "half-life":
+		return gameHalfLife
+	}
 	return gameQuake
 }
 
