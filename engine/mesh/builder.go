@@ -47,6 +47,9 @@ type face struct {
 // Len returns the number of triangles so far.
 func (b *Builder) Len() int { return len(b.faces) }
 
+// Points returns the number of distinct vertices so far.
+func (b *Builder) Points() int { return len(b.points) }
+
 // Polygon adds a polygon, convex or not, as len(corners)-2 triangles. A nil
 // material is Default.
 func (b *Builder) Polygon(material *Material, corners ...Vertex) {
@@ -165,11 +168,13 @@ func (b *Builder) NewPoint(v *Vertex) uint32 {
 	return uint32(len(b.points) - 1)
 }
 
+// mix hashes two numbers.
+func mix(a, b uint64) uint64 {
+	high, low := bits.Mul64(a^0x9e3779b97f4a7c15, b^0xd1b54a32d192ed03)
+	return high ^ low
+}
+
 func (b *Builder) slot(p *widePoint, d *Detail) int {
-	mix := func(a, b uint64) uint64 {
-		high, low := bits.Mul64(a^0x9e3779b97f4a7c15, b^0xd1b54a32d192ed03)
-		return high ^ low
-	}
 	pair := func(a, b float32) uint64 { return uint64(math.Float32bits(a))<<32 | uint64(math.Float32bits(b)) }
 	rest := pair(p.u, p.v) + 3*pair(d.Normal[0], d.Normal[1]) + uint64(d.Group)<<20 + uint64(d.Color[0]) + uint64(d.Color[1])<<8
 	hash := mix(mix(math.Float64bits(p.position.X), math.Float64bits(p.position.Y)), mix(math.Float64bits(p.position.Z), rest))

@@ -3,9 +3,9 @@ package mesh
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/internal/grow"
 )
 
 // Shading is what a point needs, beside its place, to be lit and coloured.
@@ -21,42 +21,63 @@ type Shading = struct {
 // point that meet its own at less than the crease angle. Each face counts by
 // its angle there, so it does not matter how a surface was cut up.
 func (m *Mesh) Shaded() (points []Point, shading []Shading, faces [][3]uint32) {
-	n := normaliser{Mesh: m, result: make([][4]int16, 3*len(m.Faces))}
-	n.findSites()
-	for site := range len(n.starts) - 1 {
+	n := normalizer{Mesh: m, result: make([][4]int16, 3*len(m.Faces))}
+	var sites int
+	n.site, sites = m.findSites()
+	n.sortCorners(sites)
+	for site := range sites {
 		n.average(n.corners[n.starts[site]:n.starts[site+1]])
 	}
-	faces = make([][3]uint32, len(m.Faces))
-	latest, earlier := make([]uint32, len(m.Points)), []uint32(nil) // lists of each point's copies, plus 1
-	for corner, normal := range n.result {
-		old := m.Faces[corner/3][corner%3]
-		at := latest[old]
-		for tries := 0; at != 0 && shading[at-1].Normal != normal; tries++ {
-			if at = earlier[at-1]; tries > largestFan {
-				at = 0
-			}
+	faces, copies := m.splitPoints(n.result)
+	points, shading = make([]Point, len(copies)), make([]Shading, len(copies))
+	for i, c := range copies {
+		original := m.Faces[c.corner/3][c.corner%3]
+		points[i] = m.Points[original]
+		shading[i] = Shading{n.result[c.corner], m.detail(original).Color}
+		if shading[i].Color[3] == 0 {
+			shading[i].Color = [4]uint8{255, 255, 255, 255}
 		}
-		if at == 0 {
-			color := m.detail(old).Color
-			if color[3] == 0 {
-				color = [4]uint8{255, 255, 255, 255}
-			}
-			points, shading, earlier = append(points, m.Points[old]), append(shading, Shading{normal, color}), append(earlier, latest[old])
-			at, latest[old] = uint32(len(points)), uint32(len(points))
-		}
-		faces[corner/3][corner%3] = at - 1
 	}
 	return points, shading, faces
 }
 
-const (
-	// nearby is the share of a typical edge within which points are one site, as when they differ in the last digit.
-	nearby = 0.02
-	// largestFan bounds the work at one site. Of more faces than this, a sample is averaged.
-	largestFan = 128
-)
+// pointCopy is a point with one of the normals that it has.
+type pointCopy struct {
+	corner  uint32 // the first that uses it, as 3·face + k
+	earlier uint32 // the copy of the same point before it, plus 1
+}
 
-type normaliser struct {
+// splitPoints copies each point once for each normal that its corners have, and returns the faces over the copies.
+func (m *Mesh) splitPoints(normals [][4]int16) (faces [][3]uint32, copies []pointCopy) {
+	faces = make([][3]uint32, len(m.Faces))
+	copies = make([]pointCopy, 0, len(m.Points))
+	latest := make([]uint32, len(m.Points)) // each point's newest copy, plus 1
+	find := func(link uint32, normal [4]int16) uint32 {
+		for tries := 0; link != 0 && tries <= largestFan; tries++ {
+			if normals[copies[link-1].corner] == normal {
+				return link
+			}
+			link = copies[link-1].earlier
+		}
+		return 0
+	}
+	for corner, normal := range normals {
+		original := m.Faces[corner/3][corner%3]
+		link := find(latest[original], normal)
+		if link == 0 {
+			copies = grow.Append(copies, pointCopy{corner: uint32(corner), earlier: latest[original]})
+			link = uint32(len(copies))
+			latest[original] = link
+		}
+		faces[corner/3][corner%3] = link - 1
+	}
+	return faces, copies
+}
+
+// largestFan bounds the work at one site. Of more faces than this, a sample is averaged.
+const largestFan = 128
+
+type normalizer struct {
 	*Mesh
 	site    []uint32 // of each point
 	corners []uint32 // as 3·face + k, sorted by site
@@ -77,42 +98,7 @@ type blade struct {
 	sign       float64 // which turns its normal to agree with its sheet's
 }
 
-func (n *normaliser) findSites() {
-	var edges []float64
-	for face := 0; face < len(n.Faces); face += 1 + len(n.Faces)/64 {
-		a, b, c := n.Corners(uint32(face))
-		if shortest := min(b.Sub(a).Len(), c.Sub(b).Len(), a.Sub(c).Len()); shortest > 0 {
-			edges = append(edges, shortest)
-		}
-	}
-	slices.Sort(edges)
-	tolerance := nearby * append(edges, 1)[len(edges)/2]
-	cell := func(p geom.Vec, by float64) [3]int32 {
-		p = p.Add(geom.Vec{X: by, Y: by, Z: by}).Mul(1 / (16 * tolerance))
-		return [3]int32{int32(int64(math.Floor(p.X + 0.37))), int32(int64(math.Floor(p.Y + 0.37))), int32(int64(math.Floor(p.Z + 0.37)))}
-	}
-	newest := make(map[[3]int32]uint32, len(n.Points)) // each cell's list of sites, plus 1
-	var places []geom.Vec
-	var older []uint32
-	n.site = make([]uint32, len(n.Points))
-	for i := range n.site {
-		p, found := n.Position(uint32(i)), uint32(0)
-		ends := [2][3]int32{cell(p, -tolerance), cell(p, tolerance)}
-		for k := 0; k < 8 && found == 0 && (k == 0 || ends[0] != ends[1]); k++ {
-			for found = newest[[3]int32{ends[k&1][0], ends[k>>1&1][1], ends[k>>2][2]}]; found != 0 && places[found-1].Sub(p).Len() > tolerance; {
-				found = older[found-1]
-			}
-		}
-		if found == 0 {
-			places, older = append(places, p), append(older, newest[cell(p, 0)])
-			found, newest[cell(p, 0)] = uint32(len(places)), uint32(len(places))
-		}
-		n.site[i] = found - 1
-	}
-	n.sortCorners(len(places))
-}
-
-func (n *normaliser) sortCorners(sites int) {
+func (n *normalizer) sortCorners(sites int) {
 	n.starts, n.corners = make([]uint32, sites+1), make([]uint32, len(n.result))
 	for corner := range n.corners {
 		n.starts[n.site[n.Faces[corner/3][corner%3]]]++
@@ -127,7 +113,7 @@ func (n *normaliser) sortCorners(sites int) {
 	}
 }
 
-func (n *normaliser) blade(corner uint32) blade {
+func (n *normalizer) blade(corner uint32) blade {
 	f, k := &n.Faces[corner/3], corner%3
 	own, next, prev := f[k], f[(k+1)%3], f[(k+2)%3]
 	a, b := n.Position(next).Sub(n.Position(own)), n.Position(prev).Sub(n.Position(own))
@@ -146,7 +132,7 @@ func (n *normaliser) blade(corner uint32) blade {
 var defaultCosine = math.Cos(DefaultCrease * math.Pi / 180)
 
 // average works out the normals of the corners at one site.
-func (n *normaliser) average(corners []uint32) {
+func (n *normalizer) average(corners []uint32) {
 	n.fan = n.fan[:0]
 	for i := 0; i < len(corners); i += 1 + len(corners)/largestFan {
 		n.fan = append(n.fan, n.blade(corners[i]))
@@ -177,7 +163,7 @@ func (n *normaliser) average(corners []uint32) {
 }
 
 // orient undoes mixed winding: two faces agree if they go opposite ways along their shared edge.
-func (n *normaliser) orient() {
+func (n *normalizer) orient() {
 	for seed := range n.fan {
 		if n.fan[seed].sheet != 0 {
 			continue
