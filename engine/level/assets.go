@@ -30,11 +30,10 @@ func LoadMesh(fsys fs.FS, name string) (*mesh.Mesh, error) {
 
 // LoadAnimation reads a picture whose frames lie side by side, to be shown at so many a second.
 func LoadAnimation(fsys fs.FS, name string, frames int, rate float64) (*mesh.Texture, error) {
-	whole, err := LoadTexture(fsys, name)
+	sheet, err := loadPicture(fsys, name)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	sheet := whole.Frames[0]
 	if frames < 1 || sheet.Rect.Dx()%frames != 0 {
 		return nil, fmt.Errorf("%s: a width of %d does not divide into %d frames", name, sheet.Rect.Dx(), frames)
 	}

@@ -26,7 +26,8 @@ type linker struct {
 
 func (l *Level) report(problems ...text.Problem) { l.Problems = append(l.Problems, problems...) }
 
-func (l *Level) link(sources []source, names []string) {
+func (ld *load) link(sources []source, names []string) {
+	l := ld.level
 	included := map[string]bool{}
 	for _, f := range l.files {
 		for include := range f.includes {
@@ -46,17 +47,20 @@ func (l *Level) link(sources []source, names []string) {
 			total.add(own)
 		}
 	}
-	whole := strings.Join(names[:min(len(names), 3)], ", ")
+	whole := describe(names)
 	switch {
 	case l.Problems.Err() != nil:
 	case total.triangles > maxTriangles:
-		l.report(problem(whole, text.Error, fmt.Sprintf("with every INCLUDE expanded the world has %.4g triangles, over the limit of 100 million", total.triangles)))
-	case total.entities > maxEntities:
-		l.report(problem(whole, text.Error, fmt.Sprintf("with every INCLUDE expanded the world has %.4g entities, over the limit of 5 million", total.entities)))
+		const message = "with every INCLUDE expanded the world has %.4g triangles, over the limit of %d million"
+		l.report(problem(whole, text.Error, fmt.Sprintf(message, total.triangles, maxTriangles/1_000_000)))
 	case total.triangles == 0:
 		l.report(problem(whole, text.Error, "the world has no geometry. A triangle is three lines of x y z u v"))
+	case !ld.checkMemory(total.entities):
+		ld.refuse(names)
 	default:
-		if l.settle(); l.Start == nil && l.Roots[0].isMap {
+		ld.reportScaling(whole)
+		l.settle()
+		if l.Start == nil && l.Roots[0].isMap {
 			l.report(problem(l.Roots[0].Path, text.Warning, "the map has no info_player_start, so the player starts near its middle"))
 		}
 		if total.openings > 0 {
@@ -64,6 +68,9 @@ func (l *Level) link(sources []source, names []string) {
 		}
 	}
 }
+
+// describe names a level, for a problem that concerns all of it.
+func describe(names []string) string { return strings.Join(names[:min(len(names), 3)], ", ") }
 
 func (s *size) add(o size) {
 	*s = size{s.triangles + o.triangles, s.entities + o.entities, s.openings + o.openings, max(s.depth, o.depth)}
@@ -76,7 +83,7 @@ func (k *linker) measure(f *File) size {
 	}
 	k.report(f.problems...)
 	k.open = append(k.open, f)
-	var own size
+	own := size{entities: 1} // the copy itself
 	for _, s := range f.Sectors {
 		own.add(size{float64(s.Mesh.Len()), float64(1 + len(s.Entities) + len(s.Lights) + len(s.Openings)), float64(len(s.Openings)), 0})
 	}

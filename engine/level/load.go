@@ -2,9 +2,8 @@ package level
 
 import (
 	"cmp"
-	"fmt"
 	"io/fs"
-	"path"
+	"maps"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -43,6 +42,9 @@ type load struct {
 	fallback    *mesh.Material
 	shaders     memo[mesh.Shader, *mesh.Shader]
 	materials   memo[mesh.Material, *mesh.Material]
+	combined    memo[textureRecipe, loadedTexture]
+	pool        texturePool
+	budget      budget
 	done, total atomic.Int64
 }
 
@@ -57,23 +59,42 @@ type source struct {
 // type text.Problems, and the Level is empty.
 func (l *Loader) Load(names ...string) (*Level, error) {
 	ld := &load{Loader: l, level: &Level{Eye: sectorEye, zUp: l.ZUp, files: map[string]*File{}}}
-	if ld.fsys = l.FS; l.FS == nil {
-		ld.fsys = text.Disk
-	}
+	ld.fsys = cmp.Or(l.FS, text.Disk)
 	ld.onDisk = ld.fsys == text.Disk
-	l.folders, ld.fallback = nil, ld.loadFallback()
+	l.folders = nil
+	ld.fallback = ld.loadFallback()
 	sources := ld.sources(names)
-	for wave, depth := sources, 0; len(wave) > 0 && depth <= maxDepth; depth++ {
+	wave := sources
+	for depth := 0; len(wave) > 0 && depth <= maxDepth && !ld.budget.exceeded(); depth++ {
 		wave = ld.readAll(wave)
 	}
 	l.files = ld.level.files
-	ld.level.link(sources, names)
+	if ld.budget.exceeded() {
+		ld.refuse(names)
+	} else {
+		ld.link(sources, names)
+	}
 
 	lv := ld.level
-	if lv.Problems = lv.Problems.Capped(maxProblems); lv.Problems.Err() != nil {
+	lv.Problems = lv.Problems.Capped(maxProblems)
+	if lv.Problems.Err() != nil {
 		lv.Roots = nil
 	}
 	return lv, lv.Problems.Err()
+}
+
+// refuse reports a level that is over its memory, and lets go of what was read
+// or scaled down for it. Its files stay listed, so that a change to one is noticed.
+func (ld *load) refuse(names []string) {
+	refusal := *ld.budget.refusal.Load()
+	refusal.File = cmp.Or(refusal.File, describe(names))
+	ld.level.report(refusal)
+	for key, f := range ld.level.files {
+		ld.level.files[key] = &File{Path: f.Path, key: key, missing: true, uses: f.uses}
+	}
+	maps.DeleteFunc(ld.textures.values, func(_ string, get func() loadedTexture) bool {
+		return ld.pool.halved[get().texture]
+	})
 }
 
 func (ld *load) loadFallback() *mesh.Material {
@@ -81,7 +102,8 @@ func (ld *load) loadFallback() *mesh.Material {
 		return mesh.Default()
 	}
 	disk := finder{fsys: text.Disk, onDisk: true}
-	loaded := ld.picture(text.Disk, ld.Texture, disk.key(filepath.ToSlash(ld.Texture)))
+	loaded := ld.picture(text.Disk, ld.Texture, disk.key(cleanPath(ld.Texture, onWindows)))
+	ld.pool.scalable = nil // every reader may look at this one
 	if loaded.err != nil {
 		ld.level.report(problem(ld.Texture, text.Error, text.Cause(loaded.err)))
 	}
@@ -92,7 +114,7 @@ func (ld *load) loadFallback() *mesh.Material {
 func (ld *load) sources(names []string) (sources []source) {
 	seen := map[string]int{}
 	for _, name := range names {
-		name, err := ld.find(path.Clean(filepath.ToSlash(name)))
+		name, err := ld.find(cleanPath(name, onWindows))
 		files, inFolder := []string{name}, false
 		if info, statErr := fs.Stat(ld.fsys, name); statErr == nil && info.IsDir() {
 			files, err = ld.expand(name)
@@ -121,6 +143,8 @@ func (ld *load) readAll(wave []source) (next []source) {
 	for i, s := range wave {
 		if known := ld.files[s.key]; known != nil && !known.missing {
 			files[i] = known
+			ld.budget.spent.Add(known.meshCost())
+			ld.pool.addFile(known, false)
 		} else if ld.Progress != nil {
 			if info, err := fs.Stat(ld.fsys, s.path); err == nil {
 				ld.total.Add(info.Size())
@@ -167,17 +191,32 @@ func (f *File) includes(yield func(*Include) bool) {
 	}
 }
 
+// materials yields the material of each run of each of the file's meshes.
+func (f *File) materials(yield func(*mesh.Material) bool) {
+	for _, s := range f.Sectors {
+		for i := 0; s.Mesh != nil && i < len(s.Mesh.Runs); i++ {
+			if !yield(s.Mesh.Runs[i].Material) {
+				return
+			}
+		}
+	}
+}
+
 // reader is what the readers of all formats have in common.
 type reader struct {
 	*text.Scanner
 	load    *load
 	file    *File
 	builder *mesh.Builder
+	account account
 	others  text.Problems // of the files that it reads in turn
 }
 
 func (ld *load) read(s source, builder *mesh.Builder) *File {
 	f := &File{Path: s.path, key: s.key, eye: sectorEye}
+	if ld.budget.exceeded() {
+		return f
+	}
 	fsys := ld.fsys
 	if ld.Progress != nil {
 		fsys = countingFS{fsys, func(n int) { ld.Progress(ld.done.Add(int64(n)), ld.total.Load()) }}
@@ -186,11 +225,24 @@ func (ld *load) read(s source, builder *mesh.Builder) *File {
 	f.problems = text.Read(fsys, s.path, func(scanner *text.Scanner) {
 		builder.Reset()
 		r.Scanner = scanner
-		chooseFormat(s.path, scanner.Peek())(r)
+		r.readAs(chooseFormat(s.path, scanner.Peek()))
 	})
+	r.closeAccount()
+	ld.pool.addFile(f, true)
+	ld.fitTextures()
 	slices.SortStableFunc(f.problems, func(a, b text.Problem) int { return a.Line - b.Line })
 	f.problems = append(f.problems, r.others...)
 	return f
+}
+
+func (r *reader) readAs(f format) {
+	if f.memoryPerByte > 0 {
+		if info, err := fs.Stat(r.load.fsys, r.File); err == nil {
+			r.account.parsed = info.Size() * f.memoryPerByte
+			r.setBuilding(0)
+		}
+	}
+	f.read(r)
 }
 
 // find looks for a file that the one being read depends on.
@@ -202,14 +254,10 @@ func (r *reader) find(name string) (string, error) {
 
 // shared returns the one copy of a material, so that equal ones are drawn together.
 func (r *reader) shared(m *mesh.Material) *mesh.Material {
-	return r.load.materials.get(*m, func() *mesh.Material { return m })
+	return r.load.materials.get(*m, func() *mesh.Material {
+		r.spend(materialCost, "materials")
+		return m
+	})
 }
 
 func (r *reader) defaultMaterial() *mesh.Material { return r.load.fallback }
-
-// polygon adds a polygon to the mesh that is being built.
-func (r *reader) polygon(material *mesh.Material, corners []mesh.Vertex) {
-	if r.builder.Polygon(material, corners...); r.builder.Len() > maxTriangles {
-		r.Stop(fmt.Sprintf("the file is over the limit of %d million triangles", maxTriangles/1_000_000))
-	}
-}

@@ -1,110 +1,114 @@
 package level
 
 import (
+	"bytes"
 	"cmp"
-	"maps"
-	"path"
-	"slices"
 	"strings"
 
-	"github.com/warren/warren/engine/mesh"
 	"github.com/warren/warren/engine/text"
 )
 
-// objMaterial is a material by name, which may be used before it is defined.
-type objMaterial struct {
-	*mesh.Material // nil until then
-	scale, offset  [2]float32
-	usedAt         int
-	hasD           bool
+// mtlMaterial is a material as its MTL file writes it. What the file leaves out is nil.
+type mtlMaterial struct {
+	place    text.Place
+	exporter exporter
+
+	diffuse, specular, emissive, filter *rawColor // Kd, Ks, Ke and Tf
+	exponent, illum                     *float64  // Ns and illum
+	opacity, transparency               *float64  // d and Tr
+	diffuseMap, emissiveMap, opacityMap *textureMap
 }
 
-func (r *objReader) material(name string) *objMaterial {
-	if r.materials[name] == nil {
-		r.materials[name] = &objMaterial{scale: [2]float32{1, 1}}
-	}
-	return r.materials[name]
-}
-
-// locate finds a file that an exporter named, perhaps by where it was on the
-// author's machine: it tries ever shorter ends of the path, beside the file from.
-func (r *reader) locate(from, name string) (found string, err error) {
-	parts := strings.Split(strings.ReplaceAll(name, `\`, "/"), "/")
-	tries := []string{name}
-	for i := max(1, len(parts)-8); i < len(parts); i++ {
-		tries = append(tries, path.Join(parts[i:]...))
-	}
-	for _, try := range append(tries, "textures/"+parts[len(parts)-1]) {
-		var tryErr error
-		if found, tryErr = r.find(relative(from, try)); tryErr == nil {
-			return found, nil
-		}
-		err = cmp.Or(err, tryErr)
-	}
-	return found, err
-}
-
-// libraries reads the files of one mtllib line, whose names may hold spaces.
-func (r *objReader) libraries(line string) {
-	var names []string
-	pending := ""
-	for word := range strings.SplitAfterSeq(line, " ") {
-		if pending += word; strings.HasSuffix(strings.ToLower(nameOf([]byte(word))), ".mtl") {
-			names, pending = append(names, nameOf([]byte(pending))), ""
-		}
-	}
-	if pending != "" {
-		names = append(names, nameOf([]byte(pending)))
-	}
-	for _, name := range names {
-		found, err := r.locate(r.File, name)
-		if err != nil {
-			r.Warnf("mtllib %s: %s. Its materials are shown as placeholders", text.Quote(name), text.Cause(err))
-			r.Once("library")
-		} else if r.Once("mtllib " + found) {
-			r.others = append(r.others, text.Read(r.load.fsys, found, r.readMTL)...)
-		}
-	}
+// textureMap is a line such as map_Kd.
+type textureMap struct {
+	place         text.Place
+	name          string
+	scale, offset [2]float32
+	channel       string // from -imfchan
 }
 
 func (r *objReader) readMTL(s *text.Scanner) {
-	m := &objMaterial{Material: &mesh.Material{}} // what comes before any newmtl is dropped
+	exporter := r.exporter
+	if own := detectExporter(s.Peek()); own != unknownExporter && !(own == blender && exporter == oldBlender) {
+		exporter = own // Blender writes its version only in the OBJ file
+	}
+	m := &mtlMaterial{} // what comes before any newmtl is dropped
+	for s.Next() && !r.Stopped() {
+		keyword, rest := cutWord(s.Bytes())
+		if bytes.EqualFold(keyword, []byte("newmtl")) {
+			m = &mtlMaterial{place: s.Place, exporter: exporter}
+			r.library.define(nameOf(rest), m)
+			r.held += definitionSize + 4*int64(len(rest))
+			r.countMemory()
+		} else if isMap := m.read(s, string(keyword), rest); isMap {
+			r.held += int64(len(rest))
+		}
+	}
+}
+
+// read takes in one line of a material, and reports whether it was a texture map.
+// A broken line is no reason to refuse a model, so it earns a warning.
+func (m *mtlMaterial) read(s *text.Scanner, keyword string, rest []byte) (isMap bool) {
+	switch strings.ToLower(keyword) {
+	case "kd":
+		m.diffuse = cmp.Or(readColor(s, keyword, rest), m.diffuse)
+	case "ks":
+		m.specular = cmp.Or(readColor(s, keyword, rest), m.specular)
+	case "ke":
+		m.emissive = cmp.Or(readColor(s, keyword, rest), m.emissive)
+	case "tf":
+		if m.exporter == maya { // others write what means nothing
+			m.filter = readColor(s, keyword, rest)
+		}
+	case "ns":
+		m.exponent = readValue(s, keyword, rest)
+	case "illum":
+		m.illum = readValue(s, keyword, rest)
+	case "d":
+		m.opacity = readValue(s, keyword, bytes.TrimPrefix(bytes.TrimSpace(rest), []byte("-halo")))
+	case "tr":
+		m.transparency = readValue(s, keyword, rest)
+	case "map_kd":
+		m.diffuseMap = readTextureMap(s.Place, rest)
+		return true
+	case "map_ke":
+		m.emissiveMap = readTextureMap(s.Place, rest)
+		return true
+	case "map_d", "map_opacity":
+		m.opacityMap = readTextureMap(s.Place, rest)
+		return true
+	}
+	return false
+}
+
+// readColor reads r g b, or one number for all three. It returns nil for anything else.
+func readColor(s *text.Scanner, keyword string, rest []byte) *rawColor {
+	if word, _ := cutWord(rest); string(word) == "spectral" || string(word) == "xyz" {
+		return nil
+	}
+	var c rawColor
+	n, err := readNumbers(rest, c[:], 3)
+	switch {
+	case len(n) == 3 && err != nil:
+		s.Warnf("%s: %v. The first three are used", keyword, err)
+	case len(n) == 1 && len(bytes.Fields(beforeComment(rest))) == 1:
+		c = rawColor{c[0], c[0], c[0]}
+	case err != nil:
+		s.Warnf("%s is ignored: %v", keyword, err)
+		return nil
+	}
+	return &rawColor{max(c[0], 0), max(c[1], 0), max(c[2], 0)}
+}
+
+// readValue reads one number, or returns nil. Some exporters write it three times, as a colour.
+func readValue(s *text.Scanner, keyword string, rest []byte) *float64 {
 	var buffer [3]float64
-	color := func(rest []byte) (c mesh.RGB) {
-		if word, _ := cutWord(rest); string(word) == "spectral" || string(word) == "xyz" {
-			return mesh.White
-		}
-		n := numbersOf(s, rest, buffer[:], 1)
-		for i := range c {
-			c[i] = float32(max(0, min(1, n[i%len(n)])))
-		}
-		return c
+	n, err := readNumbers(rest, buffer[:], 1)
+	if len(n) == 0 {
+		s.Warnf("%s is ignored: %v", keyword, err)
+		return nil
 	}
-	for s.Next() {
-		switch keyword, rest := cutWord(s.Bytes()); strings.ToLower(string(keyword)) {
-		case "newmtl":
-			m = r.material(nameOf(rest))
-			m.Material, m.hasD = mesh.Plain(1, 1, 1), false
-		case "kd":
-			m.Color = color(rest)
-		case "ks":
-			m.Specular = color(rest)
-		case "ke":
-			m.Emissive = color(rest)
-		case "ns":
-			m.Shininess = float32(max(1, numbersOf(s, rest, buffer[:1], 1)[0]))
-		case "d":
-			m.Transparency, m.hasD = 1-color([]byte(strings.TrimPrefix(string(rest), "-halo")))[0], true
-		case "tr": // some exporters write 1 for opaque, and none means a surface to vanish
-			if share := color(rest)[0]; !m.hasD && share < 1 {
-				m.Transparency = share
-			}
-		case "map_kd":
-			m.Texture = r.textureMap(s, string(rest), m)
-		case "map_ke":
-			m.Glow = r.textureMap(s, string(rest), &objMaterial{})
-		}
-	}
+	return new(max(n[0], 0))
 }
 
 // mapOptions says how many values each option of a texture map takes, at most.
@@ -113,54 +117,43 @@ var mapOptions = map[string]int{
 	"-mm": 2, "-o": 3, "-s": 3, "-t": 3, "-texres": 1, "-type": 1,
 }
 
-func (r *objReader) textureMap(s *text.Scanner, line string, m *objMaterial) *mesh.Texture {
+// readTextureMap reads options, then a name. It returns nil if there is no name.
+func readTextureMap(place text.Place, line []byte) *textureMap {
+	m := &textureMap{place: place, scale: [2]float32{1, 1}}
 	for {
-		option, rest := cutWord([]byte(strings.TrimSpace(line)))
-		most, known := mapOptions[string(option)]
-		if !known {
+		word, rest := cutWord(line)
+		option := strings.ToLower(string(word))
+		if mapOptions[option] == 0 {
 			break
 		}
-		for i := range most {
-			value, after := cutWord(rest)
-			n, err := text.List(string(value))
-			if len(after) == 0 || i > 0 && err != nil {
-				break
-			}
-			if rest = after; err == nil && i < 2 && checkCoordinates(n) == nil {
-				if into := map[string]*[2]float32{"-s": &m.scale, "-o": &m.offset}[string(option)]; into != nil {
-					into[i] = float32(n[0])
-				}
-			}
-		}
-		line = string(rest)
+		line = m.readOption(option, rest)
 	}
-	name := nameOf([]byte(line))
-	found, err := r.locate(s.File, name)
-	var texture *mesh.Texture
-	if err == nil {
-		texture, err = r.texture(found)
+	m.name = nameOf(line)
+	if name := withoutComment(m.name); name == "" || name == "." { // Blender writes a dot for a picture with no file
+		return nil
 	}
-	return orPlaceholder(s, name, texture, err)
+	return m
 }
 
-// finishMaterials stands in for those that were used and never defined.
-func (r *objReader) finishMaterials() {
-	libraryMissing := !r.Once("library")
-	for _, name := range slices.Sorted(maps.Keys(r.materials)) {
-		m := r.materials[name]
+// readOption reads the values of an option, and returns what follows them.
+func (m *textureMap) readOption(option string, line []byte) []byte {
+	for i := range mapOptions[option] {
+		word, rest := cutWord(line)
+		var number [1]float64
+		_, err := readNumbers(word, number[:], 1)
+		if i > 0 && err != nil {
+			break
+		}
+		line = rest
 		switch {
-		case m.Material != nil:
-			if m.Texture != nil && m.Color == (mesh.RGB{}) { // a black Kd under a texture means that it is not used
-				m.Color = mesh.White
-			}
-			if m.Glow != nil && m.Emissive == (mesh.RGB{}) {
-				m.Emissive = mesh.White
-			}
-			m.Material = r.shared(m.Material)
-		case name != "" && name != "None" && name != "(null)" && !strings.EqualFold(name, "default"): // exporters' words for no material
-			if m.Material = r.shared(mesh.Textured(mesh.Placeholder())); !libraryMissing {
-				r.Report(m.usedAt, text.Warning, "the material "+text.Quote(name)+" is not defined, so a placeholder is shown")
-			}
+		case option == "-imfchan":
+			m.channel = string(word)
+		case err != nil || i >= len(m.scale):
+		case option == "-s":
+			m.scale[i] = float32(number[0])
+		case option == "-o":
+			m.offset[i] = float32(number[0])
 		}
 	}
+	return line
 }

@@ -1,98 +1,142 @@
 package level
 
 import (
-	"fmt"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/warren/warren/engine/mesh"
-	"github.com/warren/warren/engine/text"
 )
 
 // bare shows vertex colours as they are.
 var bare = mesh.Plain(1, 1, 1)
 
-// build hands a group's faces to the builder, once the whole file has been read.
-func (r *objReader) build(g *objGroup) {
-	if g.triangles > maxTriangles {
-		r.Stop("the file is over the limit of 100 million triangles")
+// objMesher hands the faces of an OBJ file to the builder, once all of it has been read.
+type objMesher struct {
+	*objReader
+	backed   map[objFace]bool
+	oneSided map[*mesh.Material]*mesh.Material
+
+	style faceStyle
+	stamp int32         // changes with the group and the style
+	cache []cachedPoint // by position: the first point made from it
+
+	outline []mesh.Vertex
+	points  []uint32
+}
+
+type cachedPoint struct {
+	stamp, texCoord, normal int32
+	point                   uint32
+}
+
+func (r *objReader) buildSectors() {
+	r.countMemory()
+	if !r.checkIndices() {
 		return
 	}
-	r.builder.Grow(g.triangles, min(len(r.positions), g.triangles*2/3))
-	var style objStyle
-	for i := range g.runs {
-		run := &g.runs[i]
-		if run.objStyle != style {
-			style, r.stamp = run.objStyle, r.stamp+1
+	m := objMesher{objReader: r, cache: make([]cachedPoint, len(r.positions)), oneSided: map[*mesh.Material]*mesh.Material{}}
+	if r.sidesMayDiffer() {
+		m.backed = r.findBackedFaces()
+	}
+	for _, g := range r.groups {
+		if g.triangles == 0 || r.Stopped() {
+			continue
 		}
-		for at := 0; at < len(run.corners) && !r.Stopped(); at += run.count {
-			if corners := run.corners[at:][:run.count]; r.inRange(corners, run.line+at/run.count) {
-				r.buildFace(&style, corners)
-			}
+		m.build(g)
+		r.file.Sectors = append(r.file.Sectors, &Sector{Name: g.name, Matrix: mgl64.Ident4(), Mesh: r.finishMesh()})
+		r.spend(entityCost, "objects and groups")
+	}
+}
+
+func (m *objMesher) build(g *objGroup) {
+	vertices := min(len(m.positions), g.triangles*2/3) // at a guess
+	least := min(vertices, g.triangles/2)
+	m.setBuilding(meshCost(g.triangles, least) + buildCost(g.triangles, least))
+	if m.Stopped() {
+		return
+	}
+	m.builder.Grow(g.triangles, vertices)
+	m.style = faceStyle{}
+	for face := range g.faces {
+		if face.run.faceStyle != m.style {
+			m.style = face.run.faceStyle
+			m.stamp++
+		}
+		m.buildFace(face)
+		m.countBuilder()
+		if m.Stopped() {
+			return
 		}
 	}
 }
 
-func (r *objReader) inRange(corners [][3]int32, line int) bool {
-	known := [3]int{len(r.positions), len(r.texels), len(r.normals)}
-	for i := range corners {
-		for part, index := range &corners[i] {
-			if int(index) > known[part] {
-				r.Report(line, text.Error, fmt.Sprintf("bad index %d: the file has %s", index, count(known[part], [3]string{"v", "vt", "vn"}[part]+" line")))
-				return false
-			}
-		}
+func (m *objMesher) material(face objFace) *mesh.Material {
+	material := m.style.material.plain
+	if m.colors.list != nil && m.colors.at(face.corners()[0][positionIndex])[3] > 0 {
+		material = m.style.material.painted
 	}
-	return true
+	if len(m.backed) == 0 || !m.backed[face] {
+		return material
+	}
+	if m.oneSided[material] == nil {
+		front := *material
+		front.OneSided = true
+		m.oneSided[material] = m.shared(&front)
+	}
+	return m.oneSided[material]
 }
 
-func (r *objReader) buildFace(style *objStyle, corners [][3]int32) {
-	material, mapped := style.look.Material, true
-	if first := int(corners[0][0]); material == nil && first <= len(r.colors) && r.colors[first-1][3] > 0 {
-		material = bare
-	} else if material == nil {
-		material = r.defaultMaterial()
-	}
+func (m *objMesher) buildFace(face objFace) {
+	material, corners := m.material(face), face.corners()
+	mapped := true
 	for i := range corners {
-		mapped = mapped && corners[i][1] > 0
+		mapped = mapped && corners[i][texCoordIndex] > 0
 	}
 	if !mapped && material.Texture != nil {
-		r.outline = r.outline[:0]
+		m.outline = m.outline[:0]
 		for _, corner := range corners {
-			r.outline = append(r.outline, r.vertex(style, corner))
+			m.outline = append(m.outline, m.vertex(corner))
 		}
-		mesh.Project(r.outline)
-		r.builder.Polygon(material, r.outline...)
+		mesh.Project(m.outline)
+		m.builder.Polygon(material, m.outline...)
 		return
 	}
-	r.points = r.points[:0]
+	m.points = m.points[:0]
 	for _, corner := range corners {
-		cached := &r.cache[corner[0]-1]
-		if cached.stamp != r.stamp || cached.texel != corner[1] || cached.normal != corner[2] {
-			v := r.vertex(style, corner)
-			if cached.stamp != r.stamp {
-				*cached = objPoint{r.stamp, corner[1], corner[2], r.builder.NewPoint(&v)}
-			} else { // a seam
-				r.points = append(r.points, r.builder.Point(&v))
-				continue
-			}
-		}
-		r.points = append(r.points, cached.point)
+		m.points = append(m.points, m.point(corner))
 	}
-	r.builder.Join(material, r.points...)
+	m.builder.Join(material, m.points...)
 }
 
-func (r *objReader) vertex(style *objStyle, corner [3]int32) (v mesh.Vertex) {
-	if v.Position = r.positions[corner[0]-1]; int(corner[0]) <= len(r.colors) {
-		v.Color = r.colors[corner[0]-1]
+// point returns the builder's number for a corner. Most positions make just one point, which needs no hashing.
+func (m *objMesher) point(corner objCorner) uint32 {
+	cached := &m.cache[corner[positionIndex]-1]
+	if cached.stamp == m.stamp && cached.texCoord == corner[texCoordIndex] && cached.normal == corner[normalIndex] {
+		return cached.point
 	}
-	if corner[1] > 0 {
-		for k, x := range r.texels[corner[1]-1] {
-			v.UV[k] = x*style.look.scale[k] + style.look.offset[k]
+	v := m.vertex(corner)
+	if cached.stamp == m.stamp { // a seam
+		return m.builder.Point(&v)
+	}
+	*cached = cachedPoint{m.stamp, corner[texCoordIndex], corner[normalIndex], m.builder.NewPoint(&v)}
+	return cached.point
+}
+
+func (m *objMesher) vertex(corner objCorner) (v mesh.Vertex) {
+	use := m.style.material
+	v.Position = m.positions[corner[positionIndex]-1]
+	if !use.ignoresPaint {
+		v.Color = m.colors.at(corner[positionIndex])
+	}
+	if corner[texCoordIndex] > 0 {
+		for k, x := range m.texCoords[corner[texCoordIndex]-1] {
+			v.UV[k] = x*use.scale[k] + use.offset[k]
 		}
 	}
-	if corner[2] > 0 {
-		v.Normal = r.normals[corner[2]-1]
-	} else {
-		v.Crease, v.Group = style.crease, style.smoothing
+	if corner[normalIndex] > 0 {
+		v.Normal = m.normals[corner[normalIndex]-1]
+	}
+	if v.Normal == [3]float32{} {
+		v.Crease, v.Group = m.style.crease, m.style.smoothing
 	}
 	return v
 }

@@ -41,13 +41,59 @@ func (m *memo[K, V]) get(key K, compute func() V) V {
 	return value()
 }
 
-// relative returns the path that a file means by one that it names.
-func relative(from, name string) string {
-	name = strings.ReplaceAll(name, `\`, "/")
-	if path.IsAbs(name) || filepath.IsAbs(name) {
+// Paths are kept with forward slashes, for package path. A Windows network path
+// keeps the backslashes of its volume, as in \\server\share/maps/a.txt. Windows takes
+// that, and package path sees one element, where it would turn // into /.
+
+// uncVolume returns the \\server\share that a kept path starts with, if any.
+func uncVolume(name string) string {
+	if !strings.HasPrefix(name, `\\`) {
+		return ""
+	}
+	volume, _, _ := strings.Cut(name, "/")
+	return volume
+}
+
+// cleanPath returns a path in the form that is kept. With windows set, either
+// slash may be written for the other.
+func cleanPath(name string, windows bool) string {
+	if !windows && !strings.HasPrefix(name, `\\`) {
 		return path.Clean(name)
 	}
-	return path.Join(path.Dir(from), name)
+	name = strings.ReplaceAll(name, `\`, "/")
+	// Package os puts back the prefixes of long paths, which do not take forward slashes.
+	if rest, ok := strings.CutPrefix(name, "//?/UNC/"); ok {
+		name = "//" + rest
+	} else if rest, ok := strings.CutPrefix(name, "//?/"); ok && hasDrive(rest) {
+		name = rest
+	}
+	if hasDrive(name) {
+		return name[:2] + path.Clean(name[2:])
+	}
+	rest, ok := strings.CutPrefix(name, "//")
+	server, rest, _ := strings.Cut(rest, "/")
+	share, rest, _ := strings.Cut(strings.TrimLeft(rest, "/"), "/")
+	if !ok || server == "" || share == "" {
+		return path.Clean(name)
+	}
+	return `\\` + server + `\` + share + strings.TrimSuffix(path.Clean("/"+rest), "/")
+}
+
+// hasDrive reports whether a path starts as C:/ does.
+func hasDrive(name string) bool { return len(name) >= 3 && name[1:3] == ":/" }
+
+const onWindows = filepath.Separator == '\\'
+
+// relative returns the path that a file means by one that it names, with either slash.
+func relative(from, name string) string {
+	if strings.HasPrefix(name, `\\`) {
+		return cleanPath(name, true)
+	}
+	name = strings.ReplaceAll(name, `\`, "/")
+	if path.IsAbs(name) || filepath.IsAbs(name) {
+		return cleanPath(name, onWindows)
+	}
+	return cleanPath(strings.TrimSuffix(path.Dir(from), "/")+"/"+name, onWindows)
 }
 
 func stem(name string) string {
@@ -60,7 +106,7 @@ func stem(name string) string {
 func (f *finder) find(name string) (string, error) {
 	_, err := fs.Stat(f.fsys, name)
 	folder, base := path.Dir(name), path.Base(name)
-	if err == nil || folder == name {
+	if err == nil || folder == name || name == uncVolume(name) {
 		return name, err
 	}
 	folder, folderErr := f.find(folder)
@@ -99,6 +145,9 @@ func (f *finder) key(name string) string {
 	}
 	folder := path.Dir(name)
 	return filepath.Join(f.real.get(folder, func() string {
+		if folder == filepath.VolumeName(folder) { // C: alone is the working folder of that drive
+			folder += "/"
+		}
 		absolute, _ := filepath.Abs(folder) // it fails only with no working folder, and then so does Open
 		if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
 			return resolved

@@ -2,16 +2,18 @@ package level
 
 import (
 	"bufio"
+	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"image"
-	_ "image/gif" // each of these registers a format
-	_ "image/jpeg"
-	_ "image/png"
+	"image/color"
+	"image/gif"
+	"image/jpeg"
+	"image/png"
 	"io"
 	"io/fs"
-
-	_ "golang.org/x/image/bmp" // likewise
+	"sync"
 
 	"github.com/warren/warren/engine/mesh"
 	"github.com/warren/warren/engine/text"
@@ -20,80 +22,157 @@ import (
 // errTooLarge marks a picture that is refused, where others only earn a warning.
 var errTooLarge = fmt.Errorf("over the limit of %d pixels a side", maxImageSide)
 
-// LoadTexture reads a BMP, PNG, JPEG, GIF or TGA picture.
+// LoadTexture reads a BMP, PNG, JPEG or TGA picture, or the first frame of a GIF.
+// One of more pixels than 8,192 by 8,192 is scaled down by half.
 func LoadTexture(fsys fs.FS, name string) (*mesh.Texture, error) {
 	picture, err := loadPicture(fsys, name)
 	if err != nil {
 		return nil, err
 	}
-	return mesh.NewTexture(picture), nil
+	return newTexture(picture), nil
 }
 
-func loadPicture(fsys fs.FS, name string) (image.Image, error) {
-	read := image.Decode
-	header, err := decode(fsys, name, image.DecodeConfig)
-	if errors.Is(err, image.ErrFormat) {
-		header, err = decode(fsys, name, tgaConfig)
-		read = decodeTGA
-	}
-	switch {
-	case errors.Is(err, image.ErrFormat):
-		return nil, errors.New("not a BMP, PNG, JPEG, GIF or TGA picture")
-	case err != nil:
+func newTexture(picture *image.NRGBA) *mesh.Texture {
+	size := int64(len(picture.Pix))
+	texture := mesh.NewTexture(picture) // which copies it
+	discard(size)
+	return texture
+}
+
+type pictureFormat struct {
+	signature string
+	config    func(*bufio.Reader) (image.Config, error)
+	decode    func(*bufio.Reader) (image.Image, error)
+}
+
+var pictureFormats = []pictureFormat{
+	{"\x89PNG", buffered(png.DecodeConfig), buffered(png.Decode)},
+	{"\xff\xd8", buffered(jpeg.DecodeConfig), buffered(jpeg.Decode)},
+	{"GIF8", buffered(gif.DecodeConfig), buffered(gif.Decode)},
+	{"BM", bmpConfig, decodeBMP},
+	{"", tgaConfig, decodeTGA},
+}
+
+func buffered[T any](read func(io.Reader) (T, error)) func(*bufio.Reader) (T, error) {
+	return func(in *bufio.Reader) (T, error) { return read(in) }
+}
+
+// largePictures lets only one large picture be decoded at a time, however many cores there are.
+var largePictures sync.Mutex
+
+func loadPicture(fsys fs.FS, name string) (*image.NRGBA, error) {
+	header, err := readFile(fsys, name, readPictureHeader)
+	if err != nil {
 		return nil, err
-	case max(header.Width, header.Height) > maxImageSide:
-		return nil, fmt.Errorf("the picture is %dx%d, %w", header.Width, header.Height, errTooLarge)
-	case min(header.Width, header.Height) < 1:
-		return nil, errors.New("the picture is empty")
 	}
-	return decode(fsys, name, read)
+	if err := header.check(); err != nil {
+		return nil, err
+	}
+	if header.memory > largePicture {
+		largePictures.Lock()
+		defer largePictures.Unlock()
+	}
+	decoded, err := readFile(fsys, name, header.format.decode)
+	if err != nil {
+		return nil, err
+	}
+	if decoded.Bounds().Empty() {
+		return nil, errEmptyPicture
+	}
+	var picture *image.NRGBA
+	if pixels(decoded) > maxPixels {
+		picture = halved(decoded)
+	} else {
+		picture = toNRGBA(decoded)
+	}
+	discard(header.memory)
+	return picture, nil
 }
 
-func decode[T any](fsys fs.FS, name string, read func(io.Reader) (T, string, error)) (result T, err error) {
+func readFile[T any](fsys fs.FS, name string, read func(*bufio.Reader) (T, error)) (result T, err error) {
 	f, err := text.Open(fsys, name)
 	if err != nil {
 		return result, err
 	}
 	defer func() { _ = f.Close() }()
-	result, _, err = read(bufio.NewReader(f))
-	return result, err
+	return read(bufio.NewReader(f))
 }
 
-type loadedTexture struct {
-	texture *mesh.Texture
-	err     error
+// pictureHeader is what is known of a picture before memory is taken for it.
+type pictureHeader struct {
+	image.Config
+	format pictureFormat
+	memory int64 // that decoding takes, in bytes
 }
 
-func (l *Loader) picture(fsys fs.FS, name, key string) loadedTexture {
-	return l.textures.get(key, func() loadedTexture {
-		texture, err := LoadTexture(fsys, name)
-		return loadedTexture{texture, err}
-	})
-}
-
-// texture returns the picture at a path, which all files share. A file depends
-// only on one that it could not have: the others are swapped when they change.
-func (r *reader) texture(name string) (*mesh.Texture, error) {
-	name, err := r.load.find(name)
-	loaded := loadedTexture{err: err}
-	if err == nil {
-		loaded = r.load.picture(r.load.fsys, name, r.load.key(name))
+func readPictureHeader(in *bufio.Reader) (h pictureHeader, err error) {
+	start, _ := in.Peek(4) // a shorter file fits no format
+	for _, h.format = range pictureFormats {
+		if bytes.HasPrefix(start, []byte(h.format.signature)) {
+			break
+		}
 	}
-	if loaded.err != nil {
-		r.file.uses = append(r.file.uses, r.load.key(name))
+	const longestHeader = 64 << 20 // a JPEG's holds thumbnails and colour profiles
+	var header bytes.Buffer
+	h.Config, err = h.format.config(bufio.NewReader(io.TeeReader(io.LimitReader(in, longestHeader), &header)))
+	if errors.Is(err, image.ErrFormat) {
+		return h, errors.New("not a BMP, PNG, JPEG, GIF or TGA picture")
 	}
-	return loaded.texture, loaded.err
+	h.memory = int64(h.Width) * int64(h.Height) * decodedPixelSize(h.ColorModel, header.Bytes())
+	return h, err
 }
 
-// orPlaceholder reports a texture that could not be had, and stands in for it.
-func orPlaceholder(s *text.Scanner, name string, texture *mesh.Texture, err error) *mesh.Texture {
+// decodedPixelSize returns the most bytes that a decoder takes for each pixel.
+func decodedPixelSize(model color.Model, header []byte) int64 {
+	size := int64(4)
+	if _, paletted := model.(color.Palette); paletted {
+		size = 1
+	} else if model == color.Gray16Model || model == color.RGBA64Model || model == color.NRGBA64Model {
+		size = 8
+	}
+	const pngInterlaceAt = 28
+	if bytes.HasPrefix(header, []byte("\x89PNG")) && len(header) > pngInterlaceAt && header[pngInterlaceAt] != 0 {
+		return 2 * size // each pass is a picture of its own
+	}
+	if isProgressiveJPEG(header) {
+		return 4 * size // every coefficient is kept until the last scan
+	}
+	return size
+}
+
+func isProgressiveJPEG(header []byte) bool {
+	const progressiveFrame = 0xc2
+	segments, isJPEG := bytes.CutPrefix(header, []byte("\xff\xd8"))
+	for isJPEG && len(segments) >= 4 && segments[0] == 0xff {
+		if segments[1] == progressiveFrame {
+			return true
+		}
+		length := 2 + int(binary.BigEndian.Uint16(segments[2:]))
+		segments = segments[min(length, len(segments)):]
+	}
+	return false
+}
+
+var errEmptyPicture = errors.New("the picture is empty")
+
+func (h *pictureHeader) check() error {
 	switch {
-	case err == nil:
-		return texture
-	case errors.Is(err, errTooLarge):
-		s.Errorf("texture %s: %v", text.Quote(name), err)
-	default:
-		s.Warnf("texture %s: %s. A placeholder is shown", text.Quote(name), text.Cause(err))
+	case max(h.Width, h.Height) > maxImageSide:
+		return fmt.Errorf("the picture is %dx%d, %w", h.Width, h.Height, errTooLarge)
+	case min(h.Width, h.Height) < 1:
+		return errEmptyPicture
+	case h.memory > maxPictureMemory():
+		return &pictureMemoryError{h.Width, h.Height}
 	}
-	return mesh.Placeholder()
+	return nil
 }
+
+// pictureMemoryError refuses a picture for how it is stored. It is an errTooLarge.
+type pictureMemoryError struct{ width, height int }
+
+func (e *pictureMemoryError) Error() string {
+	return fmt.Sprintf("the picture is %dx%d, and unpacking it would go over the limit of %s. "+
+		"Save it with 8 bits a channel, neither interlaced nor progressive", e.width, e.height, gigabytes(maxPictureMemory()))
+}
+
+func (*pictureMemoryError) Is(target error) bool { return target == errTooLarge }

@@ -26,6 +26,7 @@ type sectorReader struct {
 
 	declared, declaredLine int // by NUMPOLLIES
 	understood, unknown    int // lines
+	countedMaterials       int
 	suggestions            map[string]string
 }
 
@@ -54,6 +55,7 @@ func readSectors(base *reader) {
 // spelledOut reads any line but a plain row of numbers.
 func (r *sectorReader) spelledOut() {
 	words, quoteErr := r.Words()
+	r.countGarbage()
 	if len(words) == 0 {
 		r.polygons.endGroup()
 		return
@@ -85,6 +87,31 @@ func (r *sectorReader) spelledOut() {
 			return
 		}
 		r.understood++
+		r.countStatement(keyword, len(words))
+	}
+}
+
+// countGarbage tells the collector now and then of what reading lines word by word leaves behind.
+func (r *sectorReader) countGarbage() {
+	const perLine, perByte, batch = 200, 10, 1 << 24
+	r.account.garbage += perLine + perByte*int64(len(r.Bytes()))
+	if r.account.garbage > batch {
+		discard(r.account.garbage)
+		r.account.garbage = 0
+	}
+}
+
+// countStatement spends the memory that a statement of so many words keeps.
+func (r *sectorReader) countStatement(keyword string, words int) {
+	const wordSize, usualText = 64, 1000 // entityCost allows for the usual
+	switch size := int64(len(r.Bytes()) + words*wordSize); keyword {
+	case "SECTOR", "INCLUDE", "ENTITY", "LIGHT", "SUN", "MIRROR", "PORTAL":
+		r.spend(entityCost+max(0, size-usualText), "entities, sectors and lights")
+	case "MATERIAL":
+		if len(r.materials) > r.countedMaterials {
+			r.countedMaterials = len(r.materials)
+			r.spend(size, "materials")
+		}
 	}
 }
 
@@ -109,7 +136,8 @@ func (r *sectorReader) suggest(word string) string {
 
 func (r *sectorReader) endSector() {
 	s := r.sector
-	if s.Mesh = r.builder.Mesh(); s.Name == "" && (s.Mesh != nil || s.Includes != nil) {
+	s.Mesh = r.finishMesh()
+	if s.Name == "" && (s.Mesh != nil || s.Includes != nil) {
 		s.Name = r.file.Name()
 	}
 	if s.Name != "" || s.start != nil || s.Entities != nil || s.Lights != nil || s.Openings != nil {

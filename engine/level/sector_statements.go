@@ -178,6 +178,9 @@ func (r *sectorReader) include(name string, k *Keys) {
 	r.sector.Includes = append(r.sector.Includes, include)
 }
 
+// maxMaterialsCompared keeps the time for hints at misspelt names from growing as the square of their number.
+const maxMaterialsCompared = 500
+
 func (r *sectorReader) useMaterial(name string, k *Keys) {
 	lower := strings.ToLower(name)
 	if r.materials == nil {
@@ -186,8 +189,11 @@ func (r *sectorReader) useMaterial(name string, k *Keys) {
 	if len(k.Pairs) > 0 {
 		r.materials[lower] = r.shared(r.defineMaterial(k))
 	} else if r.materials[lower] == nil {
-		r.Warnf("MATERIAL %s is not defined in this file, so a placeholder is shown%s",
-			text.Quote(name), text.Suggest(lower, slices.Sorted(maps.Keys(r.materials))))
+		hint := ""
+		if len(r.materials) <= maxMaterialsCompared {
+			hint = text.Suggest(lower, slices.Sorted(maps.Keys(r.materials)))
+		}
+		r.Warnf("MATERIAL %s is not defined in this file, so a placeholder is shown%s", text.Quote(name), hint)
 		r.materials[lower] = r.shared(mesh.Textured(mesh.Placeholder()))
 	}
 	r.material = r.materials[lower]
@@ -218,7 +224,12 @@ func (r *sectorReader) textureOption(k *Keys) *mesh.Texture {
 	}
 	name := k.Text("texture", "")
 	texture, err := r.texture(relative(r.File, name))
-	return orPlaceholder(r.Scanner, name, texture, err)
+	if err != nil {
+		severity, message := textureProblem(name, err)
+		r.Report(r.Line, severity, message)
+		return mesh.Placeholder()
+	}
+	return texture
 }
 
 func (r *sectorReader) player(k *Keys) {

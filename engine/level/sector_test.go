@@ -177,7 +177,7 @@ func TestExpansionIsRefusedBeforeItIsDone(t *testing.T) {
 		t.Error(err)
 	}
 	for want, err := range map[string]error{
-		"limit of 32": nest(33, 1, triangle), "100 million": nest(30, 9, triangle), "5 million": nest(7, 10, triangle),
+		"limit of 32": nest(33, 1, triangle), "100 million": nest(30, 9, triangle), "too many entities": nest(7, 10, triangle),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

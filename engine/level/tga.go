@@ -1,15 +1,14 @@
 package level
 
 import (
+	"bufio"
 	"encoding/binary"
-	"errors"
 	"image"
 	"image/color"
 	"io"
 )
 
-// TGA files start with no signature, so they are not registered with package
-// image: they are tried when nothing else fits.
+// tgaHeader starts a TGA file. It has no signature, so TGA is tried when nothing else fits.
 type tgaHeader struct {
 	IDLength, HasMap, Kind uint8
 	MapFirst, MapLength    uint16
@@ -19,27 +18,94 @@ type tgaHeader struct {
 }
 
 const (
-	tgaMapped, tgaColor, tgaGrey = 1, 2, 3
+	tgaMapped, tgaColor, tgaGray = 1, 2, 3
 	tgaPacked                    = 8          // added to the kind for run-length encoding
 	tgaFromRight, tgaFromTop     = 0x10, 0x20 // in the descriptor
+	tgaRepeats                   = 0x80       // in the byte that starts a packet; the rest is its length less 1
 )
 
 func readTGAHeader(in io.Reader) (h tgaHeader, err error) {
-	err = binary.Read(in, binary.LittleEndian, &h)
-	kind, colourful := h.Kind&^tgaPacked, func(bits uint8) bool { return bits == 15 || bits == 16 || bits == 24 || bits == 32 }
-	known := kind == tgaMapped && h.HasMap == 1 && h.Bits == 8 || kind == tgaColor && colourful(h.Bits) || kind == tgaGrey && (h.Bits == 8 || h.Bits == 16)
-	if err != nil || !known || h.HasMap > 1 || h.HasMap == 1 && !colourful(h.MapBits) {
+	if binary.Read(in, binary.LittleEndian, &h) != nil || !h.valid() {
 		return h, image.ErrFormat
 	}
 	return h, nil
 }
 
-func tgaConfig(in io.Reader) (image.Config, string, error) {
-	h, err := readTGAHeader(in)
-	return image.Config{Width: int(h.Width), Height: int(h.Height)}, "tga", err
+func (h *tgaHeader) valid() bool {
+	isColor := func(bits uint8) bool { return bits == 15 || bits == 16 || bits == 24 || bits == 32 }
+	if h.HasMap > 1 || h.HasMap == 1 && !isColor(h.MapBits) {
+		return false
+	}
+	switch h.Kind &^ tgaPacked {
+	case tgaMapped:
+		return h.HasMap == 1 && h.Bits == 8
+	case tgaColor:
+		return isColor(h.Bits)
+	case tgaGray:
+		return h.Bits == 8 || h.Bits == 16
+	}
+	return false
 }
 
-func tgaColour(b []byte) color.NRGBA {
+func tgaConfig(in *bufio.Reader) (image.Config, error) {
+	h, err := readTGAHeader(in)
+	return image.Config{Width: int(h.Width), Height: int(h.Height)}, err
+}
+
+func decodeTGA(in *bufio.Reader) (image.Image, error) {
+	h, err := readTGAHeader(in)
+	if err != nil {
+		return nil, err
+	}
+	idAndPalette := make([]byte, int(h.IDLength)+int(h.HasMap)*int(h.MapLength)*bytesFor(h.MapBits))
+	if _, err := io.ReadFull(in, idAndPalette); err != nil {
+		return nil, errPictureCutOff
+	}
+	if h.Kind&tgaPacked != 0 {
+		in = bufio.NewReader(&tgaUnpacker{in: in, pixelSize: bytesFor(h.Bits)})
+	}
+	width, height, size := int(h.Width), int(h.Height), bytesFor(h.Bits)
+	picture := image.NewNRGBA(image.Rect(0, 0, width, height))
+	row := make([]byte, width*size)
+	for n := range height {
+		if _, err := io.ReadFull(in, row); err != nil {
+			return nil, errPictureCutOff
+		}
+		for i := range width {
+			x, y := i, height-1-n
+			if h.Descriptor&tgaFromRight != 0 {
+				x = width - 1 - i
+			}
+			if h.Descriptor&tgaFromTop != 0 {
+				y = n
+			}
+			picture.SetNRGBA(x, y, h.pixel(row[i*size:][:size], idAndPalette[h.IDLength:]))
+		}
+	}
+	mendUnusedAlpha(picture)
+	return picture, nil
+}
+
+func bytesFor(bits uint8) int { return (int(bits) + 7) / 8 }
+
+func (h *tgaHeader) pixel(stored, palette []byte) color.NRGBA {
+	switch kind := h.Kind &^ tgaPacked; {
+	case kind == tgaColor:
+		return tgaStoredColor(stored)
+	case kind == tgaGray && len(stored) == 2:
+		return color.NRGBA{stored[0], stored[0], stored[0], stored[1]}
+	case kind == tgaGray:
+		return color.NRGBA{stored[0], stored[0], stored[0], 255}
+	}
+	size := bytesFor(h.MapBits)
+	at := (int(stored[0]) - int(h.MapFirst)) * size
+	if at < 0 || at >= len(palette) {
+		return color.NRGBA{A: 255}
+	}
+	return tgaStoredColor(palette[at:][:size])
+}
+
+func tgaStoredColor(b []byte) color.NRGBA {
 	switch len(b) {
 	case 2:
 		part := func(shift int) uint8 { return uint8(int(binary.LittleEndian.Uint16(b)>>shift&31) * 255 / 31) }
@@ -50,58 +116,34 @@ func tgaColour(b []byte) color.NRGBA {
 	return color.NRGBA{b[2], b[1], b[0], b[3]}
 }
 
-func decodeTGA(in io.Reader) (image.Image, string, error) {
-	h, err := readTGAHeader(in)
-	if err != nil {
-		return nil, "", err
-	}
-	data, err := io.ReadAll(in)
-	entry, size, pixels := int(h.MapBits+7)/8, int(h.Bits+7)/8, int(h.Width)*int(h.Height)
-	start, cutOff := int(h.IDLength)+int(h.HasMap)*int(h.MapLength)*entry, errors.New("the picture is cut off")
-	if err != nil || len(data) < start+pixels/128*size {
-		return nil, "", cutOff
-	}
-	palette, data := data[h.IDLength:start], data[start:]
-	picture, anyAlpha := image.NewNRGBA(image.Rect(0, 0, int(h.Width), int(h.Height))), false
-	var c color.NRGBA
-	for i, left, repeats, fresh := 0, 0, false, true; i < pixels; i, left = i+1, left-1 {
-		if h.Kind&tgaPacked != 0 && left == 0 && len(data) > 0 {
-			left, repeats, fresh, data = int(data[0]&127)+1, data[0] > 127, true, data[1:]
-		}
-		if fresh {
-			if len(data) < size {
-				return nil, "", cutOff
-			}
-			c, data, fresh = h.pixel(data[:size], palette, entry), data[size:], !repeats
-		} else if left <= 0 {
-			return nil, "", cutOff
-		}
-		x, y := i%int(h.Width), i/int(h.Width)
-		if h.Descriptor&tgaFromRight != 0 {
-			x = int(h.Width) - 1 - x
-		}
-		if h.Descriptor&tgaFromTop == 0 {
-			y = int(h.Height) - 1 - y
-		}
-		picture.SetNRGBA(x, y, c)
-		anyAlpha = anyAlpha || c.A > 0
-	}
-	for i := 3; !anyAlpha && i < len(picture.Pix); i += 4 { // the fourth byte was only padding
-		picture.Pix[i] = 255
-	}
-	return picture, "tga", nil
+// tgaUnpacker undoes run-length encoding, whose packets may go on from one row to the next.
+type tgaUnpacker struct {
+	in        *bufio.Reader
+	pixelSize int
+	buffer    [128 * 4]byte
+	pending   []byte // of the last packet
 }
 
-func (h *tgaHeader) pixel(b, palette []byte, entry int) color.NRGBA {
-	switch at := (int(b[0]) - int(h.MapFirst)) * entry; {
-	case h.Kind&^tgaPacked == tgaColor:
-		return tgaColour(b)
-	case h.Kind&^tgaPacked == tgaGrey && len(b) == 2:
-		return color.NRGBA{b[0], b[0], b[0], b[1]}
-	case h.Kind&^tgaPacked == tgaGrey:
-		return color.NRGBA{b[0], b[0], b[0], 255}
-	case at >= 0 && at < len(palette):
-		return tgaColour(palette[at : at+entry])
+func (u *tgaUnpacker) Read(p []byte) (int, error) {
+	if len(u.pending) == 0 {
+		start, err := u.in.ReadByte()
+		if err != nil {
+			return 0, err
+		}
+		packet := u.buffer[:(int(start&^tgaRepeats)+1)*u.pixelSize]
+		stored := len(packet)
+		if start&tgaRepeats != 0 {
+			stored = u.pixelSize
+		}
+		if _, err := io.ReadFull(u.in, packet[:stored]); err != nil {
+			return 0, err
+		}
+		for at := stored; at < len(packet); at += stored {
+			copy(packet[at:], packet[:stored])
+		}
+		u.pending = packet
 	}
-	return color.NRGBA{A: 255}
+	n := copy(p, u.pending)
+	u.pending = u.pending[n:]
+	return n, nil
 }

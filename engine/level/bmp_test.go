@@ -1,0 +1,81 @@
+package level_test
+
+import (
+	"bytes"
+	"encoding/binary"
+	"strings"
+	"testing"
+
+	"github.com/warren/warren/engine/level"
+)
+
+func littleEndian(numbers ...uint32) string {
+	data, _ := binary.Append(nil, binary.LittleEndian, numbers)
+	return string(data)
+}
+
+// bmp makes a file of two by two pixels. What follows the first 40 bytes of the header is masks or a palette.
+func bmp(headerSize, bits, compression uint32, following, pixels string) string {
+	header := littleEndian(headerSize, 2, 2, 1|bits<<16, compression, 0, 0, 0, 0, 0)
+	if headerSize == 12 {
+		header = littleEndian(12, 2|2<<16, 1|bits<<16)
+	}
+	header = header[:min(len(header), int(headerSize))] + following
+	header += strings.Repeat("\x00", max(0, int(headerSize)-len(header)))
+	return "BM" + littleEndian(0, 0, uint32(14+len(header))) + header + pixels
+}
+
+// Each of these is red and green over blue and red.
+var bmpVariants = func() map[string]string {
+	palette := littleEndian(0xff0000, 0xff00, 0xff)
+	const indices, truecolor = "\x02\x00\x00\x00\x00\x01\x00\x00", "\xff\x00\x00\x00\x00\xff..\x00\x00\xff\x00\xff\x00.."
+	return map[string]string{
+		"24 bits":        bmp(40, 24, 0, "", truecolor),
+		"a gap":          bmp(40, 24, 0, "gap", truecolor),
+		"top down":       strings.Replace(bmp(40, 8, 0, palette, indices[4:]+indices[:4]), littleEndian(2, 2), littleEndian(2, 1<<32-2), 1),
+		"2 bits":         bmp(40, 2, 0, palette, "\x80...\x10..."),
+		"8-bit runs":     bmp(40, 8, 1, palette, "\x01\x02\x03\x00\x00\x00"+"\x00\x03\x00\x01\x00.\x00\x00"+"\x00\x01"),
+		"4-bit runs":     bmp(40, 4, 2, palette, "\x02\x20"+"\x00\x00"+"\x00\x02\x01\x00"+"\x01\x10"+"\x00\x01"),
+		"555":            bmp(40, 16, 0, "", littleEndian(0x7c00<<16|0x1f, 0x3e0<<16|0x7c00)),
+		"565":            bmp(40, 16, 3, littleEndian(0xf800, 0x7e0, 0x1f), littleEndian(0xf800<<16|0x1f, 0x7e0<<16|0xf800)),
+		"4444":           bmp(56, 16, 3, littleEndian(0xf00, 0xf0, 0xf, 0xf000), littleEndian(0xff00f00f, 0xf0f0ff00)),
+		"10 bits a part": bmp(108, 32, 3, littleEndian(0x3ff, 0x3ff<<10, 0x3ff<<20), littleEndian(0x3ff<<20, 0x3ff, 0x3ff, 0x3ff<<10)),
+		"unused alpha":   bmp(124, 32, 0, "", littleEndian(0xff, 0xff0000, 0xff0000, 0xff00)),
+		"OS/2 1":         bmp(12, 8, 0, "\x00\x00\xff\x00\xff\x00\xff\x00\x00", indices),
+		"OS/2 2":         bmp(64, 24, 0, "", truecolor),
+		"OS/2 2, short":  bmp(16, 8, 0, palette, indices),
+	}
+}()
+
+func TestBMPVariants(t *testing.T) {
+	want := []byte{255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 255, 0, 0, 255}
+	for name, file := range bmpVariants {
+		texture, err := level.LoadTexture(files("t", file), "t")
+		if err != nil {
+			t.Errorf("%s: %v", name, err)
+		} else if got := texture.Frames[0].Pix; !bytes.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", name, got, want)
+		}
+	}
+}
+
+func TestBadBMP(t *testing.T) {
+	for want, file := range map[string]string{"save it as PNG": bmp(40, 0, 4, "", "JPEG"), "cut off": bmp(40, 24, 0, "", "12345678")} {
+		if _, err := level.LoadTexture(files("t", file), "t"); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func FuzzPicture(f *testing.F) {
+	f.Add(tga)
+	for _, file := range bmpVariants {
+		f.Add(file)
+	}
+	f.Fuzz(func(t *testing.T, file string) {
+		level.SetMemoryLimit(t, 1<<20)
+		if texture, err := level.LoadTexture(files("t", file), "t"); err == nil && texture.Frames[0].Rect.Empty() {
+			t.Error("got an empty texture, want an error")
+		}
+	})
+}

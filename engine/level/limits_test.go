@@ -1,0 +1,172 @@
+package level_test
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"hash/crc32"
+	"image"
+	"image/color"
+	"image/gif"
+	"runtime"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/warren/warren/engine/level"
+)
+
+const megabyte = 1_000_000
+
+// lines repeats a format, in which %[1]d counts up.
+func lines(n int, format string) string {
+	var b strings.Builder
+	for i := range n {
+		fmt.Fprintf(&b, format, i)
+	}
+	return b.String()
+}
+
+// fan makes a world of 2^depth copies of one triangle.
+func fan(depth int) fstest.MapFS {
+	pairs := []string{fmt.Sprint(depth), triangle}
+	for i := range depth {
+		pairs = append(pairs, fmt.Sprint(i), strings.Repeat(fmt.Sprintln("INCLUDE", i+1), 2))
+	}
+	return files(pairs...)
+}
+
+func allocatedBy(f func()) uint64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	f()
+	runtime.ReadMemStats(&after)
+	return after.TotalAlloc - before.TotalAlloc
+}
+
+func TestCopiesPastTheMemoryLimitAreRefused(t *testing.T) {
+	level.SetMemoryLimit(t, 3600*megabyte)
+	if _, err := level.Load(fan(18), "0"); err != nil {
+		t.Errorf("got %v, want no error", err)
+	}
+	if _, err := level.Load(fan(21), "0"); err == nil || !strings.Contains(err.Error(), "too many entities (8388606 ") {
+		t.Errorf("got %v, want too many entities", err)
+	}
+}
+
+func TestALargeFileIsRefusedBeforeItTakesTheMemory(t *testing.T) {
+	const limit, n = 10 * megabyte, 200_000
+	level.SetMemoryLimit(t, limit)
+	for name, content := range map[string]string{
+		"triangles":     lines(n, "%[1]d 0 0\n%[1]d 1 0\n%[1]d 0 1\n"),
+		"sectors":       lines(n, "SECTOR s%d\n"+triangle),
+		"entities":      triangle + lines(n, "ENTITY place name=p%d\n"),
+		"long entities": triangle + lines(400, "ENTITY place name=p%d a="+strings.Repeat("x", 1000)+lines(1000, " k%d=1")+"\n"),
+		"lights":        triangle + lines(n, "LIGHT at=%d,0,0\n"),
+		"materials":     triangle + lines(n, "MATERIAL m%[1]d shininess=1.%[1]d\n"),
+		"OBJ vertices":  square + "f 1 2 3\n" + lines(5*n, "v %d 0 0\n"),
+		"OBJ faces":     square + strings.Repeat("f 1 2 3 4\n", n),
+		"OBJ groups":    square + lines(n, "g g%d\nf 1 2 3\n"),
+		"a map":         "{\n\"classname\" \"worldspawn\"\n}\n" + lines(n, "{\n\"classname\" \"light\"\n\"origin\" \"%d 0 0\"\n}\n"),
+	} {
+		var l *level.Level
+		fsys := files("a", content)
+		allocated := allocatedBy(func() { l, _ = level.Load(fsys, "a") })
+		if len(l.Problems) != 1 || !strings.Contains(l.Problems.Error(), "over the limit of 0.01 GB") {
+			t.Errorf("%s: got %.200q, want one refusal", name, l.Problems.Error())
+		}
+		if allocated > 5*limit { // garbage counts too
+			t.Errorf("%s: allocated %d bytes, want at most %d", name, allocated, 5*limit)
+		}
+	}
+}
+
+func TestManyFilesShareTheMemoryLimit(t *testing.T) {
+	level.SetMemoryLimit(t, 10*megabyte)
+	var pairs []string
+	for i := range 100 {
+		pairs = append(pairs, fmt.Sprintf("w/%d.txt", i), lines(1000, "%[1]d 0 0\n%[1]d 1 0\n%[1]d 0 1\n"))
+	}
+	loader := level.Loader{FS: files(pairs...)}
+	if _, err := loader.Load("w"); err == nil || !strings.Contains(err.Error(), "too many triangles") {
+		t.Errorf("got %v, want too many triangles", err)
+	}
+	if l, err := loader.Load("w/0.txt", "w/99.txt"); l.Summary().Triangles != 2000 {
+		t.Errorf("after the refusal, got %d triangles and %v, want 2000", l.Summary().Triangles, err)
+	}
+}
+
+// gallery makes a world with a square picture of each size.
+func gallery(sizes ...int) fstest.MapFS {
+	pairs := []string{"a.txt", lines(len(sizes), "MATERIAL m%[1]d texture=%[1]d\nSECTOR s%[1]d\n"+triangle)}
+	for i, size := range sizes {
+		pairs = append(pairs, fmt.Sprint(i), picture(size, size))
+	}
+	return files(pairs...)
+}
+
+func TestTheLargestPicturesAreScaledDownToFit(t *testing.T) {
+	level.SetMemoryLimit(t, 20*megabyte)
+	l, err := level.Load(gallery(1024, 300, 1024, 512), "a.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got [4]int
+	for i, s := range l.Roots[0].Sectors {
+		got[i] = s.Mesh.Material(0).Texture.Frames[0].Rect.Dx()
+	}
+	if want := [4]int{512, 300, 512, 512}; got != want || !strings.Contains(l.Problems.Error(), "scaled down: 2 of them") {
+		t.Errorf("got widths of %v and %q, want %v and a warning", got, l.Problems, want)
+	}
+}
+
+func TestTooManyPicturesAreRefused(t *testing.T) {
+	level.SetMemoryLimit(t, 2*megabyte)
+	if _, err := level.Load(gallery(256, 256, 256, 256), "a.txt"); err == nil || !strings.Contains(err.Error(), "too many pictures") {
+		t.Errorf("got %v, want too many pictures", err)
+	}
+}
+
+func TestScalingDownAveragesPixels(t *testing.T) {
+	stripes := make([]color.NRGBA, 16383)
+	for x := range stripes {
+		stripes[x] = color.NRGBA{uint8(x % 2 * 200), 7, 9, 255}
+	}
+	got := level.Halved(firstMaterial(clean(t, "a.txt", "MATERIAL m texture=t\n"+triangle, "t", row(stripes...))).Texture.Frames[0])
+	ends, want := [2]color.NRGBA{got.NRGBAAt(0, 0), got.NRGBAAt(8191, 0)}, [2]color.NRGBA{{100, 7, 9, 255}, {0, 7, 9, 255}}
+	if ends != want {
+		t.Errorf("got %v, want %v", ends, want)
+	}
+}
+
+func TestAPictureThatIsDearToUnpackIsRefusedByItsHeader(t *testing.T) {
+	const side = "\x00\x00\x40\x00"
+	chunk := []byte("IHDR" + side + side + "\x10\x06\x00\x00\x01") // 16 bits, with alpha, interlaced
+	chunk = binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE(chunk))
+	for name, file := range map[string]string{
+		"PNG":  "\x89PNG\r\n\x1a\n\x00\x00\x00\x0d" + string(chunk),
+		"JPEG": "\xff\xd8\xff\xc2\x00\x11\x08\x40\x00\x40\x00\x03\x01\x11\x00\x02\x11\x00\x03\x11\x00\xff\xda\x00\x02",
+	} {
+		_, err := level.Load(files("a.txt", "MATERIAL m texture=t\n"+triangle, "t", file), "a.txt")
+		if err == nil || !strings.Contains(err.Error(), "neither interlaced nor progressive") {
+			t.Errorf("%s: got %v, want a refusal", name, err)
+		}
+	}
+}
+
+func TestOnlyTheFirstFrameOfAGIFIsUnpacked(t *testing.T) {
+	const side, frames = 256, 100
+	frame := image.NewPaletted(image.Rect(0, 0, side, side), color.Palette{color.Black})
+	animation := gif.GIF{Delay: make([]int, frames)}
+	for range frames {
+		animation.Image = append(animation.Image, frame)
+	}
+	var file bytes.Buffer
+	if err := gif.EncodeAll(&file, &animation); err != nil {
+		t.Fatal(err)
+	}
+	got := allocatedBy(func() { clean(t, "a.txt", "MATERIAL m texture=t\n"+triangle, "t", file.String()) })
+	if want := uint64(side * side * frames / 2); got > want {
+		t.Errorf("allocated %d bytes, want at most %d", got, want)
+	}
+}

@@ -1,0 +1,169 @@
+package level
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"image"
+	"io/fs"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/warren/warren/engine/mesh"
+	"github.com/warren/warren/engine/text"
+)
+
+// This file finds and combines the pictures that an MTL file names.
+
+// pictureFolders is where models' pictures are usually kept, seen from the MTL file.
+var pictureFolders = []string{"textures", "../textures", "maps", "images", "tex"}
+
+// locate finds a file that an exporter named, perhaps by where it was on the
+// author's machine. It tries ever shorter ends of each name beside the file
+// from, and then the last part in some folders. The error is that of the first try.
+func (r *reader) locate(from string, names, folders []string) (string, error) {
+	var err error
+	for _, name := range names {
+		for _, try := range placesOf(name, folders) {
+			try = relative(from, try)
+			if server := uncVolume(try); server != "" && server != uncVolume(from) {
+				continue // a model is no reason to call on another machine
+			}
+			found, tryErr := r.find(try)
+			if tryErr == nil {
+				tryErr = text.Readable(r.load.fsys, found)
+			}
+			if tryErr == nil {
+				return found, nil
+			}
+			err = cmp.Or(err, tryErr)
+		}
+	}
+	return "", cmp.Or(err, fs.ErrNotExist)
+}
+
+func placesOf(name string, folders []string) []string {
+	const mostParts = 8
+	parts := strings.Split(strings.ReplaceAll(name, `\`, "/"), "/")
+	places := []string{name}
+	for i := max(1, len(parts)-mostParts); i < len(parts); i++ {
+		places = append(places, path.Join(parts[i:]...))
+	}
+	for _, folder := range folders {
+		places = append(places, folder+"/"+parts[len(parts)-1])
+	}
+	return places
+}
+
+// locatePicture finds a map's file. Its name may be written as a URL, lack its
+// extension, or have that of a picture which has since been converted.
+func (r *objReader) locatePicture(m *textureMap) (string, error) {
+	names := readings(m.name)
+	if unescaped, err := url.PathUnescape(m.name); err == nil && unescaped != m.name {
+		names = append(names, unescaped)
+	}
+	folders := append([]string{stem(m.place.File)}, pictureFolders...)
+	found, err := r.locate(m.place.File, names, folders)
+	extension := strings.ToLower(path.Ext(found))
+	if err == nil && (extension == "" || slices.Contains(pictureExtensions, extension)) {
+		return found, nil
+	}
+	var others []string
+	for _, name := range names {
+		for _, base := range slices.Compact([]string{name, strings.TrimSuffix(name, path.Ext(name))}) {
+			for _, extension := range pictureExtensions {
+				others = append(others, base+extension)
+			}
+		}
+	}
+	if err == nil { // the file that is named comes first, if it is a picture after all
+		if _, formatErr := readFile(r.load.fsys, found, readPictureHeader); formatErr == nil {
+			return found, nil
+		}
+	}
+	if other, otherErr := r.locate(m.place.File, others, folders); otherErr == nil {
+		return other, nil
+	}
+	return found, err
+}
+
+// mapTexture returns a map's texture and its path, or else the placeholder and no path.
+func (r *objReader) mapTexture(m *textureMap) (texture *mesh.Texture, file string) {
+	file, err := r.locatePicture(m)
+	if err == nil {
+		texture, err = r.texture(file)
+	}
+	if err != nil {
+		r.others = append(r.others, m.place.Problem(textureProblem(m.name, err)))
+		return mesh.Placeholder(), ""
+	}
+	return texture, file
+}
+
+// surfaceTexture returns the picture of map_Kd, with the opacity that the material gives it, or nil.
+func (r *objReader) surfaceTexture(m *mtlMaterial) *mesh.Texture {
+	var texture *mesh.Texture
+	var recipe textureRecipe
+	if m.diffuseMap != nil {
+		texture, recipe.color = r.mapTexture(m.diffuseMap)
+		if recipe.color == "" {
+			return texture
+		}
+	}
+	if m.opacityMap == nil {
+		if texture != nil && m.ignoresTextureAlpha() && texture.Alpha != mesh.Opaque {
+			return cmp.Or(r.combine(recipe).texture, texture)
+		}
+		return texture
+	}
+	var err error
+	recipe.channel = m.opacityMap.channel
+	recipe.mask, err = r.locatePicture(m.opacityMap)
+	if err == nil && recipe.mask == recipe.color && (recipe.channel == "" || recipe.channel == "m") {
+		return texture
+	}
+	combined := loadedTexture{err: err}
+	if err == nil {
+		combined = r.combine(recipe)
+	}
+	if combined.err != nil {
+		severity := text.Warning
+		if errors.Is(combined.err, errTooLarge) {
+			severity = text.Error
+		}
+		message := fmt.Sprintf("map_d %s cannot be used: %s", text.Quote(m.opacityMap.name), text.Cause(combined.err))
+		r.others = append(r.others, m.opacityMap.place.Problem(severity, message))
+	}
+	return cmp.Or(combined.texture, texture)
+}
+
+// textureRecipe names the files that a texture is made from. With no color it is white, and with no mask opaque.
+type textureRecipe struct{ color, mask, channel string }
+
+// combine makes a texture by a recipe. The model is read again when either file changes, since locate has looked at it.
+func (r *objReader) combine(recipe textureRecipe) loadedTexture {
+	if r.load.budget.exceeded() {
+		return loadedTexture{}
+	}
+	return r.load.combined.get(recipe, func() loadedTexture { return r.load.keepTexture(recipe.make(r.load.fsys)) })
+}
+
+func (recipe textureRecipe) make(fsys fs.FS) (picture *image.NRGBA, err error) {
+	picture = &image.NRGBA{Pix: []byte{255, 255, 255, 255}, Stride: 4, Rect: image.Rect(0, 0, 1, 1)}
+	if recipe.color != "" {
+		if picture, err = loadPicture(fsys, recipe.color); err != nil {
+			return nil, err
+		}
+	}
+	fillAlpha(picture)
+	if recipe.mask == "" {
+		return picture, nil
+	}
+	mask, err := loadPicture(fsys, recipe.mask)
+	if err != nil {
+		return nil, err
+	}
+	return withOpacity(picture, mask, recipe.channel), nil
+}
