@@ -18,6 +18,9 @@ type Clock struct {
 	Alpha float64
 	// Paused stops the ticks. Frames go on.
 	Paused bool
+	// Loading stops the ticks too, while the next level is read. So a level
+	// begins at the same tick however long that takes, and a recording replays.
+	Loading bool
 
 	ahead time.Duration // how far the last tick lies after this frame
 	due   time.Duration
@@ -35,11 +38,12 @@ func (c *Clock) startFrame(elapsed time.Duration) {
 // frame, so a frame that falls on a tick shows that very tick.
 func (c *Clock) startTick() bool {
 	const rounding = 100 * time.Microsecond // a second is not a whole number of TickLengths
-	if !c.Paused {
+	running := !c.Paused && !c.Loading
+	if running {
 		c.ahead -= c.due
 	}
 	c.due = 0
-	if c.ahead < -rounding && !c.Paused {
+	if c.ahead < -rounding && running {
 		c.ahead += TickLength
 		c.Tick++
 		return true

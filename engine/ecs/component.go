@@ -18,6 +18,7 @@ type IComponentType interface {
 
 	fill(col *column, slot uint16)
 	wipe(col *column, slot uint16)
+	reflect(e *Entry) reflect.Value
 }
 
 // Of is a component type whose values are of type T: a *ComponentType[T] or a
@@ -142,6 +143,8 @@ func (c *ComponentType[T]) wipe(col *column, slot uint16) {
 	var zero T
 	(*[mask.Size]T)(col.values)[slot] = zero
 }
+
+func (c *ComponentType[T]) reflect(e *Entry) reflect.Value { return reflect.ValueOf(c.Get(e)).Elem() }
 
 // Get is c.Get(e).
 func Get[T any](e *Entry, c Of[T]) *T { return c.Get(e) }

@@ -10,10 +10,13 @@ import (
 // page holds mask.Size consecutive entity slots.
 type page struct {
 	columns []column // by component ID
-	used    int      // slots that have ever been
+	used    int      // one more than the highest slot that has ever been taken
 	living  int
 	alive   mask.Mask
 	entries [mask.Size]*Entry
+
+	taken       mask.Mask         // alive, or out of generations
+	generations [mask.Size]uint32 // of each slot's last occupant
 }
 
 // column holds one component for every slot of a page.

@@ -14,9 +14,10 @@ package ecs
 
 import (
 	"fmt"
-	"math"
+	"iter"
 	"unsafe"
 
+	"github.com/warren/warren/engine/ecs/filter"
 	"github.com/warren/warren/engine/ecs/internal/mask"
 )
 
@@ -26,8 +27,8 @@ type Entity uint64
 // Null is the Entity that never exists.
 const Null Entity = 0
 
-// Index is a small number that no other living entity of the world has. Use
-// it to keep data of your own in a slice.
+// Index is a small number that no other living entity of the world has: the
+// lowest that was free when it was made. Use it to keep data of your own in a slice.
 func (e Entity) Index() int { return int(uint32(e)) }
 
 func (e Entity) generation() uint32 { return uint32(e >> 32) }
@@ -40,8 +41,8 @@ type World struct{ state *state }
 
 type state struct {
 	pages     []*page
-	free      []Entity // the next occupants of vacant slots
-	slots     int      // slots ever used
+	roomy     []uint64 // a bit for each page that has a vacant slot
+	wanted    []int    // see UseIndexes
 	living    int
 	created   uint64
 	version   uint64     // changes whenever a query's answer might
@@ -64,7 +65,7 @@ func NewWorld() World { return World{&state{}} }
 // Create makes an entity whose components have their default values.
 func (w World) Create(components ...IComponentType) Entity {
 	s := w.state
-	entity := s.vacancy()
+	entity := s.takeSlot()
 	if len(s.spare) == 0 {
 		s.spare = make([]Entry, entryBlock)
 	}
@@ -87,19 +88,10 @@ func (w World) Create(components ...IComponentType) Entity {
 	return entity
 }
 
-func (s *state) vacancy() Entity {
-	if n := len(s.free); n > 0 {
-		entity := s.free[n-1]
-		s.free = s.free[:n-1]
-		return entity
-	}
-	if s.slots%mask.Size == 0 {
-		s.pages = append(s.pages, &page{})
-	}
-	s.pages[s.slots/mask.Size].used++
-	s.slots++
-	return 1<<32 | Entity(s.slots-1)
-}
+// All yields every living entity, as a Query would.
+func (w World) All() iter.Seq[*Entry] { return everything.Iter(w) }
+
+var everything = NewQuery(filter.Contains())
 
 // CreateMany makes n entities with the same components.
 func (w World) CreateMany(n int, components ...IComponentType) []Entity {
@@ -122,7 +114,7 @@ func (w World) Entry(entity Entity) *Entry {
 }
 
 func (w World) find(entity Entity) *Entry {
-	if entity.Index() >= w.state.slots {
+	if entity.Index()/mask.Size >= len(w.state.pages) {
 		return nil
 	}
 	if e := w.state.pages[entity.Index()/mask.Size].entries[entity.Index()%mask.Size]; e != nil && e.entity == entity {
@@ -156,9 +148,7 @@ func (w World) Remove(entity Entity) {
 	e.page = &s.graveyard
 	s.living--
 	s.version++
-	if entity.generation() < math.MaxUint32 { // a slot that has run out of generations is retired
-		s.free = append(s.free, entity+1<<32)
-	}
+	s.releaseSlot(entity)
 }
 
 // OnCreate registers a function to call after each entity is made.
