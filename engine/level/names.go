@@ -2,6 +2,7 @@ package level
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/warren/warren/engine/text"
@@ -13,25 +14,85 @@ type Scope struct {
 	Parent *Scope
 }
 
-// Names finds things by the names that level files use. The zero value is empty.
+// Names finds things by the names that level files use. Adding and removing
+// take the same time however many there are. The zero value is empty.
 type Names[T comparable] struct {
-	all   map[string][]named[T]
-	local map[named[string]][]T
+	// Compare, if set, orders the things that Find returns.
+	Compare func(a, b T) int
+
+	groups map[nameKey]map[*Scope]*namesakes[T]
+	places map[T]placeInGroup[T]
 }
 
-type named[T comparable] struct {
-	scope *Scope
-	thing T
+// nameKey is a name in lower case. Each group is listed twice: with the name
+// of its scope, for "copy/name", and without.
+type nameKey struct{ scope, name string }
+
+// namesakes are the things that have one name in one scope.
+type namesakes[T comparable] struct {
+	scope  *Scope
+	name   string
+	things []T
+	sorted []T // a copy that Find has handed out, and so never changes; nil when out of date
 }
 
-// Add gives a thing a name, in a scope. Names ignore case.
+type placeInGroup[T comparable] struct {
+	group *namesakes[T]
+	index int
+}
+
+// keys returns what a group is listed under.
+func (g *namesakes[T]) keys() []nameKey {
+	if g.scope == nil {
+		return []nameKey{{name: g.name}}
+	}
+	return []nameKey{{name: g.name}, {strings.ToLower(g.scope.Name), g.name}}
+}
+
+// Add gives a name to a thing that has none, in a scope. Names ignore case.
 func (n *Names[T]) Add(in *Scope, name string, thing T) {
-	if n.all == nil {
-		n.all, n.local = map[string][]named[T]{}, map[named[string]][]T{}
+	if n.groups == nil {
+		n.groups = map[nameKey]map[*Scope]*namesakes[T]{}
+		n.places = map[T]placeInGroup[T]{}
 	}
 	name = strings.ToLower(name)
-	n.all[name] = append(n.all[name], named[T]{in, thing})
-	n.local[named[string]{in, name}] = append(n.local[named[string]{in, name}], thing)
+	group := n.groups[nameKey{name: name}][in]
+	if group == nil {
+		group = &namesakes[T]{scope: in, name: name}
+		for _, key := range group.keys() {
+			if n.groups[key] == nil {
+				n.groups[key] = map[*Scope]*namesakes[T]{}
+			}
+			n.groups[key][in] = group
+		}
+	}
+	n.places[thing] = placeInGroup[T]{group, len(group.things)}
+	group.things = append(group.things, thing)
+	group.sorted = nil
+}
+
+// Remove takes away a thing's name, if it has one.
+func (n *Names[T]) Remove(thing T) {
+	place, ok := n.places[thing]
+	if !ok {
+		return
+	}
+	group := place.group
+	last := len(group.things) - 1
+	group.things[place.index] = group.things[last]
+	n.places[group.things[last]] = place
+	group.things = slices.Delete(group.things, last, last+1)
+	group.sorted = nil
+	delete(n.places, thing)
+	if len(group.things) > 0 {
+		return
+	}
+	for _, key := range group.keys() {
+		delete(n.groups[key], group.scope)
+		if len(n.groups[key]) == 0 {
+			delete(n.groups, key)
+		}
+	}
 }
 
 // Find returns the things of that name in the same scope or, if there are
@@ -39,39 +100,54 @@ func (n *Names[T]) Add(in *Scope, name string, thing T) {
 // name, and the copies that lie within from come before the others.
 func (n *Names[T]) Find(from *Scope, name string) ([]T, error) {
 	lower := strings.ToLower(name)
-	if things := n.local[named[string]{from, lower}]; things != nil {
-		return things, nil
+	if group := n.groups[nameKey{name: lower}][from]; group != nil {
+		return n.sorted(group), nil
 	}
 	parts := strings.Split(lower, "/")
 	last := len(parts) - 1
-	var found, within []named[T]
-	for _, candidate := range n.all[parts[last]] {
-		if above, ok := candidate.scope.endsWith(parts[:last]); ok {
-			if found = append(found, candidate); above == from {
-				within = append(within, candidate)
-			}
+	key := nameKey{name: parts[last]}
+	if last > 0 {
+		key.scope = parts[last-1]
+	}
+	var found, within []*namesakes[T]
+	for scope, group := range n.groups[key] {
+		above, ok := scope.endsWith(parts[:last])
+		if !ok {
+			continue
+		}
+		found = append(found, group)
+		if above == from {
+			within = append(within, group)
 		}
 	}
 	if within != nil {
 		found = within
 	}
-	if found == nil {
+	switch len(found) {
+	case 0:
 		return nil, fmt.Errorf("nothing is named %s", text.Quote(name))
+	case 1:
+		return n.sorted(found[0]), nil
+	default:
+		return nil, fmt.Errorf("the name %s is ambiguous: it is in more than one copy. "+
+			"Give each INCLUDE its own name= and write copy/%s", text.Quote(name), parts[last])
 	}
-	things := make([]T, len(found))
-	for i, f := range found {
-		if things[i] = f.thing; f.scope != found[0].scope {
-			return nil, fmt.Errorf("the name %s is ambiguous: it is in more than one copy. Give each INCLUDE its own name= and write copy/%s",
-				text.Quote(name), parts[last])
+}
+
+func (n *Names[T]) sorted(group *namesakes[T]) []T {
+	if group.sorted == nil {
+		group.sorted = slices.Clone(group.things)
+		if n.Compare != nil {
+			slices.SortFunc(group.sorted, n.Compare)
 		}
 	}
-	return things, nil
+	return group.sorted
 }
 
 // endsWith reports whether the scope's innermost names are these, and returns the scope around them.
 func (s *Scope) endsWith(names []string) (above *Scope, ok bool) {
-	for i := len(names) - 1; i >= 0; i-- {
-		if s == nil || !strings.EqualFold(s.Name, names[i]) {
+	for _, name := range slices.Backward(names) {
+		if s == nil || !strings.EqualFold(s.Name, name) {
 			return nil, false
 		}
 		s = s.Parent
