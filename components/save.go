@@ -1,54 +1,67 @@
 package components
 
 import (
-	"encoding/json"
+	"fmt"
 	"reflect"
-
-	"github.com/warren/warren/engine/ecs/filter"
+	"slices"
 
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/ecs/events"
+	"github.com/warren/warren/engine/fields"
 )
-
-// Identified is on entities that every run of a game makes alike, such as a
-// level's and the player. A saved game finds them by it.
-var Identified = ecs.NewComponentType[Identity]()
-
-// Identity is the same for an entity in every run.
-type Identity uint64
-
-// Restart is sent to make the starting level's entities anew.
-var Restart = events.NewEventType[struct{}]()
 
 // Restored is sent when saved state has been put back into a level's entities:
 // on loading a save, and on returning to a level. Entities that a plugin made
 // may have only their saved components, so this is the time to add what they lack.
 var Restored = events.NewEventType[struct{}]()
 
-// Saved lists the components that a saved game holds.
-var Saved = ecs.NewResource[[]SavedComponent]()
+// Saved lists what a saved game holds. Save and SaveResource add to it.
+var Saved = ecs.NewResource[SavedData]()
 
-// SavedComponent is a component type, and how to turn its values into JSON and back.
-type SavedComponent struct {
-	Name      string
-	Component ecs.IComponentType
-	Query     *ecs.Query
-	Encode    func(*ecs.Entry) ([]byte, error)
-	// Decode returns a value, in which references to entities can be changed, and a function that sets it.
-	Decode func([]byte) (value reflect.Value, set func(*ecs.Entry), err error)
+// SavedData is the registered components and resources, in order.
+type SavedData struct {
+	Components []SavedComponent
+	Resources  []SavedResource
 }
 
-// Save registers a component to be kept in saved games, under a name that must
-// never change. Its exported fields are kept, and any ecs.Entity among them
-// refers to the same entity after loading.
+// SavedComponent is a component type, and its name in saved games.
+type SavedComponent struct {
+	Name string
+	Type ecs.IComponentType
+}
+
+// SavedResource is a world's own value of a resource, and its name in saved games.
+type SavedResource struct {
+	Name  string
+	Value reflect.Value
+}
+
+// Save registers a component to be kept in saved games, and in a level that the
+// player has left, under a name that must never change. Any ecs.Entity in it
+// refers to the same entity afterwards.
+//
+// Save panics if the name is taken, or if some part of T cannot be saved, such
+// as a function or an unexported field. Tag a field `json:"-"` to leave it out.
 func Save[T any](w ecs.World, name string, component ecs.Of[T]) {
-	list := Saved.Get(w)
-	*list = append(*list, SavedComponent{
-		Name: name, Component: component, Query: ecs.NewQuery(filter.Contains(component)),
-		Encode: func(e *ecs.Entry) ([]byte, error) { return json.Marshal(component.GetValue(e)) },
-		Decode: func(data []byte) (reflect.Value, func(*ecs.Entry), error) {
-			value := new(T)
-			return reflect.ValueOf(value).Elem(), func(e *ecs.Entry) { component.Set(e, value) }, json.Unmarshal(data, value)
-		},
-	})
+	saved := Saved.Get(w)
+	taken := slices.ContainsFunc(saved.Components, func(s SavedComponent) bool { return s.Name == name })
+	mustBeSavable(name, reflect.TypeFor[T](), taken)
+	saved.Components = append(saved.Components, SavedComponent{name, component})
+}
+
+// SaveResource is Save for a resource.
+func SaveResource[T any](w ecs.World, name string, resource *ecs.Resource[T]) {
+	saved := Saved.Get(w)
+	taken := slices.ContainsFunc(saved.Resources, func(s SavedResource) bool { return s.Name == name })
+	mustBeSavable(name, reflect.TypeFor[T](), taken)
+	saved.Resources = append(saved.Resources, SavedResource{name, reflect.ValueOf(resource.Get(w)).Elem()})
+}
+
+func mustBeSavable(name string, t reflect.Type, nameTaken bool) {
+	if nameTaken {
+		panic(fmt.Sprintf("two things are registered to be saved as %q", name))
+	}
+	if err := fields.Check(t); err != nil {
+		panic(fmt.Sprintf("%q cannot be saved: %v. Change the field, or tag it `json:\"-\"` to leave it out", name, err))
+	}
 }

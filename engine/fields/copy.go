@@ -129,3 +129,18 @@ func (c *copier) unshareOpaque(v reflect.Value) {
 		v.Set(fresh.Elem())
 	}
 }
+
+// Assign sets a value's saved fields to those of another. It leaves alone the
+// fields that are not saved, and those that are equal already.
+func Assign(into, from reflect.Value) {
+	l := layoutOf(into.Type())
+	if !l.byField {
+		if !Equal(into, from) {
+			into.Set(from)
+		}
+		return
+	}
+	for _, f := range l.fields {
+		Assign(into.FieldByIndex(f.Index), from.FieldByIndex(f.Index))
+	}
+}

@@ -35,13 +35,14 @@ func TestASaveComesBackWithItsReferences(t *testing.T) {
 	g, name := start(t), filepath.Join(t.TempDir(), "new", "save")
 	g.Play("30 forward\n20")
 	rex := g.World.Spawn()
-	pet.SetValue(rex, petData{"Rex", map[string][]ecs.Entity{"best": {g.Player().Entity(), g.Find("rock").Entity(), rex.Entity(), g.World.Create()}}})
+	pet.SetValue(rex, petData{"Rex", map[string][]ecs.Entity{"best": {g.Player().Entity(), g.Find("rock").Entity(), rex.Entity(), ecs.Null}}})
 	g.Find("box").Remove()
 	if err := save.Write(g.World, name); err != nil {
 		t.Fatal(err)
 	}
 	for _, name := range []string{name, first} {
 		other := start(t)
+		other.Play("1")
 		other.World.CreateMany(9, pet)
 		if err := save.Read(other.World, name); err != nil {
 			t.Fatal(err)
@@ -58,7 +59,7 @@ func TestABadSaveIsNamedAndLeftAlone(t *testing.T) {
 	good, _ := os.ReadFile(first)
 	for content, want := range map[string]string{
 		string(good[:len(good)/2]): "damaged", "": "damaged", strings.Replace(string(good), "Rex", "Rax", 1): "damaged",
-		strings.Replace(string(good), `"version":1`, `"version":2`, 1): "newer",
+		strings.Replace(string(good), `"version":1`, `"version":3`, 1): "newer",
 	} {
 		g, name := start(t), filepath.Join(t.TempDir(), "save")
 		_ = os.WriteFile(name, []byte(content), 0o666)

@@ -1,5 +1,6 @@
-// Package scene puts levels into a world and takes them out again, at the
-// start or while the game runs, and follows their files as they are saved.
+// Package scene puts levels into a world and takes them out again. It loads the
+// first level, changes to others, adds more to the one that stands, and follows
+// their files as they are saved. docs/levels.md describes a level's life.
 package scene
 
 import (
@@ -9,18 +10,24 @@ import (
 	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/level"
+	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/systems/internal/levels"
 )
 
-// Plugin adds the start-up system "scene.spawn", which loads the first level,
-// and "scene.reload". With no files, the world starts empty.
+// Plugin adds the class "exit", the start-up system "scene.spawn", which loads
+// the first level, and the systems "scene.reload" and "scene.change". With no
+// files, the world starts empty.
 type Plugin struct {
-	FS    fs.FS // nil for the disk
+	// FS holds the files of every level. Nil means the disk.
+	FS fs.FS
+	// Files are the first level's files or folders.
 	Files []string
-	// Load, if set, is called instead of reading Files.
+	// Load, if set, is called at the start instead of reading Files. With no
+	// Files it is also called, on another goroutine, to return to the first level.
 	Load func() (*level.Level, error)
-	// Loader, if set, reads Files instead of a plain one on FS.
+	// Loader, if set, reads Files instead of a plain one on FS, and lends its settings to other levels.
 	Loader *level.Loader
-	// Watch reloads files on disk when they are saved.
+	// Watch reloads the current level's files on disk when they are saved.
 	Watch bool
 }
 
@@ -29,82 +36,109 @@ func (p Plugin) Build(app *engine.App) error {
 	if p.Loader == nil {
 		p.Loader = &level.Loader{FS: p.FS}
 	}
-	s := &state{Plugin: p}
+	s := &state{
+		director: levels.New(app, levels.First{Files: p.Files, Loader: p.Loader, Load: p.Load}),
+		watches:  p.Watch && p.Loader.FS == nil,
+	}
 	app.Add(
 		engine.System{Name: "scene.spawn", Stage: engine.Startup, Run: s.start},
-		engine.System{Name: "scene.reload", Stage: engine.Input, Run: s.reload})
-	c.Restart.Subscribe(app.World, s.restart)
-	return nil
+		engine.System{Name: "scene.reload", Stage: engine.Input, Run: s.reload},
+		engine.System{Name: "scene.change", Stage: engine.Update, Run: s.change})
+	app.OnClose(s.stopWatching)
+	c.LevelLoaded.Subscribe(app.World, s.watchLevel)
+	c.Restart.Subscribe(app.World, func(ecs.World, struct{}) { s.director.Restart() })
+	return addExits(app)
 }
 
 type state struct {
-	Plugin
-	stage   *stage
-	watcher *watcher
+	director *levels.Director
+	watches  bool
+	watcher  *watcher
+	watched  *level.Loader
 }
 
-func (s *state) start(app *engine.App) error {
-	if s.Load == nil {
-		if len(s.Files) == 0 {
-			return nil
-		}
-		s.Load = func() (*level.Level, error) { return s.Loader.Load(s.Files...) }
-	}
-	l, err := s.Load()
-	if err != nil {
+func (s *state) start(*engine.App) error { return s.director.LoadFirst() }
+
+// change goes to the next level once that has been read. A window goes on
+// drawing the old one meanwhile. Without one nobody is watching, so it waits,
+// and each step of a script or a test is still one tick.
+func (s *state) change(app *engine.App) error {
+	s.director.Arrive(!c.Display.Get(app.World).Windowed)
+	return nil
+}
+
+// reload runs before a frame's ticks. It takes in a level that was asked for
+// since the last frame's, or else the files that have been saved.
+func (s *state) reload(app *engine.App) error {
+	s.director.Begin()
+	if err := s.change(app); err != nil || s.watcher == nil {
 		return err
 	}
-	*c.Level.Get(app.World) = c.LevelData{Eye: l.Eye, Start: l.Start, Source: l}
-	if s.stage, err = newStage(app.World, l); err == nil && s.Watch && s.Loader.FS == nil {
-		s.watcher = watch(s.Loader, s.Files)
-		app.OnClose(s.watcher.close)
-	}
-	return err
-}
-
-func (s *state) reload(app *engine.App) error {
-	if s.watcher == nil {
-		return nil
-	}
 	select {
-	case l := <-s.watcher.levels:
-		problems := l.Problems
-		if problems.Err() == nil {
-			problems = s.stage.show(l)
-		}
-		if problems.Err() == nil {
-			c.Level.Get(app.World).Source = l
-		}
-		c.Trouble.Publish(app.World, problems)
+	case source := <-s.watcher.levels:
+		c.Trouble.Publish(app.World, s.director.Reload(source))
 	default:
 	}
 	return nil
 }
 
-func (s *state) restart(w ecs.World, _ struct{}) {
-	if s.stage != nil {
-		s.stage.clear()
-		_ = s.stage.show(c.Level.Get(w).Source) // it has been shown before
+// watchLevel moves the watcher to a level that has been read anew.
+func (s *state) watchLevel(ecs.World, c.LevelEvent) {
+	loader, names := s.director.Reading()
+	if !s.watches || loader == s.watched {
+		return
+	}
+	_ = s.stopWatching() // the old level's files no longer matter
+	s.watched = loader
+	if len(names) > 0 {
+		s.watcher = watch(loader, names)
 	}
 }
 
-// Load reads files or folders and adds them to a world: see Spawn. To keep
-// frames coming, call level.Load on another goroutine and Spawn what it returns.
+func (s *state) stopWatching() error {
+	old := s.watcher
+	s.watcher = nil
+	if old == nil {
+		return nil
+	}
+	return old.close()
+}
+
+// Destination is a level for ChangeTo to go to.
+type Destination struct {
+	// Files are its files or folders, named as in Plugin.Files.
+	Files []string
+	// Place names the entity at which the player arrives. Without it, that is the level's start.
+	Place string
+	// Fresh forgets how the level was left, and starts it as its files say.
+	Fresh bool
+}
+
+// Change takes the player to the start of another level: see ChangeTo.
+func Change(w ecs.World, files ...string) { ChangeTo(w, Destination{Files: files}) }
+
+// ChangeTo takes the player to another level, after this tick and before the
+// next. The level is read on another goroutine, while the old one is still
+// drawn. If it fails to load, the old one stays and components.Trouble says why.
+func ChangeTo(w ecs.World, to Destination) { levels.Of(w).Change(levels.Destination(to)) }
+
+// Load reads files or folders and adds them to the current level: see Spawn. To
+// keep frames coming, call level.Load on another goroutine and Spawn what it returns.
 func Load(w ecs.World, fsys fs.FS, names ...string) (*ecs.Entry, error) {
-	l, err := level.Load(fsys, names...)
+	source, err := level.Load(fsys, names...)
 	if err != nil {
 		return nil, err
 	}
-	return Spawn(w, l)
+	return levels.Of(w).Add(source, fsys == nil || fsys == text.Disk)
 }
 
-// Spawn adds a level to a world, under one new entity. Move that entity to move
-// the level, and remove it to unload the level. Warnings replace those in
+// Spawn adds a level to the current one, under one new entity. Move that entity
+// to move the level, and remove it to unload the level. Warnings replace those in
 // components.Level. After an error, which is a text.Problems, nothing is added.
-func Spawn(w ecs.World, l *level.Level) (*ecs.Entry, error) {
-	s, err := newStage(w, l)
-	if err != nil {
-		return nil, err
-	}
-	return s.root, nil
+//
+// What was added comes back with a save, and with a level that is returned to.
+// A subscriber to the events of either that adds it again gets the one that has
+// come back, and not a second copy.
+func Spawn(w ecs.World, source *level.Level) (*ecs.Entry, error) {
+	return levels.Of(w).Add(source, false)
 }

@@ -1,4 +1,4 @@
-package scene
+package levels
 
 import (
 	c "github.com/warren/warren/components"
@@ -11,17 +11,18 @@ import (
 // leadsTo is the name of a level's portal's exit, which a reload may replace.
 var leadsTo = ecs.NewComponentType[string]()
 
-// glass makes a mirror solid.
-var glass = &mesh.Material{Invisible: true}
+// mirrorMaterial makes a mirror solid.
+var mirrorMaterial = &mesh.Material{Invisible: true}
 
 func setOpening(e *ecs.Entry, o *level.Opening, scope *level.Scope) {
 	data := c.OpeningData{Tint: o.Tint}
 	for i, p := range o.Corners {
 		data.Corners[i] = geom.V(p)
 	}
-	if c.Opening.SetValue(e, data); o.Name == "" {
+	c.Opening.SetValue(e, data)
+	if o.Name == "" {
 		var b mesh.Builder
-		b.Flat(glass, o.Corners[:]...)
+		b.Flat(mirrorMaterial, o.Corners[:]...)
 		c.Triangles.SetValue(e, c.TrianglesData{Mesh: b.Mesh()})
 		return
 	}
@@ -29,25 +30,26 @@ func setOpening(e *ecs.Entry, o *level.Opening, scope *level.Scope) {
 	leadsTo.SetValue(e, o.To)
 }
 
-// linkPortals joins up the portals of one level.
-func linkPortals(root *ecs.Entry) {
+// linkPortals joins up the portals among a member and all below it.
+func linkPortals(top *member) {
 	var exits level.Names[ecs.Entity]
 	var portals []*ecs.Entry
-	for e := range leadsTo.Iter(root.World) {
-		if c.Within(e, root) {
+	top.walk(func(m *member) {
+		if e := m.entry; e.HasComponent(leadsTo) && e.HasComponent(c.Name) && e.HasComponent(c.Opening) {
 			exits.Add(c.Name.Peek(e).Scope, c.Name.Peek(e).Name, e.Entity())
 			portals = append(portals, e)
 		}
-	}
+	})
 	for _, e := range portals {
-		if found, err := exits.Find(c.Name.Peek(e).Scope, leadsTo.GetValue(e)); err == nil { // else a plugin has removed it
+		found, err := exits.Find(c.Name.Peek(e).Scope, leadsTo.GetValue(e))
+		if err == nil { // or else a plugin has removed it
 			c.Opening.Get(e).To = found[0]
 		}
 	}
 }
 
-// setAir gives an entity a level's ambient light, sky and fog.
-func setAir(e *ecs.Entry, air level.Air) {
+// setEnvironment gives an entity a level's ambient light, sky and fog.
+func setEnvironment(e *ecs.Entry, air level.Air) {
 	setOrRemove(e, c.Ambient, air.Ambient)
 	setOrRemove(e, c.Sky, air.Sky)
 	setOrRemove(e, c.Fog, air.Fog)

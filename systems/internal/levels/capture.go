@@ -1,0 +1,253 @@
+package levels
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	c "github.com/warren/warren/components"
+	"github.com/warren/warren/engine/ecs"
+	"github.com/warren/warren/engine/fields"
+)
+
+// capture takes down the state of a world, and changes nothing in it.
+type capture struct {
+	*Director
+	owners owners
+	// leaving is set if what is carried is to be left out.
+	leaving bool
+
+	members  map[ecs.Entity]*memberNode
+	ordered  []*memberNode
+	siblings map[*member]*siblings // by parent, as they are needed
+	records  map[ecs.Entity]*record
+	links    map[ecs.Entity]ecs.Entity
+	spare    int // an Entity.Index past all that are in use
+	err      error
+}
+
+// memberNode is a member, and the one among whose children it is.
+type memberNode struct {
+	*member
+	parent *member
+	// whole is set for one that was made at startup. The game may make it
+	// otherwise the next time, as by chance, so its baseline cannot be relied on.
+	whole bool
+}
+
+func (d *Director) newCapture(leaving bool) *capture {
+	k := &capture{
+		Director: d, owners: owners{}, leaving: leaving,
+		members:  map[ecs.Entity]*memberNode{},
+		siblings: map[*member]*siblings{},
+		records:  map[ecs.Entity]*record{},
+		links:    map[ecs.Entity]ecs.Entity{},
+	}
+	for e := range d.world.All() {
+		k.spare = e.Entity().Index() + 1
+	}
+	top := d.topMembers()
+	for _, m := range top.children {
+		startup := d.start.byMember[m]
+		if !leaving || startup == nil || !startup.carried {
+			k.addMember(&memberNode{m, top, startup != nil})
+		}
+	}
+	for _, added := range d.addedLevels() {
+		if k.includes(added.entry) {
+			k.addChildren(&added.member)
+		}
+	}
+	return k
+}
+
+func (k *capture) addMember(node *memberNode) {
+	k.members[node.entry.Entity()] = node
+	k.ordered = append(k.ordered, node)
+	k.addChildren(node.member)
+}
+
+func (k *capture) addChildren(parent *member) {
+	for _, child := range parent.children {
+		k.addMember(&memberNode{member: child, parent: parent})
+	}
+}
+
+// includes reports whether an entity is alive, and among those being captured.
+func (k *capture) includes(e *ecs.Entry) bool {
+	owner := k.owners.of(e)
+	return owner == inLevel || owner == carried && !k.leaving
+}
+
+// recordAll makes a record for each member that has changed, and each other entity that has state.
+func (k *capture) recordAll() {
+	for _, node := range k.ordered {
+		switch {
+		case !k.includes(node.entry):
+			k.memberRecord(node).Removed = true
+		case node.changed() || node.whole && (hasState(node.entry) || node.entry.HasComponent(c.Player)):
+			k.writeComponents(k.memberRecord(node), node.entry, node)
+		}
+	}
+	for e := range k.world.All() {
+		if k.members[e.Entity()] == nil && (hasState(e) || k.added[e.Entity()] != nil) {
+			k.mentionSaved(e)
+		}
+	}
+}
+
+// finish returns the state, and the first component that could not be written.
+func (k *capture) finish() (*state, error) {
+	s := &state{Entities: slices.SortedFunc(maps.Values(k.records), compareRecords), Links: k.links}
+	if k.instance != nil {
+		s.Indexes = indexesOf([]*member{&k.instance.member}, k.spare)
+	}
+	return s, k.err
+}
+
+func compareRecords(a, b *record) int { return compareEntities(a.ID, b.ID) }
+
+func compareEntities(a, b ecs.Entity) int {
+	return cmp.Or(cmp.Compare(a.Index(), b.Index()), cmp.Compare(a, b))
+}
+
+// memberRecord returns a member's record. Making it makes those of the members above.
+func (k *capture) memberRecord(node *memberNode) *record {
+	id := node.entry.Entity()
+	if r := k.records[id]; r != nil {
+		return r
+	}
+	if k.siblings[node.parent] == nil {
+		k.siblings[node.parent] = newSiblings(node.parent.children)
+	}
+	r := &record{ID: id, Is: k.siblings[node.parent].identify(node.member)}
+	k.records[id] = r
+	if above := node.parent.entry; above != nil {
+		r.In = k.mention(above.Entity())
+	}
+	return r
+}
+
+// mention makes sure that a reference to an entity can be followed when the
+// state is restored. It is a fields.Rename that renames nothing.
+func (k *capture) mention(id ecs.Entity) ecs.Entity {
+	k.mentionUnsaved(id)
+	if k.members[id] == nil {
+		k.mentionSaved(k.world.Entry(id))
+	}
+	return id
+}
+
+// mentionUnsaved is mention for a reference that no save holds. What it refers to is not saved for its sake.
+func (k *capture) mentionUnsaved(id ecs.Entity) ecs.Entity {
+	if node := k.members[id]; node != nil {
+		k.memberRecord(node)
+	}
+	if k.leaving && k.owners.of(k.world.Entry(id)) == carried {
+		k.links[id] = id
+	}
+	return id
+}
+
+// mentionSaved makes a record for an entity that a plugin made during play.
+func (k *capture) mentionSaved(e *ecs.Entry) {
+	id := e.Entity()
+	if k.records[id] != nil || !k.includes(e) {
+		return
+	}
+	r := &record{ID: id}
+	k.records[id] = r
+	if !hasState(e) {
+		r.Run = k.run
+	}
+	if added := k.added[id]; added != nil {
+		r.Added = &addedLevel{
+			Files:   k.addedFiles(added.source, added.onDisk),
+			OnDisk:  added.onDisk,
+			Indexes: indexesOf(added.children, k.spare),
+			source:  added.source,
+		}
+	}
+	k.writeComponents(r, e, nil)
+}
+
+// writeComponents fills in a record. The node is nil for an entity that is no member.
+func (k *capture) writeComponents(r *record, e *ecs.Entry, node *memberNode) {
+	r.Components = map[string]json.RawMessage{}
+	r.Changed = map[string]json.RawMessage{}
+	for _, saved := range c.Saved.Get(k.world).Components {
+		var baseline reflect.Value
+		if node != nil {
+			baseline = node.baselineOf(saved.Type)
+		}
+		if !e.HasComponent(saved.Type) {
+			if baseline.IsValid() {
+				r.Without = append(r.Without, saved.Name)
+			}
+			continue
+		}
+		into := r.Changed
+		if !baseline.IsValid() || node.whole && !k.isPlayerTuning(e, saved.Type) {
+			into, baseline = r.Components, reflect.Value{}
+		}
+		data, err := k.encode(e.Value(saved.Type), baseline)
+		if err != nil {
+			k.err = cmp.Or(k.err, fmt.Errorf("the component %q of %v cannot be saved: %w", saved.Name, e.Entity(), err))
+		} else if data != nil {
+			into[saved.Name] = data
+		}
+	}
+}
+
+// encode returns a value's changes, or nil, and mentions the entities in it.
+func (k *capture) encode(value, baseline reflect.Value) (json.RawMessage, error) {
+	data, err := fields.EncodeChanges(value, baseline)
+	if data != nil {
+		fields.Copy(value, k.mention)
+	}
+	return data, err
+}
+
+// copyUnsaved returns what a level that is being left remembers in memory: all
+// of each entity that a plugin made, and the meshes that members have been given.
+func (k *capture) copyUnsaved() map[ecs.Entity]*entityCopy {
+	copies := map[ecs.Entity]*entityCopy{}
+	for _, e := range k.owners.entitiesOf(k.world, inLevel) {
+		node := k.members[e.Entity()]
+		switch {
+		case node == nil || node.whole:
+			copies[e.Entity()] = copyEntity(e, k.mentionUnsaved)
+		case meshOf(e) != node.mesh:
+			triangles := reflect.ValueOf(c.TrianglesData{Mesh: meshOf(e)})
+			copies[e.Entity()] = &entityCopy{components: []componentValue{{c.Triangles, triangles}}}
+		default:
+			continue
+		}
+		if node != nil {
+			copies[e.Entity()].isMember = true
+			k.memberRecord(node)
+		}
+	}
+	return copies
+}
+
+// linkInbound lets references from what is carried find the level's entities again on return.
+func (k *capture) linkInbound() {
+	link := func(id ecs.Entity) ecs.Entity {
+		if k.owners.of(k.world.Entry(id)) == inLevel {
+			k.links[id] = k.mention(id)
+		}
+		return id
+	}
+	copyResources(k.world, link)
+	for _, e := range k.owners.entitiesOf(k.world, carried) {
+		for _, saved := range c.Saved.Get(k.world).Components {
+			if e.HasComponent(saved.Type) {
+				fields.Copy(e.Value(saved.Type), link)
+			}
+		}
+	}
+}

@@ -1,0 +1,188 @@
+// Package levels is what the scene and save plugins share: it makes a level's
+// entities, goes from one level to the next, and takes down and restores state.
+//
+// One idea serves saves and levels alike. Entities that every run makes, from a
+// level's files or at startup, are members (member.go). A state (state.go) says
+// how the members differ from when they were made, and lists the entities that
+// were made since. To restore one, the level is made afresh and the state is
+// applied to it. Leaving a level takes its state, and a save is the state of
+// every level that has been played.
+package levels
+
+import (
+	"crypto/rand"
+	"io/fs"
+	"path"
+
+	c "github.com/warren/warren/components"
+	"github.com/warren/warren/engine"
+	"github.com/warren/warren/engine/ecs"
+	"github.com/warren/warren/engine/ecs/events"
+	"github.com/warren/warren/engine/level"
+	"github.com/warren/warren/engine/text"
+)
+
+// Director keeps the levels of one app.
+type Director struct {
+	world ecs.World
+	clock *engine.Clock
+	// run tells this run of the game from all others.
+	run string
+
+	first    First
+	firstKey string
+	// firstFiles are the first level's top-level files, as they were when it was last entered.
+	firstFiles []string
+	fsys       fs.FS
+	paths      paths
+	start      start
+	begun      bool
+
+	current  loaded
+	instance *instance                // of the current level; nil if it has no files
+	added    map[ecs.Entity]*instance // by root
+	left     map[string]*state        // by paths.key
+
+	journey      *journey     // set while the next level is being read
+	busy         bool         // between LevelLeft and LevelEntered
+	restoring    *restoration // set while a restored level's events are sent
+	deadEntities uint32
+}
+
+// First is how to load the level that a game starts in.
+type First struct {
+	Files []string
+	// Loader reads the Files. Other levels are read with its settings.
+	Loader *level.Loader
+	// Load, if set, is called instead, the first time or if there are no Files.
+	Load func() (*level.Level, error)
+}
+
+// loaded is a level that has been read.
+type loaded struct {
+	key    string
+	names  []string // as they were asked for, so some may be folders
+	loader *level.Loader
+	source *level.Level // nil for a level that is made in code
+}
+
+var directors = ecs.NewResource[*Director]()
+
+// New gives an app its director.
+func New(app *engine.App, first First) *Director {
+	d := &Director{
+		world: app.World, clock: &app.Clock, run: rand.Text(),
+		first: first, fsys: first.Loader.FS,
+		paths: paths{folder: ".", onDisk: first.Loader.FS == nil || first.Loader.FS == text.Disk},
+		added: map[ecs.Entity]*instance{},
+		left:  map[string]*state{},
+	}
+	*directors.Get(app.World) = d
+	registerBuiltIn(app.World)
+	app.World.OnRemove(func(_ ecs.World, e ecs.Entity) { delete(d.added, e) })
+	return d
+}
+
+// Of returns a world's director, and panics if it has none.
+func Of(w ecs.World) *Director {
+	d := *directors.Get(w)
+	if d == nil {
+		panic("levels and saves need the scene plugin: add it, or have yours require it")
+	}
+	return d
+}
+
+// LoadFirst makes the entities of the first level.
+func (d *Director) LoadFirst() error {
+	d.current = loaded{names: d.first.Files, loader: d.first.Loader}
+	var err error
+	if d.first.Load != nil {
+		d.current.source, err = d.first.Load()
+	} else if len(d.first.Files) > 0 {
+		d.current.source, err = d.first.Loader.Load(d.first.Files...)
+	}
+	if err != nil {
+		return err
+	}
+	d.firstFiles = filesOf(d.current.source)
+	if len(d.firstFiles) > 0 {
+		d.paths.folder = path.Dir(d.firstFiles[0])
+	}
+	d.firstKey = d.paths.key(d.first.Files)
+	if len(d.first.Files) == 0 {
+		d.firstKey = d.paths.key(d.firstFiles)
+	}
+	d.current.key = d.firstKey
+
+	d.busy = true
+	defer func() { d.busy = false }()
+	return d.spawn(c.LevelEvent{Cause: c.GameStarted}, nil).Err()
+}
+
+// Begin is called when the Startup stage has ended. It does nothing the second time.
+func (d *Director) Begin() {
+	if d.begun {
+		return
+	}
+	d.begun = true
+	d.noteStart()
+	d.announce(c.LevelEntered, c.LevelEvent{Cause: c.GameStarted})
+}
+
+// Reading returns the names of the current level, and the loader that has read them.
+func (d *Director) Reading() (*level.Loader, []string) { return d.current.loader, d.current.names }
+
+// Reload changes the current level into a later version of it. After an error nothing has changed.
+func (d *Director) Reload(source *level.Level) text.Problems {
+	problems := source.Problems
+	if problems.Err() == nil && d.instance != nil && d.instance.entry.Valid() {
+		problems = d.instance.reload(source)
+	}
+	if problems.Err() == nil {
+		d.current.source = source
+		data := c.Level.Get(d.world)
+		eye := data.Eye // the player and the doors that stand are sized for it
+		*data = levelData(source)
+		data.Eye, data.Problems = eye, problems
+	}
+	return problems
+}
+
+func (d *Director) inFirstLevel() bool { return d.current.key == d.firstKey }
+
+func levelData(source *level.Level) c.LevelData {
+	return c.LevelData{Name: nameOf(source), Files: filesOf(source), Eye: source.Eye, Start: source.Start, Source: source}
+}
+
+// spawn makes the entities of the current level, and sends LevelLoaded.
+func (d *Director) spawn(event c.LevelEvent, indexes indexRuns) (problems text.Problems) {
+	data := c.Level.Get(d.world)
+	source := d.current.source
+	if source == nil {
+		d.instance = nil
+		if d.begun {
+			*data = c.LevelData{Eye: d.start.eye}
+		}
+		d.announce(c.LevelLoaded, event)
+		return nil
+	}
+	*data = levelData(source)
+	withIndexes(d.world, indexes, func() {
+		d.instance, problems = spawnInstance(d.world.Spawn(), source)
+		collect(d.world, &d.instance.member, func() { d.announce(c.LevelLoaded, event) })
+	})
+	d.instance.walk((*member).takeBaseline)
+	data.Problems = problems
+	return problems
+}
+
+// announce sends one of the current level's events, and delivers it at once.
+func (d *Director) announce(kind *events.EventType[c.LevelEvent], event c.LevelEvent) {
+	event.Name = nameOf(d.current.source)
+	send(d.world, kind, event)
+}
+
+func send[T any](w ecs.World, kind *events.EventType[T], event T) {
+	kind.Publish(w, event)
+	kind.ProcessEvents(w)
+}

@@ -1,0 +1,291 @@
+package levels
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	c "github.com/warren/warren/components"
+	"github.com/warren/warren/engine/ecs"
+	"github.com/warren/warren/engine/fields"
+)
+
+// restoration puts a state back into a level that has just been made.
+type restoration struct {
+	*Director
+	state   *state
+	decoder fields.Decoder
+	// failures say what could not be restored.
+	failures []string
+
+	records  map[ecs.Entity]*record
+	top      *member
+	siblings map[*member]*siblings
+	// members and entities say what each of the state's numbers stands for now.
+	members  map[ecs.Entity]*member
+	entities map[ecs.Entity]ecs.Entity
+	claimed  map[*member]bool
+	applied  map[*record]bool
+	missed   map[*record]bool // it was referred to, and not found
+
+	knownSources []addedLevel // added levels that need not be read again
+	unclaimed    []*record    // added levels that no plugin has asked for: see Director.Add
+}
+
+func (d *Director) newRestoration(s *state) *restoration {
+	r := &restoration{
+		Director: d, state: s, top: d.topMembers(),
+		records:  map[ecs.Entity]*record{},
+		siblings: map[*member]*siblings{},
+		members:  map[ecs.Entity]*member{},
+		entities: map[ecs.Entity]ecs.Entity{},
+		claimed:  map[*member]bool{},
+		applied:  map[*record]bool{},
+		missed:   map[*record]bool{},
+	}
+	r.decoder.Rename = r.rename
+	for _, rec := range s.Entities {
+		r.records[rec.ID] = rec
+	}
+	return r
+}
+
+func (r *restoration) failf(format string, args ...any) {
+	r.failures = append(r.failures, fmt.Sprintf(format, args...))
+}
+
+// run makes the world as the state says.
+func (r *restoration) run() {
+	// Removing comes first, since entities that were made later may have had the same indexes.
+	r.findMembers()
+	r.removeMembers()
+	r.spawnOthers()
+	r.addLevels()
+	r.findMembers()
+	r.followLinks()
+	for _, id := range slices.SortedFunc(maps.Keys(r.state.unsaved), compareEntities) {
+		if e := r.world.Entry(r.entities[id]); e.Valid() {
+			r.state.unsaved[id].applyTo(e, r.rename)
+		}
+	}
+	r.applyRecords()
+}
+
+// findMembers matches records to members, as far as those stand by now.
+func (r *restoration) findMembers() {
+	tried := map[*record]bool{}
+	var find func(rec *record)
+	find = func(rec *record) {
+		if rec == nil || rec.Is == nil || tried[rec] || r.members[rec.ID] != nil {
+			return
+		}
+		tried[rec] = true
+		find(r.records[rec.In])
+		parent := r.parentOf(rec)
+		if parent == nil {
+			return
+		}
+		if r.siblings[parent] == nil {
+			r.siblings[parent] = newSiblings(parent.children)
+		}
+		r.claim(rec, r.siblings[parent].find(rec.Is))
+	}
+	for _, rec := range r.state.Entities {
+		find(rec)
+	}
+}
+
+// claim says which member a record is for. A member has only one record.
+func (r *restoration) claim(rec *record, m *member) {
+	if m != nil && !r.claimed[m] {
+		r.claimed[m] = true
+		r.members[rec.ID] = m
+		r.entities[rec.ID] = m.entry.Entity()
+	}
+}
+
+// parentOf returns the member among whose children a record's is, or nil.
+func (r *restoration) parentOf(rec *record) *member {
+	if rec.In == ecs.Null {
+		return r.top
+	}
+	if added := r.added[r.entities[rec.In]]; added != nil {
+		return &added.member
+	}
+	return r.members[rec.In]
+}
+
+func (r *restoration) removeMembers() {
+	for _, rec := range r.state.Entities {
+		if m := r.members[rec.ID]; m != nil && rec.Removed {
+			m.entry.Remove()
+		}
+	}
+}
+
+// spawnOthers makes the entities that are no members, as yet without components.
+func (r *restoration) spawnOthers() {
+	var ids []ecs.Entity
+	for _, rec := range r.state.Entities {
+		if rec.Is == nil {
+			ids = append(ids, rec.ID)
+		}
+	}
+	for id, unsaved := range r.state.unsaved {
+		if !unsaved.isMember && r.records[id] == nil {
+			ids = append(ids, id)
+		}
+	}
+	slices.SortFunc(ids, compareEntities)
+	for _, id := range ids {
+		rec := r.records[id]
+		if rec != nil && r.survives(rec) {
+			r.entities[id] = id
+			continue
+		}
+		e := spawnLike(r.world, id)
+		r.entities[id] = e.Entity()
+		if rec != nil && rec.Run != "" && r.state.unsaved[id] == nil {
+			e.AddComponent(alwaysSaved) // or the next load would make another beside it
+		}
+	}
+}
+
+// survives reports whether a record is for an entity that loading leaves alone, and that is still there.
+func (d *Director) survives(rec *record) bool {
+	e := d.world.Entry(rec.ID)
+	return rec.Run == d.run && e.Valid() && !hasState(e)
+}
+
+// followLinks joins a level that was left to what has been carried back into it.
+func (r *restoration) followLinks() {
+	inbound := map[ecs.Entity]ecs.Entity{}
+	for id, outside := range r.state.Links {
+		if rec := r.records[id]; rec == nil || rec.Removed {
+			r.entities[id] = outside
+		} else if now, found := r.entities[id]; found {
+			inbound[outside] = now
+		}
+	}
+	renamed := false
+	rename := func(e ecs.Entity) ecs.Entity {
+		if now, ok := inbound[e]; ok {
+			renamed = true
+			return now
+		}
+		return e
+	}
+	if len(inbound) == 0 {
+		return
+	}
+	resetResources(r.world, copyResources(r.world, rename), fields.Same)
+	for _, e := range (owners{}).entitiesOf(r.world, carried) {
+		for _, saved := range c.Saved.Get(r.world).Components {
+			if !e.HasComponent(saved.Type) {
+				continue
+			}
+			renamed = false
+			value := fields.Copy(e.Value(saved.Type), rename)
+			if renamed {
+				e.SetValue(saved.Type, value)
+			}
+		}
+	}
+}
+
+// rename returns what one of the state's entities is called now. One that was
+// dead stays dead, and does not become Null: a portal to Null would be a mirror.
+func (r *restoration) rename(id ecs.Entity) ecs.Entity {
+	if now, ok := r.entities[id]; ok {
+		return now
+	}
+	if rec := r.records[id]; rec != nil {
+		r.missed[rec] = true
+	}
+	r.entities[id] = r.newDeadEntity()
+	return r.entities[id]
+}
+
+// newDeadEntity returns a number that no entity ever has, since theirs start from generation 1.
+func (d *Director) newDeadEntity() ecs.Entity {
+	d.deadEntities++
+	return ecs.Entity(d.deadEntities)
+}
+
+// applyRecords applies those records whose entities have been found since the last call.
+func (r *restoration) applyRecords() {
+	r.removeMembers()
+	for _, rec := range r.state.Entities {
+		if r.applied[rec] || rec.Is != nil && r.members[rec.ID] == nil {
+			continue
+		}
+		r.applied[rec] = true
+		if e := r.world.Entry(r.entities[rec.ID]); e.Valid() && !rec.Removed {
+			r.apply(rec, e)
+		}
+	}
+}
+
+func (r *restoration) apply(rec *record, e *ecs.Entry) {
+	for _, name := range rec.Without {
+		if component := registered(r.world, name); component != nil {
+			e.RemoveComponent(component)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(rec.Components)) {
+		if component := registered(r.world, name); component != nil {
+			e.AddComponent(component)
+		}
+		r.decodeComponent(rec, e, name, rec.Components[name])
+	}
+	for _, name := range slices.Sorted(maps.Keys(rec.Changed)) {
+		r.decodeComponent(rec, e, name, rec.Changed[name])
+	}
+}
+
+func (r *restoration) decodeComponent(rec *record, e *ecs.Entry, name string, data json.RawMessage) {
+	component := registered(r.world, name)
+	if component == nil {
+		r.failf("the game no longer saves the component %q", name)
+		return
+	}
+	if !e.HasComponent(component) {
+		r.failf("%s no longer has the component %q", r.describe(rec), name)
+		return
+	}
+	value := reflect.New(e.Value(component).Type()).Elem()
+	value.Set(e.Value(component))
+	for _, err := range r.decoder.Decode(data, value) {
+		r.failf("the component %q: %v", name, err)
+	}
+	e.SetValue(component, value)
+}
+
+// describe says which entity a record is for, in a message.
+func (r *restoration) describe(rec *record) string {
+	if len(rec.Is) == 0 {
+		return "an entity"
+	}
+	words := rec.Is[len(rec.Is)-1]
+	if above := r.records[rec.In]; above != nil && above.In != ecs.Null && len(above.Is) > 0 {
+		words += " of " + above.Is[len(above.Is)-1]
+	}
+	return words
+}
+
+// report returns what could not be restored, each thing once.
+func (r *restoration) report() []string {
+	for _, rec := range r.state.Entities {
+		if !r.applied[rec] && (rec.hasChanges() || r.missed[rec]) {
+			r.failf("%s is no longer there", r.describe(rec))
+		}
+	}
+	seen := map[string]bool{}
+	return slices.DeleteFunc(r.failures, func(failure string) bool {
+		repeated := seen[failure]
+		seen[failure] = true
+		return repeated
+	})
+}

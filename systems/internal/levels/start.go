@@ -1,0 +1,134 @@
+package levels
+
+import (
+	"reflect"
+
+	c "github.com/warren/warren/components"
+	"github.com/warren/warren/engine/ecs"
+	"github.com/warren/warren/engine/fields"
+)
+
+// start is what plugins had made by the end of the Startup stage. That stage
+// never runs again, so a restart or a load brings these entities back from copies.
+type start struct {
+	entities []*startEntity
+	byNumber map[ecs.Entity]*startEntity // the number that it had at first
+	byMember map[*member]*startEntity
+
+	resources []reflect.Value
+	// references identifies the members of levels that the copies refer to.
+	references *state
+	eye        float64
+}
+
+// startEntity is an entity that was made at startup. Unless it is carried, it belongs to the first level.
+type startEntity struct {
+	member
+	number  ecs.Entity
+	carried bool
+	copy    *entityCopy
+	added   *instance // if it is the root of an added level
+	revived bool      // it has just been made again, and has no components yet
+}
+
+// noteStart takes every entity that is not a level's for one that was made at startup.
+func (d *Director) noteStart() {
+	s := &d.start
+	s.byNumber = map[ecs.Entity]*startEntity{}
+	s.byMember = map[*member]*startEntity{}
+	s.eye = c.Level.Get(d.world).Eye
+	before := d.newCapture(false)
+	for e := range d.world.All() {
+		owner := before.owners.of(e)
+		if before.members[e.Entity()] != nil || owner == gone {
+			continue
+		}
+		entity := &startEntity{member: member{entry: e}, number: e.Entity(), carried: owner == carried}
+		entity.added = d.added[e.Entity()]
+		entity.takeBaseline()
+		s.entities = append(s.entities, entity)
+		s.byNumber[entity.number] = entity
+		s.byMember[&entity.member] = entity
+	}
+
+	k := d.newCapture(false)
+	mention := func(id ecs.Entity) ecs.Entity {
+		if s.byNumber[id] == nil {
+			k.mentionUnsaved(id)
+		}
+		return id
+	}
+	for _, entity := range s.entities {
+		entity.copy = copyEntity(entity.entry, mention)
+	}
+	s.resources = copyResources(d.world, mention)
+	s.references, _ = k.finish() // it has written no component
+}
+
+// topMembers returns a member with no entity, whose children are the level's
+// root and those start entities that belong in this level.
+func (d *Director) topMembers() *member {
+	top := &member{}
+	if d.instance != nil {
+		top.children = append(top.children, &d.instance.member)
+	}
+	for _, entity := range d.start.entities {
+		if entity.carried || d.inFirstLevel() {
+			top.children = append(top.children, &entity.member)
+		}
+	}
+	return top
+}
+
+// toReset lists the start entities that entering the current level sets back.
+func (d *Director) toReset(cause c.LevelCause) []*startEntity {
+	var list []*startEntity
+	for _, entity := range d.start.entities {
+		if entity.carried && cause == c.SaveLoaded || !entity.carried && d.inFirstLevel() {
+			list = append(list, entity)
+		}
+	}
+	return list
+}
+
+// revive makes again those start entities that have been removed. It comes
+// before the level is made, which would take their indexes.
+func (d *Director) revive(entities []*startEntity) {
+	for _, entity := range entities {
+		// One that was carried out of its level is another entity by now.
+		entity.revived = !entity.entry.Valid() || entity.entry.HasComponent(alwaysSaved)
+		if entity.revived {
+			entity.entry = spawnLike(d.world, entity.number)
+		}
+	}
+}
+
+// resetStart gives start entities their first components. One that has lived
+// on keeps those that are not saved. It returns how it renamed references.
+func (d *Director) resetStart(entities []*startEntity) fields.Rename {
+	for _, entity := range entities {
+		if entity.added != nil {
+			d.addUnder(entity.entry, entity.added.source, entity.added.onDisk)
+		}
+	}
+	r := d.newRestoration(d.start.references)
+	if !d.inFirstLevel() && d.instance != nil {
+		r.top.children = r.top.children[1:] // the references are to the first level's members, and not to these
+	}
+	r.findMembers()
+	rename := func(id ecs.Entity) ecs.Entity {
+		if entity := d.start.byNumber[id]; entity != nil {
+			return entity.entry.Entity()
+		}
+		return r.rename(id)
+	}
+	for _, entity := range entities {
+		if entity.revived {
+			entity.copy.applyTo(entity.entry, rename)
+		} else {
+			entity.copy.resetSaved(entity.entry, rename)
+		}
+		entity.takeBaseline()
+	}
+	return rename
+}
