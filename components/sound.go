@@ -23,6 +23,7 @@ var Footsteps = ecs.NewComponentType[[]SoundData]()
 var Play = events.NewEventType[Playing]()
 
 // Playing is a sound and where it comes from: an entity, or Null for everywhere.
+// The sound of an entity that has just been removed comes from where it last was.
 type Playing struct {
 	SoundData
 	At ecs.Entity

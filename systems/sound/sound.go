@@ -1,6 +1,6 @@
 // Package sound plays components.Sound, components.Play and footsteps, as heard
-// from the camera. Only an app with a window opens the sound device, and with no
-// device it plays on in silence.
+// from the camera. Only an app with a window opens the sound device. With no
+// device it says so once, and plays on in silence.
 package sound
 
 import (
@@ -11,6 +11,7 @@ import (
 	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/audio"
 	"github.com/warren/warren/engine/ecs"
+	"github.com/warren/warren/engine/geom"
 )
 
 // Plugin adds the system "sound".
@@ -21,25 +22,22 @@ func (Plugin) Requires() []string { return []string{"camera"} }
 
 // Build adds the plugin to an app.
 func (Plugin) Build(app *engine.App) error {
-	s := &state{app: app, loops: map[*ecs.Entry]loop{}}
+	s := &state{world: app.World, loops: map[*ecs.Entry]loop{}}
 	c.Audio.Get(app.World).Mixer = &s.mixer
+	app.World.OnRemove(s.removed.note)
 	c.Play.Subscribe(app.World, s.play)
-	c.Footstep.Subscribe(app.World, func(w ecs.World, walker ecs.Entity) {
-		if e := w.Entry(walker); e.HasComponent(c.Footsteps) && len(c.Footsteps.GetValue(e)) > 0 {
-			s.steps++
-			s.play(w, c.Playing{SoundData: c.Footsteps.GetValue(e)[s.steps%len(c.Footsteps.GetValue(e))], At: walker})
-		}
-	})
-	app.Add(engine.System{Name: "sound", Stage: engine.Culling, Run: s.follow})
+	c.Footstep.Subscribe(app.World, s.playFootstep)
+	app.Add(engine.System{Name: "sound", Stage: engine.Culling, Run: s.update})
 	return nil
 }
 
 type state struct {
-	app    *engine.App
-	mixer  audio.Mixer
-	loops  map[*ecs.Entry]loop
-	steps  int
-	opened bool
+	world   ecs.World
+	mixer   audio.Mixer
+	loops   map[*ecs.Entry]loop
+	removed lastPlaces
+	steps   int // footsteps so far, which take their clips in turn
+	opened  bool
 }
 
 type loop struct {
@@ -47,51 +45,89 @@ type loop struct {
 	voice *audio.Voice
 }
 
-func (s *state) start(clip *audio.Clip, looping bool, gain [2]float64) *audio.Voice {
-	if !s.opened && c.Display.Get(s.app.World).Windowed {
+// gains are a loudness for the left ear and the right.
+type gains = [2]float64
+
+var silent gains
+
+const (
+	defaultRange = 16 // eye heights
+
+	// maxPan leaves some of a sound in the far ear, as a real head does.
+	maxPan = 0.8
+)
+
+func (s *state) start(clip *audio.Clip, looping bool, gain gains) *audio.Voice {
+	if !s.opened && c.Display.Get(s.world).Windowed {
 		s.opened = true
 		go connect(&s.mixer) // opening a device can take a while
 	}
 	return s.mixer.Play(clip, looping, gain)
 }
 
-// gain returns how loud a sound at an entity is in each ear.
-func gain(w ecs.World, sound *c.SoundData, at *ecs.Entry) [2]float64 {
-	volume, frame, eye := sound.Volume*c.Audio.Get(w).Volume, c.Frame.Get(w), c.Level.Get(w).Eye
-	if at == nil || at == frame.Camera {
-		return [2]float64{volume, volume}
-	}
-	way := c.WorldOf(at).Origin.Sub(frame.View.Eye())
-	left := max(0, 1-way.Len()/cmp.Or(sound.Range, 16*eye))
-	pan := 0.8 * way.Dot(frame.View.Frame.X) / max(way.Len(), eye)
-	return [2]float64{volume * left * left * math.Sqrt(1-pan), volume * left * left * math.Sqrt(1+pan)}
+func (s *state) gainEverywhere(sound *c.SoundData) gains {
+	volume := sound.Volume * c.Audio.Get(s.world).Volume
+	return gains{volume, volume}
 }
 
-func (s *state) play(w ecs.World, p c.Playing) {
-	var at *ecs.Entry
-	if w.Valid(p.At) {
-		at = w.Entry(p.At)
+func (s *state) gainAtPoint(sound *c.SoundData, point geom.Vec) gains {
+	view := &c.Frame.Get(s.world).View
+	eyeHeight := c.Level.Get(s.world).Eye
+	offset := point.Sub(view.Eye())
+	nearness := max(0, 1-offset.Len()/cmp.Or(sound.Range, defaultRange*eyeHeight))
+	volume := sound.Volume * c.Audio.Get(s.world).Volume * nearness * nearness
+	pan := maxPan * offset.Dot(view.Frame.X) / max(offset.Len(), eyeHeight)
+	return gains{volume * math.Sqrt(1-pan), volume * math.Sqrt(1+pan)}
+}
+
+func (s *state) gainAtEntity(sound *c.SoundData, e *ecs.Entry) gains {
+	if e == c.Frame.Get(s.world).Camera {
+		return s.gainEverywhere(sound)
 	}
-	if loudness := gain(w, &p.SoundData, at); p.Clip != nil && loudness != [2]float64{} {
-		s.start(p.Clip, false, loudness)
+	return s.gainAtPoint(sound, c.WorldOf(e).Origin)
+}
+
+func (s *state) play(w ecs.World, sound c.Playing) {
+	gain := silent // for an entity that is long gone
+	if sound.At == ecs.Null {
+		gain = s.gainEverywhere(&sound.SoundData)
+	} else if w.Valid(sound.At) {
+		gain = s.gainAtEntity(&sound.SoundData, w.Entry(sound.At))
+	} else if point, ok := s.removed.find(sound.At); ok {
+		gain = s.gainAtPoint(&sound.SoundData, point)
+	}
+	if sound.Clip != nil && gain != silent {
+		s.start(sound.Clip, false, gain)
 	}
 }
 
-// follow plays the loops that are within earshot.
-func (s *state) follow(app *engine.App) error {
-	for e, l := range s.loops {
-		if !e.HasComponent(c.Sound) || c.Sound.Get(e).Clip != l.clip || gain(app.World, c.Sound.Get(e), e) == [2]float64{} {
-			s.mixer.Stop(l.voice)
+func (s *state) playFootstep(w ecs.World, walker ecs.Entity) {
+	e := w.Entry(walker)
+	if !e.HasComponent(c.Footsteps) {
+		return
+	}
+	if sounds := c.Footsteps.GetValue(e); len(sounds) > 0 {
+		s.steps++
+		s.play(w, c.Playing{SoundData: sounds[s.steps%len(sounds)], At: walker})
+	}
+}
+
+// update plays the loops that are within earshot.
+func (s *state) update(*engine.App) error {
+	for e, playing := range s.loops {
+		sameClip := e.HasComponent(c.Sound) && c.Sound.Get(e).Clip == playing.clip
+		if !sameClip || s.gainAtEntity(c.Sound.Get(e), e) == silent {
+			s.mixer.Stop(playing.voice)
 			delete(s.loops, e)
 		}
 	}
-	for e := range c.Sound.Iter(app.World) {
+	for e := range c.Sound.Iter(s.world) {
 		sound := c.Sound.Get(e)
-		loudness := gain(app.World, sound, e)
-		if l, playing := s.loops[e]; playing {
-			s.mixer.Set(l.voice, loudness)
-		} else if sound.Clip != nil && loudness != [2]float64{} {
-			s.loops[e] = loop{sound.Clip, s.start(sound.Clip, true, loudness)}
+		gain := s.gainAtEntity(sound, e)
+		if playing, ok := s.loops[e]; ok {
+			s.mixer.Set(playing.voice, gain)
+		} else if sound.Clip != nil && gain != silent {
+			s.loops[e] = loop{sound.Clip, s.start(sound.Clip, true, gain)}
 		}
 	}
 	return nil
