@@ -10,47 +10,104 @@ import (
 	"github.com/warren/warren/engine/text"
 )
 
-// Folders returns the folders on disk in which a change may alter the last level loaded.
+// Files returns the paths on disk of all that the last level loaded was read
+// from, and of the files that it looked for in vain.
+func (l *Loader) Files() []string {
+	files := map[string]bool{}
+	for key := range l.textures.values {
+		files[key] = true
+	}
+	for key, f := range l.files {
+		files[key] = true
+		for _, used := range f.uses {
+			files[used] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(files))
+}
+
+// Folders returns the folders on disk in which a change may alter the last level
+// loaded. Some may not exist, and some may be reached through links.
 func (l *Loader) Folders() []string {
 	folders := map[string]bool{}
 	for _, folder := range l.folders {
 		folders[folder] = true
 	}
-	for key := range l.textures.values {
-		folders[filepath.Dir(key)] = true
+	for _, file := range l.Files() {
+		folders[filepath.Dir(file)] = true
 	}
-	for key, f := range l.files {
-		folders[filepath.Dir(key)] = true
-		for _, used := range f.uses {
-			folders[filepath.Dir(used)] = true
+	asNamed := map[string]bool{} // a key has its folder's links resolved, but they may be made to lead elsewhere
+	for _, f := range l.files {
+		asNamed[filepath.Dir(f.Path)] = true
+	}
+	for folder := range asNamed {
+		if absolute, err := filepath.Abs(folder); err == nil {
+			folders[absolute] = true
+		}
+	}
+	disk := finder{fsys: text.Disk, onDisk: true}
+	for _, folder := range slices.Collect(maps.Keys(folders)) {
+		if other, ok := inOtherCase(&disk, folder); ok {
+			folders[other] = true
 		}
 	}
 	return slices.Sorted(maps.Keys(folders))
 }
 
-// Forget makes the next Load read again whatever depends on some files in the
-// Folders. It reports whether anything might. All other files are kept as they are.
+// inOtherCase returns as much of a folder's path as exists, if that is spelt in another letter case.
+func inOtherCase(disk *finder, folder string) (other string, ok bool) {
+	for ; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if found, err := disk.find(filepath.ToSlash(folder)); err == nil {
+			other = filepath.FromSlash(found)
+			return other, other != folder
+		}
+	}
+	return "", false
+}
+
+// Forget makes the next Load read again whatever depends on some files, or on
+// anything inside some folders. It reports whether anything might. All other files are kept as they are.
 func (l *Loader) Forget(paths ...string) (matters bool) {
-	changed := map[string]bool{}
+	changed := pathSet{}
 	for _, name := range paths {
 		changed[strings.ToLower(name)] = true
-		matters = matters || slices.Contains(l.folders, filepath.Dir(name)) && isWorldName(filepath.Base(name))
-	}
-	hit := func(key string) bool { return changed[strings.ToLower(key)] }
-	l.files = maps.Clone(l.files) // the last Level still has them
-	for key, load := range maps.Clone(l.textures.values) {
-		if hit(key) {
-			l.retexture(key, load().texture)
+		if slices.Contains(l.folders, filepath.Dir(name)) && isWorldName(filepath.Base(name)) {
 			matters = true
 		}
 	}
+	if slices.ContainsFunc(l.folders, changed.covers) {
+		matters = true
+	}
+	l.files = maps.Clone(l.files) // the last Level still has them
 	for key, f := range l.files {
-		if hit(key) || slices.ContainsFunc(f.uses, hit) {
+		if changed.covers(key) || slices.ContainsFunc(f.uses, changed.covers) {
 			delete(l.files, key)
 			matters = true
 		}
 	}
+	for key, load := range maps.Clone(l.textures.values) {
+		if changed.covers(key) {
+			l.retexture(key, load().texture)
+			matters = true
+		}
+	}
 	return matters
+}
+
+// pathSet holds paths in lower case, since files are found in any.
+type pathSet map[string]bool
+
+// covers reports whether the set holds a path, or a folder that it is in.
+func (s pathSet) covers(path string) bool {
+	path = strings.ToLower(path)
+	for !s[path] {
+		parent := filepath.Dir(path)
+		if parent == path {
+			return false
+		}
+		path = parent
+	}
+	return true
 }
 
 // retexture swaps a picture in every file that shows it, which is much quicker

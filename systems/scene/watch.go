@@ -2,104 +2,116 @@ package scene
 
 import (
 	"context"
-	"errors"
-	"maps"
-	"os"
-	"path/filepath"
-	"slices"
 	"time"
-
-	"github.com/fsnotify/fsnotify"
 
 	"github.com/warren/warren/engine/level"
 	"github.com/warren/warren/engine/text"
 )
 
-// watcher loads a level again, on a goroutine of its own, whenever its files change.
-// It watches folders and not files, since many editors save by renaming.
+// watcher loads a level again, on a goroutine of its own, whenever its files
+// change. The loader is the watcher's until it is closed.
 type watcher struct {
 	levels chan *level.Level
 	stop   func()
 	done   chan struct{}
+
+	loader  *level.Loader
+	names   []string
+	notices *notices
+	paths   watchedPaths
 }
 
-// An editor may save in several steps. The files are read once they have been
-// quiet for a moment, or have kept changing for a while.
 const (
-	quiet    = 30 * time.Millisecond
-	patience = time.Second
+	// An editor may save in several steps. The files are read once they have been
+	// quiet for a moment, or have kept changing for a while.
+	quietPeriod  = 30 * time.Millisecond
+	longestBurst = time.Second
+
+	// pollInterval is how often to look for the changes that the system gives no notice of.
+	pollInterval = 250 * time.Millisecond
 )
 
+// watch starts to follow the files that the loader last read.
 func watch(loader *level.Loader, names []string) *watcher {
 	ctx, stop := context.WithCancel(context.Background())
-	w := &watcher{levels: make(chan *level.Level, 1), stop: stop, done: make(chan struct{})}
-	notices, err := fsnotify.NewWatcher()
+	w := &watcher{levels: make(chan *level.Level, 1), stop: stop, done: make(chan struct{}), loader: loader, names: names}
+	var err error
+	w.notices, err = openNotices()
 	if err != nil {
-		w.levels <- &level.Level{Problems: text.Problems{{File: names[0], Severity: text.Error, Message: "saves will not be noticed: " + err.Error()}}}
+		problem := text.Place{File: names[0]}.Problem(text.Error, "saves will not be noticed: "+err.Error())
+		w.levels <- &level.Level{Problems: text.Problems{problem}}
 		close(w.done)
 		return w
 	}
-	follow(notices, loader)
-	go func() {
-		defer close(w.done)
-		defer func() { _ = notices.Close() }()
-		for ctx.Err() == nil {
-			if !loader.Forget(changes(ctx, notices)...) {
+	w.paths.follow(loader, w.notices)
+	go w.run(ctx)
+	return w
+}
+
+// close waits for a load that is under way, so that the loader is free afterwards.
+func (w *watcher) close() error {
+	w.stop()
+	<-w.done
+	return nil
+}
+
+func (w *watcher) run(ctx context.Context) {
+	defer close(w.done)
+	defer w.notices.close()
+	poll := time.NewTicker(pollInterval)
+	defer poll.Stop()
+	for {
+		var changed []string
+		select {
+		case <-ctx.Done():
+			return
+		case <-w.notices.arrived:
+		case <-poll.C:
+			changed = w.paths.poll()
+			if len(changed) == 0 {
 				continue
 			}
-			l, _ := loader.Load(names...) // the level lists its problems
-			follow(notices, loader)
+		}
+		if !w.awaitQuiet(ctx) {
+			return
+		}
+		changed = append(changed, w.paths.interpret(w.notices.take())...)
+		if l := w.reload(ctx, changed); l != nil {
 			select {
 			case w.levels <- l:
 			case <-ctx.Done():
 			}
 		}
-	}()
-	return w
-}
-
-func follow(notices *fsnotify.Watcher, loader *level.Loader) {
-	for _, folder := range loader.Folders() {
-		_ = notices.Add(folder) // some are only where a missing file would be
 	}
 }
 
-// changes waits for a burst of changes, and returns their paths.
-func changes(ctx context.Context, notices *fsnotify.Watcher) []string {
-	paths := map[string]bool{}
-	var settled, deadline <-chan time.Time
+// awaitQuiet waits for a burst of changes to end. It returns false if the watcher is closed first.
+func (w *watcher) awaitQuiet(ctx context.Context) bool {
+	deadline := time.After(longestBurst)
 	for {
 		select {
-		case event := <-notices.Events:
-			if event.Op == fsnotify.Chmod {
-				continue
-			}
-			paths[event.Name] = true
-		case err := <-notices.Errors:
-			if !errors.Is(err, fsnotify.ErrEventOverflow) {
-				continue
-			}
-			for _, folder := range notices.WatchList() { // notices were lost, so anything may have changed
-				entries, _ := os.ReadDir(folder)
-				for _, e := range entries {
-					paths[filepath.Join(folder, e.Name())] = true
-				}
-			}
-		case <-settled:
-			return slices.Collect(maps.Keys(paths))
-		case <-deadline:
-			return slices.Collect(maps.Keys(paths))
 		case <-ctx.Done():
-			return nil
-		}
-		if settled = time.After(quiet); deadline == nil {
-			deadline = time.After(patience)
+			return false
+		case <-w.notices.arrived:
+		case <-time.After(quietPeriod):
+			return true
+		case <-deadline:
+			return true
 		}
 	}
 }
 
-func (w *watcher) close() error {
-	w.stop()
-	<-w.done
-	return nil
+// reload returns the level as it is now, or nil if the changes are nothing to it.
+func (w *watcher) reload(ctx context.Context, changed []string) (l *level.Level) {
+	if len(changed) == 0 {
+		return nil
+	}
+	// A folder that has just been made is watched before it is read, so that no file slips in between.
+	changed = append(changed, w.paths.refresh(w.notices)...)
+	for ctx.Err() == nil && w.loader.Forget(changed...) {
+		l, _ = w.loader.Load(w.names...) // the level lists its problems
+		// The load may have led to more folders, which were read before they were watched.
+		changed = w.paths.follow(w.loader, w.notices)
+	}
+	return l
 }
