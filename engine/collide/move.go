@@ -12,7 +12,7 @@ import (
 //  1. Depenetrate, if something has been put inside the body (room.go).
 //  2. Crouch or stand, accelerate towards the wish, and jump (body.go).
 //  3. Cut the move into substeps no longer than the radius. For each, gather the
-//     nearby triangles (surroundings.go), then do 4 to 6.
+//     nearby triangles (surroundings.go), separate from overlapping bodies, then do 4 to 6.
 //  4. Collide and slide horizontally. This is solved in 2D: the body is a circle, and the
 //     walls between its feet and its head are line segments (slide.go). Stepping up is
 //     leaving out whatever is lower than a step. If that ends where the body cannot
@@ -54,7 +54,7 @@ func (w *World) simulate(e ecs.Entity, b *Body, feet geom.Vec, dt float64) geom.
 	substeps := 1 + int(min(maxSubsteps-1, reach/b.Radius))
 	reach /= float64(substeps)
 	gather := func() *surroundings {
-		return w.gather(b, feet, reach+b.Step, reach+max(0, b.Lag), selection{self: e, bodies: true})
+		return w.gather(b, feet, reach+max(b.Step, b.maxNudge()), reach+max(0, b.Lag), selection{self: e, bodies: true})
 	}
 	s := gather()
 	here := s.column(feet, 0)
@@ -78,6 +78,7 @@ func (w *World) simulate(e ecs.Entity, b *Body, feet geom.Vec, dt float64) geom.
 			s = gather()
 		}
 		start = stance{feet, b.Stoop}
+		feet = s.separate(feet)
 		if b.Grounded {
 			feet, here = s.groundMove(feet, dt/float64(substeps))
 		} else {
@@ -103,7 +104,7 @@ func (b *Body) clampSmoothing(headroom float64) {
 
 // groundMove walks for a substep. It returns the new feet and the column there.
 func (s *surroundings) groundMove(feet geom.Vec, dt float64) (geom.Vec, column) {
-	move := geom.V(s.Velocity).Level().Mul(dt).Add(s.separation(feet))
+	move := geom.V(s.Velocity).Level().Mul(dt)
 	for _, over := range [...]clearance{{walls: s.Step, floors: s.Step}, {floors: s.Step}, {}} {
 		end, met := s.slideOver(feet, move, over)
 		c := s.column(end, over.floors)
@@ -154,7 +155,7 @@ func (b *Body) setGround(c column, grounded bool) {
 // airMove falls or flies for a substep, and lands. It returns the new feet and the column there.
 func (s *surroundings) airMove(feet geom.Vec, dt float64) (geom.Vec, column) {
 	velocity, memory := geom.V(s.Velocity), &s.Memory
-	move := velocity.Add(memory.Drift.Level()).Mul(dt).Add(s.separation(feet))
+	move := velocity.Add(memory.Drift.Level()).Mul(dt)
 	if !s.Flying && velocity.Y > -terminalSeconds*s.Gravity {
 		gained := float64(s.Gravity * dt)
 		move.Y -= float64(gained * dt / 2)
@@ -226,6 +227,22 @@ func (s *surroundings) moveVertically(feet, rise float64, c column) float64 {
 	return max(c.floor, min(feet+rise, limit))
 }
 
+// separate moves a body a little way out of any others that it overlaps. Bodies do not block that, or those in
+// the middle of a crowd would be caged by the ones around them.
+func (s *surroundings) separate(feet geom.Vec) geom.Vec {
+	nudge := s.separation(feet)
+	if nudge == (geom.Vec{}) {
+		return feet
+	}
+	s.throughBodies = true
+	end, _, c := s.airSlide(feet, nudge)
+	s.throughBodies = false
+	end.Y = max(end.Y, c.floor)
+	return end
+}
+
+func (b *Body) maxNudge() float64 { return float64(b.Radius / 4) }
+
 // separation returns a horizontal nudge away from any bodies that this one overlaps.
 func (s *surroundings) separation(feet geom.Vec) geom.Vec {
 	const goldenAngle = 137.5 // in degrees; its multiples are spread evenly round a circle
@@ -242,5 +259,5 @@ func (s *surroundings) separation(feet geom.Vec) geom.Vec {
 		}
 		nudge = nudge.AddScaled(away.Unit(), depth+s.skin)
 	}
-	return moveTowards(geom.Vec{}, nudge, s.Radius/4)
+	return moveTowards(geom.Vec{}, nudge, s.maxNudge())
 }

@@ -43,6 +43,9 @@ func (s *surroundings) collectWalls(feet float64, over clearance) {
 			s.addOutline(t, bottom, top)
 		}
 	}
+	if s.throughBodies {
+		return
+	}
 	for i := range s.others {
 		other := &s.others[i]
 		if other.feet.Y+other.height > feet+over.floors+s.skin && other.feet.Y < top {

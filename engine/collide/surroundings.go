@@ -18,6 +18,8 @@ type surroundings struct {
 	walkable  float64 // the least height of a floor's normal
 	skin      float64
 
+	throughBodies bool // the others are not walls
+
 	spareTriangles []triangle
 	scratch        [2][]geom.Vec
 }
