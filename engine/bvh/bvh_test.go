@@ -67,3 +67,33 @@ func TestEveryNodeHoldsItsItems(t *testing.T) {
 		t.Errorf("the leaves hold %d of %d items", held, len(items))
 	}
 }
+
+func TestBoundsKeepNoTraceOfWhatHasGone(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 3))
+	var index Index
+	boxes := map[int]geom.Box{}
+	set := func(id int) {
+		box := randomBox(r)
+		index.Set(id, box.Centre(), box.Half())
+		boxes[id] = index.BoundsOf(id).Box()
+	}
+	for id := range 200 {
+		set(id)
+	}
+	for step := range 1000 {
+		index.Commit()
+		want := geom.NoBox()
+		for _, box := range boxes {
+			want = want.Union(box)
+		}
+		if got := index.Bounds(); got != want {
+			t.Fatalf("step %d: got %v, want %v", step, got, want)
+		}
+		if id := r.IntN(200); r.IntN(4) == 0 {
+			set(id)
+		} else {
+			index.Remove(id)
+			delete(boxes, id)
+		}
+	}
+}

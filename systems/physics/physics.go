@@ -133,7 +133,7 @@ func (s *state) move(e *ecs.Entry, lowest float64) {
 	if to != from {
 		c.MoveTo(e, to.Mgl())
 	}
-	limit := lowest - fallDepth*body.Height
+	limit := lowest - float64(fallDepth*body.Height)
 	if to.Y >= limit || body.Flying {
 		return
 	}

@@ -1,12 +1,14 @@
 package portal_test
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
 
 	c "github.com/warren/warren/components"
+	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/collide"
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/systems/playtest"
@@ -14,10 +16,11 @@ import (
 
 type vec = mgl64.Vec3
 
+const floor = "PLAYER at=0,0,0 eye=1\nPOLYGON 4\n-30 0 30\n30 0 30\n30 0 -30\n-30 0 -30\n"
+
 // yard has a wall at z = -5, and another at x = 20.
 func yard(t *testing.T) *playtest.Game {
-	return playtest.New(t, playtest.World("PLAYER at=0,0,0 eye=1\nPOLYGON 4\n-30 0 30\n30 0 30\n30 0 -30\n-30 0 -30\n"+
-		"-9 0 -5\n9 0 -5\n9 9 -5\n-9 9 -5\n20 0 -9\n20 0 9\n20 9 9\n20 9 -9"))
+	return playtest.New(t, playtest.World(floor+"-9 0 -5\n9 0 -5\n9 9 -5\n-9 9 -5\n20 0 -9\n20 0 9\n20 9 9\n20 9 -9"))
 }
 
 // pair adds two portals, each at a place and turned about an axis.
@@ -69,12 +72,85 @@ func TestAJambStopsWhoeverIsNotWhollyInTheDoorway(t *testing.T) {
 }
 
 func TestAMirrorLetsNoRayThrough(t *testing.T) {
-	g := yard(t)
-	mirror := g.World.Spawn()
-	c.Opening.SetValue(mirror, c.NewMirror(2, 2))
-	c.Transform.SetValue(mirror, c.At(vec{0, 0, -5}))
+	g := playtest.New(t, playtest.World(floor+"MIRROR\n-1 0 -5\n1 0 -5\n1 2 -5\n-1 2 -5\n"))
 	g.Play("1")
-	if hit, _ := c.Solids.Get(g.World).Ray(up, vec{0, 0, -1}, 99, g.Player().Entity()); hit.Distance != 5 {
-		t.Errorf("got %+v", hit)
+	hit, _ := c.Solids.Get(g.World).Ray(up, vec{0, 0, -1}, 99, g.Player().Entity())
+	if got, want := hit.Distance, 5.0; math.Abs(got-want) > 0.01 {
+		t.Errorf("the ray went %v, want %v", got, want)
+	}
+}
+
+func TestCrouchingWhileFallingIntoAPortalGoesThroughIt(t *testing.T) {
+	const world = "PLAYER at=0,0,1 eye=1.6\nPOLYGON 4\n-9 0 -9\n-9 0 9\n29 0 9\n29 0 -9\n" +
+		"PORTAL a to=b\n-1 0 -1\n1 0 -1\n1 0 -3\n-1 0 -3\nPORTAL b to=a\n19 5 -1\n21 5 -1\n21 5 1\n19 5 1\n"
+	for wait := 1; wait < 30; wait++ {
+		g := playtest.New(t, playtest.World(world))
+		g.Play(fmt.Sprintf("35 forward\n%d\n90 crouch", wait))
+		if got := g.Feet(); math.Abs(got[0]-20) > 1e-6 || got[1] != 0 {
+			t.Errorf("crouching after %d ticks: at %v, want x = 20 and y = 0", wait, got)
+		}
+	}
+}
+
+func TestStandingUpIntoAPortalGoesThroughIt(t *testing.T) {
+	g := yard(t)
+	g.Play("20 crouch")
+	pair(g.World, [2]vec{{0, 0.8, -1}, {10, 0, 1}}, [2]float64{90, -90}, [2]vec{right, right})
+	g.Play("1 crouch\n10")
+	if got, want := g.Feet()[0], 10.0; math.Abs(got-want) > 1e-6 {
+		t.Errorf("x is %v, want %v", got, want)
+	}
+}
+
+func TestAPlayerCanGetOutOfAPairOfFloorPortals(t *testing.T) {
+	g := yard(t)
+	pair(g.World, [2]vec{{0, 0, 1}, {10, 0, 1}}, [2]float64{-90, -90}, [2]vec{right, right})
+	c.SendTo(g.Player(), c.HomeData{Feet: vec{0, -0.8, 0}}) // too low to gain much speed
+	g.Play("600 right")
+	if got := g.Feet(); got[1] != 0 || !c.Body.Get(g.Player()).Grounded {
+		t.Errorf("at %v, want to stand on the floor", got)
+	}
+}
+
+func TestAPlatformCarriesItsRiderThroughAPortal(t *testing.T) {
+	var g *playtest.Game
+	conveyor := engine.Func("conveyor", func(app *engine.App) error {
+		app.Add(engine.System{Name: "conveyor", Stage: engine.Tick, Run: func(*engine.App) error {
+			c.Transform.Get(g.Find("belt")).Translate(vec{0, 0, -0.07})
+			return nil
+		}})
+		return nil
+	})
+	g = playtest.New(t, playtest.World("SECTOR belt\n"+floor), conveyor)
+	pair(g.World, [2]vec{{0, 0, -2}, {20, 0, 0}}, [2]float64{0, 180}, [2]vec{up, up})
+	g.Play("50")
+	if got, want := g.Feet(), (vec{20, 0, -1.5}); got.Sub(want).Len() > 1e-6 {
+		t.Errorf("at %v, want %v", got, want)
+	}
+}
+
+func TestAPortalOpensUnderASleepingBody(t *testing.T) {
+	g := yard(t)
+	g.Play("30")
+	pair(g.World, [2]vec{{0, 0, 1}, {10, 5, -1}}, [2]float64{-90, 90}, [2]vec{right, right})
+	g.Play("120")
+	if got, want := g.Feet(), (vec{10, 0, 0}); got.Sub(want).Len() > 1e-6 {
+		t.Errorf("at %v, want %v", got, want)
+	}
+}
+
+func TestAPortalTurnsTheViewAlikeUnderATurnedParent(t *testing.T) {
+	facing := func(parentYaw float64) vec {
+		g := yard(t)
+		parent := g.World.Spawn(c.Transform)
+		c.Transform.Get(parent).Rotate(parentYaw, up)
+		c.Transform.Get(g.Player()).Parent = parent.Entity()
+		c.SendTo(g.Player(), c.HomeData{Yaw: 30})
+		pair(g.World, [2]vec{{0, 0, 1}, {20, 4, 0}}, [2]float64{-90, -90}, [2]vec{right, up})
+		g.Play("100")
+		return c.Eye(g.Player()).Z.Mgl()
+	}
+	if got, want := facing(70), facing(0); got.Sub(want).Len() > 1e-9 {
+		t.Errorf("the view's back is %v, want %v", got, want)
 	}
 }
