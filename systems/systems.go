@@ -18,6 +18,7 @@ import (
 	"github.com/warren/warren/systems/player"
 	"github.com/warren/warren/systems/portal"
 	"github.com/warren/warren/systems/render"
+	"github.com/warren/warren/systems/save"
 	"github.com/warren/warren/systems/scene"
 	"github.com/warren/warren/systems/sound"
 	"github.com/warren/warren/systems/transform"
@@ -58,7 +59,7 @@ func Defaults(plugins ...engine.Plugin) []engine.Plugin {
 	all := []engine.Plugin{
 		input.Plugin{}, transform.Plugin{}, camera.Plugin{}, scene.Plugin{}, physics.Plugin{},
 		player.Plugin{}, movement.Plugin{}, walkbob.Plugin{}, trigger.Plugin{}, use.Plugin{}, portal.Plugin{},
-		fixtures.Plugin{}, hud.Plugin{}, animation.Plugin{}, sound.Plugin{},
+		fixtures.Plugin{}, hud.Plugin{}, animation.Plugin{}, sound.Plugin{}, save.Plugin{},
 		display.Plugin{}, culling.Plugin{}, render.Plugin{},
 	}
 	builtIn := len(all)

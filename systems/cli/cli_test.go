@@ -10,6 +10,7 @@ import (
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
+	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/level"
 	"github.com/warren/warren/engine/text"
 	"github.com/warren/warren/systems/cli"
@@ -161,4 +162,20 @@ INCLUDE hut.txt name=south at=30,0,0
 	if !maps.Equal(got, want) {
 		t.Errorf("got x coordinates %v, want %v", got, want)
 	}
+}
+
+func TestAGamesResourceIsSavedAndLoaded(t *testing.T) {
+	inNewFolder(t)
+	count := ecs.NewResource[int]()
+	game := gameWith(engine.Func("count", func(app *engine.App) error {
+		c.SaveResource(app.World, "count", count)
+		c.Report(app.World, "count", func() int { return *count.Get(app.World) })
+		app.Add(engine.System{Name: "count", Stage: engine.Tick, Run: func(app *engine.App) error {
+			*count.Get(app.World)++
+			return nil
+		}})
+		return nil
+	}))
+	run(t, game, "sim floor.txt --input walk.in --save s")
+	wantContains(t, run(t, game, "sim floor.txt --input walk.in --load s"), `"count":6}`)
 }

@@ -109,3 +109,23 @@ func TestAJPEGShowsWhatThePNGDoes(t *testing.T) {
 		t.Errorf("got a difference in %v of the pixels, want at most %v", got, want)
 	}
 }
+
+func TestFlagsHoldInALoadedGame(t *testing.T) {
+	inNewFolder(t)
+	type look struct {
+		Tick     int
+		FOV, Bob float64
+		Lamp     bool
+	}
+	var got look
+	probe := eachFrame(func(app *engine.App) {
+		e := c.Player.MustFirst(app.World)
+		got = look{min(app.Clock.Tick, 3), c.Camera.Get(e).FOV, c.WalkBob.Get(e).Height, e.HasComponent(c.Light)}
+		app.Quit()
+	})
+	run(t, cli.Game{}, "sim floor.txt --input walk.in --save s")
+	run(t, gameWith(noWindow, probe), "walk floor.txt --load s --fov 80 --no-bob --lamp")
+	if want := (look{Tick: 3, FOV: 80, Lamp: true}); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}

@@ -27,7 +27,8 @@ type worldFlags struct {
 
 // playFlags are taken by the commands that play the game.
 type playFlags struct {
-	Debug bool `help:"Turn on a game's keys for flying, blending, filtering, wireframe and frozen culling."`
+	Load  string `placeholder:"FILE" help:"Start from a saved game. The world is its first level, and the save says which level it is in."`
+	Debug bool   `help:"Turn on a game's keys for flying, blending, filtering, wireframe and frozen culling."`
 }
 
 // pictureFlags are taken by every command that draws.

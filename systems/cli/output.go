@@ -8,8 +8,13 @@ import (
 	"os"
 	"regexp"
 
+	c "github.com/warren/warren/components"
+	"github.com/warren/warren/engine"
+	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/level"
+	"github.com/warren/warren/systems/internal/levels"
 	"github.com/warren/warren/systems/internal/safefile"
+	"github.com/warren/warren/systems/save"
 )
 
 // fileKind is a kind of file that a command writes.
@@ -22,6 +27,7 @@ type fileKind struct {
 var (
 	pictureKind    = fileKind{"a PNG or JPEG picture", isPicture}
 	profileKind    = fileKind{"a CPU profile", isProfile}
+	saveKind       = fileKind{"a saved game", func(path string) bool { return save.Check(path) == nil }}
 	gameConfigKind = fileKind{"a TrenchBroom game configuration", startMatches(`"(fileformats|entities)"\s*:`)}
 	fgdKind        = fileKind{"an FGD file", startMatches(`(?im)^\s*@(\w+class|include)\b`)}
 )
@@ -61,6 +67,25 @@ func (o outputs) checkAgainstLevel(loader *level.Loader) error {
 	if path, found := loader.Reads(o.paths...); found {
 		return inputError(path)
 	}
+	return nil
+}
+
+// Build adds the system "cli.outputs", which stops the app once it has gone to a level that reads one of the files.
+func (o outputs) Build(app *engine.App) error {
+	if len(o.paths) == 0 {
+		return nil
+	}
+	var conflict error
+	c.LevelLoaded.Subscribe(app.World, func(w ecs.World, event c.LevelEvent) {
+		// The first level is checked as it is read. In a window, live reload has the loader from then on.
+		if event.Cause == c.GameStarted || c.Display.Get(w).Windowed || conflict != nil {
+			return
+		}
+		if loader, _ := levels.Of(w).Reading(); loader != nil {
+			conflict = o.checkAgainstLevel(loader)
+		}
+	})
+	app.Add(engine.System{Name: "cli.outputs", Stage: engine.Update, Run: func(*engine.App) error { return conflict }})
 	return nil
 }
 

@@ -2,15 +2,18 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 
 	"github.com/go-gl/mathgl/mgl64"
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
+	"github.com/warren/warren/systems/save"
 )
 
 type simCommand struct {
@@ -18,6 +21,7 @@ type simCommand struct {
 	playFlags
 	Input    string `placeholder:"FILE" help:"The input script. With none, no time passes."`
 	Trace    bool   `help:"Print a line for every tick, and not only the last."`
+	Save     string `placeholder:"FILE" help:"Save the game when the script ends."`
 	Entities bool   `help:"Also print where every named entity is."`
 }
 
@@ -30,11 +34,23 @@ func (*simCommand) Help() string {
 
 func (m *simCommand) Run(s *session) error {
 	l := &launch{world: m.worldFlags, play: m.playFlags, inputFile: m.Input}
-	out := bufio.NewWriter(s.out)
-	err := s.with(l, func(app *engine.App) error {
-		return m.play(out, app, l.script.Ticks())
+	if m.Save != "" {
+		folder, _ := filepath.Split(m.Save)
+		if err := cmp.Or(checkFolder(folder+"."), save.Check(m.Save)); err != nil {
+			return err
+		}
+		if exists(folder + ".") { // if not, saving makes it
+			l.outputs = oneOutput(saveKind, m.Save)
+		}
+	}
+	return s.with(l, func(app *engine.App) error {
+		out := bufio.NewWriter(s.out)
+		err := errors.Join(m.play(out, app, l.script.Ticks()), out.Flush())
+		if err != nil || m.Save == "" {
+			return err
+		}
+		return save.Write(app.World, m.Save)
 	})
-	return errors.Join(err, out.Flush())
 }
 
 func (m *simCommand) play(out io.Writer, app *engine.App, ticks int) error {
@@ -65,6 +81,7 @@ type simState struct {
 	Yaw      float64                `json:"yaw"`
 	Pitch    float64                `json:"pitch"`
 	Grounded bool                   `json:"grounded"`
+	Level    string                 `json:"level"`
 	Entities map[string]entityState `json:"entities,omitzero"`
 }
 
@@ -81,6 +98,7 @@ func (m *simCommand) printState(out io.Writer, app *engine.App) error {
 		Yaw:      camera.Yaw + 0, // adding 0 turns -0 into 0
 		Pitch:    camera.Pitch + 0,
 		Grounded: !player.HasComponent(c.Body) || c.Body.Get(player).Grounded,
+		Level:    c.Level.Get(app.World).Name,
 	}
 	if m.Entities {
 		state.Entities = namedEntities(app.World)

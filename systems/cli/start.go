@@ -11,6 +11,7 @@ import (
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
+	"github.com/warren/warren/engine/ecs/events"
 	"github.com/warren/warren/engine/level"
 	"github.com/warren/warren/engine/script"
 	"github.com/warren/warren/engine/text"
@@ -18,6 +19,7 @@ import (
 	"github.com/warren/warren/systems/display"
 	"github.com/warren/warren/systems/input"
 	"github.com/warren/warren/systems/player"
+	"github.com/warren/warren/systems/save"
 	"github.com/warren/warren/systems/scene"
 )
 
@@ -37,13 +39,18 @@ type launch struct {
 	script script.Script // what inputFile holds, once the app is built
 }
 
-// with runs a command on an app, after printing the world's warnings.
+// with runs a command on an app, after printing the world's warnings or loading a save.
 func (s *session) with(l *launch, run func(*engine.App) error) error {
 	app, err := s.build(l)
 	if err != nil {
 		return err
 	}
-	err = s.warn(c.Level.Get(app.World).Problems)
+	if l.play.Load == "" {
+		err = s.warn(c.Level.Get(app.World).Problems)
+	} else {
+		err = save.Read(app.World, l.play.Load) // it sends its level's warnings as Trouble
+		events.ProcessAllEvents(app.World)
+	}
 	if err == nil {
 		err = run(app)
 	}
@@ -56,6 +63,11 @@ func (s *session) build(l *launch) (*engine.App, error) {
 	if err := l.outputs.check(l.inputFile, l.pathFile); err != nil {
 		return nil, err
 	}
+	if l.play.Load != "" {
+		if err := text.Readable(text.Disk, l.play.Load); err != nil { // before a window opens
+			return nil, err
+		}
+	}
 	inputSettings, err := s.inputSettings(l)
 	if err != nil {
 		return nil, err
@@ -67,7 +79,7 @@ func (s *session) build(l *launch) (*engine.App, error) {
 	playerSettings := settingsOf[player.Plugin](s.Plugins)
 	playerSettings.Classic = playerSettings.Classic || l.world.Classic
 	plugins := append(slices.Clone(s.Plugins), inputSettings, sceneSettings, playerSettings)
-	plugins = append(plugins, troublePlugin{s}, flagsPlugin{l})
+	plugins = append(plugins, troublePlugin{s}, l.outputs, flagsPlugin{l})
 	if l.picture == nil {
 		return engine.New(systems.Simulation(plugins...)...)
 	}
