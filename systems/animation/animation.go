@@ -18,8 +18,9 @@ func (Plugin) Requires() []string { return []string{"camera"} }
 // Build adds the plugin to an app.
 func (Plugin) Build(app *engine.App) error {
 	s := &state{cards: newCards(), flipBooks: newFlipBooks(&c.Frame.Get(app.World).Scene)}
+	solids := []string{"physics.before-tick"} // a solid frame is there for the whole of its first tick
 	app.Add(
-		engine.System{Name: "animation.tick", Stage: engine.PreTick, Run: s.tick},
+		engine.System{Name: "animation.tick", Stage: engine.PreTick, BeforeIfPresent: solids, Run: s.tick},
 		engine.System{Name: "animation.reset", Stage: engine.Transform, Before: []string{"transform"}, Run: s.reset},
 		engine.System{Name: "animation", Stage: engine.Transform, After: []string{"camera"}, Run: s.draw})
 	return nil

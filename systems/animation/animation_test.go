@@ -1,9 +1,11 @@
 package animation_test
 
 import (
+	"errors"
 	"image"
 	"math"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -14,10 +16,12 @@ import (
 	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/level"
 	"github.com/warren/warren/engine/mesh"
 	"github.com/warren/warren/engine/script"
 	"github.com/warren/warren/systems/culling"
 	"github.com/warren/warren/systems/playtest"
+	"github.com/warren/warren/systems/save"
 )
 
 var floor = playtest.World("PLAYER at=0,0,5 eye=1\nPOLYGON 4\n-20 0 20\n20 0 20\n20 0 -20\n-20 0 -20\n")
@@ -101,6 +105,45 @@ func TestASolidFlipBookIsTheSameAtAnyFrameRate(t *testing.T) {
 		if got := walk(frame); !slices.Equal(got, want) {
 			t.Errorf("with frames of %v the path differs: it ends at %v, want %v", frame, got[ticks-1], want[ticks-1])
 		}
+	}
+}
+
+func TestTheRulesRaysMeetTheFrameThatIsDue(t *testing.T) {
+	frames := walls(3)
+	var got []float64
+	g := playtest.New(t, floor, engine.Func("look", func(app *engine.App) error {
+		app.Add(engine.System{Name: "look", Stage: engine.Tick, Run: func(app *engine.App) error {
+			hit, _ := c.Solids.Get(app.World).Ray(mgl64.Vec3{5, 1, 1}, mgl64.Vec3{0, 0, -1}, 10, ecs.Null)
+			got = append(got, math.Round(hit.Distance))
+			return nil
+		}})
+		return nil
+	}))
+	spawn(g, mgl64.Vec3{}, c.AnimationData{Frames: frames, Period: 0.1})
+	step(t, g, 6*engine.TickLength)
+	if want := []float64{1, 2, 2, 3, 3, 1}; !slices.Equal(got, want) {
+		t.Errorf("got distances %v, want %v", got, want)
+	}
+}
+
+func TestASaveHoldsAFlipBooksProgress(t *testing.T) {
+	frames := walls(6)
+	class := engine.Func("class", func(app *engine.App) error {
+		return c.Classes.Get(app.World).Register(c.Class{Name: "book", Spawn: func(e *ecs.Entry, _ *level.Keys) error {
+			c.Animation.SetValue(e, c.AnimationData{Frames: frames, Once: true})
+			return nil
+		}})
+	})
+	world := playtest.World("0 0 0\n0 0 1\n1 0 0\nENTITY book name=book at=0,0,-5")
+	file := filepath.Join(t.TempDir(), "save")
+	before, after := playtest.New(t, class, world), playtest.New(t, class, world)
+	before.Play("35")
+	if err := errors.Join(save.Write(before.World, file), save.Read(after.World, file)); err != nil {
+		t.Fatal(err)
+	}
+	after.Play("5")
+	if got, want := slices.Index(frames, c.Triangles.Peek(after.Find("book")).Mesh), 4; got != want {
+		t.Errorf("got frame %d, want %d", got, want)
 	}
 }
 
