@@ -69,7 +69,8 @@ func TestClippingGrowsLinearly(t *testing.T) {
 	}
 }
 
-// The judge is the set of unit cells that boxes on a grid fill: their union's surface is where a full cell meets an empty one.
+// The judge is the set of unit cells that boxes on a grid fill:
+// their union's surface is where a full cell meets an empty one.
 func TestClippedAreaIsThatOfTheUnion(t *testing.T) {
 	const cell = 8
 	for seed := range uint64(20) {

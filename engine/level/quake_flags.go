@@ -5,6 +5,7 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // faceFlags say what a face is. Each game has its own way to say so, and this file
@@ -148,28 +149,32 @@ func (b quake2Bits) addTo(flags faceFlags) faceFlags {
 	return flags
 }
 
-// textureRules give the flags that a texture's name stands for. The first match counts.
-// A tool whose name is an everyday word, such as ladder, is one only in a game's folder of tools.
-var textureRules = []struct {
+type textureRule struct {
 	pattern *regexp.Regexp
 	flags   faceFlags
-}{
-	{inAnyFolder(`origin|boundingbox`), faceNoDraw | brushIgnored},
-	{inAnyFolder(`hint|hintskip|trigger|aaatrigger|areaportal|clusterportal|antiportal|lightgrid`), faceNoDraw | brushHint},
-	{inAnyFolder(`(monster|bot|npc)_?clip|clip_?mon(ster)?|do_?not_?enter|nodrop`), faceNoDraw | brushHint},
-	{inAnyFolder(`nodraw_?nonsolid|caulk_?nonsolid|contentempty|noclip`), faceNoDraw | brushNonSolid},
-	{inAnyFolder(`(water|slime|lava)_?caulk|caulk_?(water|slime|lava)|nodrawwater|contentwater`), faceNoDraw | brushLiquid},
-	{inToolFolder(`skip|.*hint.*|no.*build|alpha_?\d+|visportal|aas.*|trig.+`), faceNoDraw | brushHint},
-	{inAnyFolder(`skip|null|nodraw|caulk|bevel|solidhint|bevelhint`), faceNoDraw},
-	{inAnyFolder(`(player|weap|weapon|full|missile|metal)?_?clip|cliphull\d|clipbevel.*`), faceNoDraw},
-	{inToolFolder(`.*clip.*|.*caulk.*|nodraw.*|ladder|slick|cushion|invisible|outside|collision`), faceNoDraw},
-	{inAnyFolder(`[*!].*skip`), faceNoDraw | brushLiquid},
-	{inAnyFolder(`[*!].*(lava|tele).*`), brushLiquid | faceLava},
-	{inAnyFolder(`[*!].*`), brushLiquid},
-	// Not skyscraper or skylight.
-	{inAnyFolder(`(env_)?sky(box|dome)?([^a-z/].*)?`), faceSky},
-	{regexp.MustCompile(`^skies/`), faceSky},
 }
+
+// textureRules give the flags that a texture's name stands for. The first match counts.
+// A tool whose name is an everyday word, such as ladder, is one only in a game's folder of tools.
+var textureRules = sync.OnceValue(func() []textureRule {
+	return []textureRule{
+		{inAnyFolder(`origin|boundingbox`), faceNoDraw | brushIgnored},
+		{inAnyFolder(`hint|hintskip|(aaa)?trigger|(area|cluster|anti)portal|lightgrid`), faceNoDraw | brushHint},
+		{inAnyFolder(`(monster|bot|npc)_?clip|clip_?mon(ster)?|do_?not_?enter|nodrop`), faceNoDraw | brushHint},
+		{inAnyFolder(`nodraw_?nonsolid|caulk_?nonsolid|contentempty|noclip`), faceNoDraw | brushNonSolid},
+		{inAnyFolder(`(water|slime|lava)_?caulk|caulk_?(water|slime|lava)|nodrawwater|contentwater`), faceNoDraw | brushLiquid},
+		{inToolFolder(`skip|.*hint.*|no.*build|alpha_?\d+|visportal|aas.*|trig.+`), faceNoDraw | brushHint},
+		{inAnyFolder(`skip|null|nodraw|caulk|bevel|solidhint|bevelhint`), faceNoDraw},
+		{inAnyFolder(`(player|weap|weapon|full|missile|metal)?_?clip|cliphull\d|clipbevel.*`), faceNoDraw},
+		{inToolFolder(`.*clip.*|.*caulk.*|nodraw.*|ladder|slick|cushion|invisible|outside|collision`), faceNoDraw},
+		{inAnyFolder(`[*!].*skip`), faceNoDraw | brushLiquid},
+		{inAnyFolder(`[*!].*(lava|tele).*`), brushLiquid | faceLava},
+		{inAnyFolder(`[*!].*`), brushLiquid},
+		// Not skyscraper or skylight.
+		{inAnyFolder(`(env_)?sky(box|dome)?([^a-z/].*)?`), faceSky},
+		{regexp.MustCompile(`^skies/`), faceSky},
+	}
+})
 
 func inAnyFolder(names string) *regexp.Regexp {
 	return regexp.MustCompile(`(^|/)(` + strings.ReplaceAll(names, ".", "[^/]") + `)$`)
@@ -182,7 +187,7 @@ func inToolFolder(names string) *regexp.Regexp {
 
 // flagsOfName returns what a texture's name says, as Quake spells it.
 func flagsOfName(name string) faceFlags {
-	for _, rule := range textureRules {
+	for _, rule := range textureRules() {
 		if rule.pattern.MatchString(name) {
 			return rule.flags
 		}

@@ -87,6 +87,10 @@ func (s *materialSource) assignMaterials(b *brush, passable bool) bool {
 			bits.contents &^= q2ToolContents
 		}
 		flags := bits.addTo(texture.flags) | style.flags
+		// The world does not clip a liquid entity, whose sides would flicker against its pool's.
+		if style.flags.has(brushLiquid) && b.patch == nil && b.faces[i].plane.Normal.Z <= 0 {
+			flags |= faceNoDraw
+		}
 		keys = append(keys, materialKey{texture: texture, flags: flags, style: style})
 		all |= flags
 		hasOrdinaryFace = hasOrdinaryFace || flags.ordinary()

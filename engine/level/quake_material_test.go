@@ -73,11 +73,11 @@ func loadWithTextures(t *testing.T, header, brushes string, entities ...string) 
 	return clean(t, pairs...)
 }
 
-// lastMaterial returns that of the faces beyond the brush that is out of the way, or nil.
-func lastMaterial(l *level.Level) *mesh.Material {
+// topMaterial returns that of a top face beyond the brush that is out of the way, or nil.
+func topMaterial(l *level.Level) *mesh.Material {
 	for _, sector := range l.Roots[0].Sectors {
 		for _, triangle := range sector.Mesh.Triangles() {
-			if triangle.Corners[0].Position[0] >= 0 {
+			if v := triangle.Corners[0]; v.Position[0] >= 0 && v.Normal[1] == 1 {
 				return triangle.Material
 			}
 		}
@@ -119,7 +119,7 @@ func TestWhatTextureNamesMean(t *testing.T) {
 	} {
 		for name := range strings.FieldsSeq(names) {
 			t.Run(name, func(t *testing.T) {
-				if got := describe(lastMaterial(loadWithTextures(t, "", cube(name+" 0 0 0 1 1")))); got != want {
+				if got := describe(topMaterial(loadWithTextures(t, "", cube(name+" 0 0 0 1 1")))); got != want {
 					t.Errorf("got %s, want %s", got, want)
 				}
 			})
@@ -155,7 +155,7 @@ func TestWhatTrailingNumbersMean(t *testing.T) {
 	} {
 		t.Run(c.header+c.numbers, func(t *testing.T) {
 			l := loadWithTextures(t, c.header, c.others+cube("wall 0 0 0 1 1 "+c.numbers))
-			if got := describe(lastMaterial(l)); got != c.want {
+			if got := describe(topMaterial(l)); got != c.want {
 				t.Errorf("got %s, want %s", got, c.want)
 			}
 		})
@@ -175,7 +175,7 @@ func TestWhatBrushEntitiesMakeOfTheirFaces(t *testing.T) {
 		`"func_areaportal"`: "left out",
 	} {
 		l := loadWithTextures(t, "", "", "{\n\"classname\" "+keys+"\n"+cube("wall 0 0 0 1 1")+"}")
-		if got := describe(lastMaterial(l)); got != want {
+		if got := describe(topMaterial(l)); got != want {
 			t.Errorf("%s: got %s, want %s", keys, got, want)
 		}
 	}
@@ -189,7 +189,7 @@ func TestAWADsNamesFollowItsGamesRules(t *testing.T) {
 		{"!toxic", wad3("!toxic"), "passable 70% opaque"},
 	} {
 		l := clean(t, append(mapFiles(quakeMap(cube(c.name+" 0 0 0 1 1"))), "t.wad", c.wad)...)
-		if got := describe(lastMaterial(l)); got != c.want {
+		if got := describe(topMaterial(l)); got != c.want {
 			t.Errorf("%s in a %s: got %s, want %s", c.name, c.wad[:4], got, c.want)
 		}
 	}
@@ -197,14 +197,14 @@ func TestAWADsNamesFollowItsGamesRules(t *testing.T) {
 
 func TestAnimationsAreFoundInAnySpelling(t *testing.T) {
 	for _, name := range []string{"+0button", "plus_0button", "plus_1button_fbr", "tech/plus_1fan", "plus_0a"} {
-		if got := len(lastMaterial(loadWithTextures(t, "", cube(name+" 0 0 0 1 1"))).Texture.Frames); got != 2 {
+		if got := len(topMaterial(loadWithTextures(t, "", cube(name+" 0 0 0 1 1"))).Texture.Frames); got != 2 {
 			t.Errorf("%s: got %d frames, want 2", name, got)
 		}
 	}
 }
 
 func TestAWALTakesItsColorsFromTheColormap(t *testing.T) {
-	picture := lastMaterial(loadWithTextures(t, "", cube("q2/brick 0 0 0 1 1"))).Texture.Frames[0]
+	picture := topMaterial(loadWithTextures(t, "", cube("q2/brick 0 0 0 1 1"))).Texture.Frames[0]
 	if got, want := string(picture.Pix[:4]), "\x10\x20\x30\xff"; got != want {
 		t.Errorf("got the texel %x, want %x", got, want)
 	}
@@ -220,5 +220,20 @@ func TestWhatCanBeSeenThroughBuriesOnlyItsOwnKind(t *testing.T) {
 		if got := l.Summary().Area; math.Abs(got-c.want) > 1e-9 {
 			t.Errorf("%q beside %q: got an area of %v, want %v", c.left, c.right, got, c.want)
 		}
+	}
+}
+
+func TestWaterAsAnEntityShowsOnlyItsTop(t *testing.T) {
+	l := loadWithTextures(t, "", "", "{\n\"classname\" \"func_water\"\n"+cube("wall 0 0 0 1 1")+"}")
+	drawn := 0
+	for _, sector := range l.Roots[0].Sectors {
+		for _, triangle := range sector.Mesh.Triangles() {
+			if triangle.Material.Translucent() {
+				drawn++
+			}
+		}
+	}
+	if drawn != 2 {
+		t.Errorf("got %d triangles of water, want 2", drawn)
 	}
 }

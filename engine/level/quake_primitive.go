@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"path"
 	"regexp"
 	"strings"
 
@@ -206,6 +207,9 @@ func (p *mapParser) parseTextureName() string {
 	name = strings.TrimPrefix(name, "textures/")
 	if strings.HasPrefix(name, "common/") {
 		p.dialect.hasCommonFolder = true
+	}
+	if path.Base(name) == "origin" { // an entity's bounds leave this brush out, whichever game's folder it is from
+		return "origin"
 	}
 	return name
 }

@@ -125,7 +125,9 @@ func patchTriangles(t *testing.T, patches string) []mesh.Triangle {
 
 func TestPatchesStayNearTheirSurface(t *testing.T) {
 	saddle := controlGrid{
-		{{0, 0, 0}, {0, 64, 32}, {0, 128, 64}}, {{64, 0, 32}, {64, 64, 32}, {64, 128, 32}}, {{128, 0, 64}, {128, 64, 32}, {128, 128, 0}},
+		{{0, 0, 0}, {0, 64, 32}, {0, 128, 64}},
+		{{64, 0, 32}, {64, 64, 32}, {64, 128, 32}},
+		{{128, 0, 64}, {128, 64, 32}, {128, 128, 0}},
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, grid := range []controlGrid{arch(256, 0, 64), saddle, randomHills(random, 5, 3), randomHills(random, 7, 9)} {
@@ -159,7 +161,9 @@ func TestPatchNormalsAreSmoothAndInFront(t *testing.T) {
 
 func TestPatchesAreCutByCurvature(t *testing.T) {
 	flat := controlGrid{
-		{{0, 0, 0}, {0, 500, 0}, {0, 1000, 0}}, {{8, 0, 0}, {8, 500, 0}, {8, 1000, 0}}, {{16, 0, 0}, {16, 500, 0}, {16, 1000, 0}},
+		{{0, 0, 0}, {0, 500, 0}, {0, 1000, 0}},
+		{{8, 0, 0}, {8, 500, 0}, {8, 1000, 0}},
+		{{16, 0, 0}, {16, 500, 0}, {16, 1000, 0}},
 	}
 	asDoom3 := strings.NewReplacer("patchDef2", "patchDef3", "( 3 3 0", "( 3 3 2 3 0", "wall", `"textures/wall"`)
 	for name, c := range map[string]struct {

@@ -138,12 +138,14 @@ func TestBadMaps(t *testing.T) {
 		return quakeMap(good + strings.Replace(source, old, replacement, 1))
 	}
 	for _, c := range []struct{ content, want string }{
-		{changed(good, "( 0 0 0 ) ( 0 1 0 ) ( 0 0 1 ) wall 0 0 0 1 1", ""), ":13: warning: broken brush, left out: its faces do not close"},
+		{changed(good, "( 0 0 0 ) ( 0 1 0 ) ( 0 0 1 ) wall 0 0 0 1 1", ""),
+			":13: warning: broken brush, left out: its faces do not close"},
 		{changed(good, "( 0 1 0 )", "( 0 1 )"), ":14: warning: broken brush"},
 		{changed(good, "( 0 1 0 )", "( 0 1e9 0 )"), ":14: 1e+09 is past the limit"},
 		{quakeMap(good)[:120], ":5: the file is cut off"},
 		{quakeMap(cube("nowhere 0 0 0 1 1")), `:5: warning: texture "nowhere"`},
-		{changed(brushDef("( ( 1 0 0 ) ( 0 1 0 ) ) wall"), "( 1 0 0 ) ( 0 1 0 ) )", ")"), ":16: warning: broken brush, left out: a texture matrix"},
+		{changed(brushDef("( ( 1 0 0 ) ( 0 1 0 ) ) wall"), "( 1 0 0 ) ( 0 1 0 ) )", ")"),
+			":16: warning: broken brush, left out: a texture matrix"},
 		{changed(patch, "( 3 3", "( 4 3"), ":17: warning: broken patch, left out: it must have an odd number"},
 		{changed(patch, "( 3 3", "( 3 1000001"), ":17: warning: broken patch, left out: it must have an odd number"},
 		{changed(patch, "( 3 3", "( 5 3"), ":22: warning: broken patch, left out: it must have as many control points"},
