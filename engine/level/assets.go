@@ -30,7 +30,7 @@ func LoadMesh(fsys fs.FS, name string) (*mesh.Mesh, error) {
 
 // LoadAnimation reads a picture whose frames lie side by side, to be shown at so many a second.
 func LoadAnimation(fsys fs.FS, name string, frames int, rate float64) (*mesh.Texture, error) {
-	sheet, err := loadPicture(fsys, name)
+	sheet, err := loadPicture(fsys, name, nil)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

@@ -25,6 +25,7 @@ const (
 const (
 	triangleCost = 70
 	vertexCost   = 90
+	meshOverhead = 1000
 	entityCost   = 3000 // also a sector, a copy of a file, a light, a mirror or a portal
 	materialCost = 2000
 	pixelCost    = 14
@@ -32,6 +33,8 @@ const (
 	// A sector takes this much more while it is built, and while its normals are worked out.
 	buildTriangleCost = 130
 	buildVertexCost   = 170
+	// A triangle of a large sector takes this much more if it meets its neighbours at creases.
+	creasedTriangleCost = 300
 )
 
 // largePicture is the memory from which pictures are decoded one at a time.
@@ -44,7 +47,7 @@ var memoryLimit = sync.OnceValue(func() int64 { return min(maxMemory, addressSpa
 func maxPictureMemory() int64 { return memoryLimit() * 2 / 3 }
 
 func meshCost(triangles, vertices int) int64 {
-	return int64(triangles)*triangleCost + int64(vertices)*vertexCost
+	return meshOverhead + int64(triangles)*triangleCost + int64(vertices)*vertexCost
 }
 
 func buildCost(triangles, vertices int) int64 {

@@ -25,10 +25,14 @@ func (f *File) meshCost() (bytes int64) {
 // footprint reckons a level that has so many entities, with every INCLUDE expanded.
 func (l *Level) footprint(entities float64) footprint {
 	sum := footprint{entities: entities * entityCost}
+	const largeSector = 1 << 16 // triangles; for smaller ones triangleCost has room enough
 	materials := map[*mesh.Material]bool{}
 	for _, f := range l.files {
 		sum.meshes += float64(f.meshCost())
 		for _, s := range f.Sectors {
+			if s.Mesh.Len() > largeSector {
+				sum.meshes += s.Mesh.CreasedShare() * float64(s.Mesh.Len()) * creasedTriangleCost
+			}
 			if s.Mesh != nil {
 				sum.largestSector = max(sum.largestSector, float64(buildCost(s.Mesh.Len(), len(s.Mesh.Points))))
 			}
@@ -60,7 +64,7 @@ func (ld *load) checkMemory(entities float64) bool {
 
 func (ld *load) reportScaling(name string) {
 	if n := len(ld.pool.halved); n > 0 {
-		message := fmt.Sprintf("to fit the limit of %s of memory, the largest pictures are scaled down: %d of them", gigabytes(memoryLimit()), n)
-		ld.level.report(problem(name, text.Warning, message))
+		const message = "to fit the limit of %s of memory, the largest pictures are scaled down: %d of them"
+		ld.level.report(problem(name, text.Warning, fmt.Sprintf(message, gigabytes(memoryLimit()), n)))
 	}
 }

@@ -139,12 +139,25 @@ func TestScalingDownAveragesPixels(t *testing.T) {
 	}
 }
 
+// pngHeader makes the start of a square PNG with alpha. Its pixels are missing.
+func pngHeader(side uint32, bits, interlace byte) string {
+	chunk := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32([]byte("IHDR"), side), side)
+	chunk = append(chunk, bits, 6, 0, 0, interlace)
+	return "\x89PNG\r\n\x1a\n\x00\x00\x00\x0d" + string(binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE(chunk)))
+}
+
+func TestASecondHugePictureNeedsRoomOfItsOwn(t *testing.T) {
+	level.SetMemoryLimit(t, 1890*megabyte)
+	huge := pngHeader(16384, 8, 0)
+	_, err := level.Load(files("a.txt", "MATERIAL a texture=a\nMATERIAL b texture=b\n"+triangle, "a", huge, "b", huge), "a.txt")
+	if want := `a.txt:2: texture "b": the limit on memory`; err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v, want %q", err, want)
+	}
+}
+
 func TestAPictureThatIsDearToUnpackIsRefusedByItsHeader(t *testing.T) {
-	const side = "\x00\x00\x40\x00"
-	chunk := []byte("IHDR" + side + side + "\x10\x06\x00\x00\x01") // 16 bits, with alpha, interlaced
-	chunk = binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE(chunk))
 	for name, file := range map[string]string{
-		"PNG":  "\x89PNG\r\n\x1a\n\x00\x00\x00\x0d" + string(chunk),
+		"PNG":  pngHeader(16384, 16, 1),
 		"JPEG": "\xff\xd8\xff\xc2\x00\x11\x08\x40\x00\x40\x00\x03\x01\x11\x00\x02\x11\x00\x03\x11\x00\xff\xda\x00\x02",
 	} {
 		_, err := level.Load(files("a.txt", "MATERIAL m texture=t\n"+triangle, "t", file), "a.txt")

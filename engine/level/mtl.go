@@ -28,9 +28,9 @@ type textureMap struct {
 }
 
 func (r *objReader) readMTL(s *text.Scanner) {
-	exporter := r.exporter
-	if own := detectExporter(s.Peek()); own != unknownExporter && !(own == blender && exporter == oldBlender) {
-		exporter = own // Blender writes its version only in the OBJ file
+	exporter := cmp.Or(detectExporter(s.Peek()), r.exporter)
+	if exporter == blender && r.exporter == oldBlender { // it writes its version only in the OBJ file
+		exporter = oldBlender
 	}
 	m := &mtlMaterial{} // what comes before any newmtl is dropped
 	for s.Next() && !r.Stopped() {

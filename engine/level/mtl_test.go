@@ -36,9 +36,9 @@ func firstMaterial(l *level.Level) *mesh.Material { return l.Roots[0].Sectors[0]
 // wallOf loads a wall with the material m, whose lines follow the headers of the two files.
 func wallOf(t *testing.T, objHeader, mtlHeader, lines string) *level.Level {
 	t.Helper()
-	white, black, clear := color.NRGBA{255, 255, 255, 255}, color.NRGBA{A: 255}, color.NRGBA{200, 120, 40, 0}
+	white, black, hole := color.NRGBA{255, 255, 255, 255}, color.NRGBA{A: 255}, color.NRGBA{200, 120, 40, 0}
 	l, err := level.Load(files("m.obj", objHeader+wall, "m.mtl", mtlHeader+"newmtl m\n"+lines,
-		"tan.png", row(tan, tan), "holed.png", row(tan, clear), "mask.png", row(white, black),
+		"tan.png", row(tan, tan), "holed.png", row(tan, hole), "mask.png", row(white, black),
 		"wide mask.png", row(white, white, black, black), "green.png", row(color.NRGBA{0, 255, 0, 255}, black)), "m.obj")
 	if err != nil {
 		t.Fatal(err)

@@ -147,13 +147,13 @@ func (r *objReader) combine(recipe textureRecipe) loadedTexture {
 	if r.load.budget.exceeded() {
 		return loadedTexture{}
 	}
-	return r.load.combined.get(recipe, func() loadedTexture { return r.load.keepTexture(recipe.make(r.load.fsys)) })
+	return r.load.combined.get(recipe, func() loadedTexture { return r.load.keepTexture(r.load.combinePictures(recipe)) })
 }
 
-func (recipe textureRecipe) make(fsys fs.FS) (picture *image.NRGBA, err error) {
+func (ld *load) combinePictures(recipe textureRecipe) (picture *image.NRGBA, err error) {
 	picture = &image.NRGBA{Pix: []byte{255, 255, 255, 255}, Stride: 4, Rect: image.Rect(0, 0, 1, 1)}
 	if recipe.color != "" {
-		if picture, err = loadPicture(fsys, recipe.color); err != nil {
+		if picture, err = loadPicture(ld.fsys, recipe.color, ld.admitPicture); err != nil {
 			return nil, err
 		}
 	}
@@ -161,7 +161,7 @@ func (recipe textureRecipe) make(fsys fs.FS) (picture *image.NRGBA, err error) {
 	if recipe.mask == "" {
 		return picture, nil
 	}
-	mask, err := loadPicture(fsys, recipe.mask)
+	mask, err := loadPicture(ld.fsys, recipe.mask, ld.admitPicture)
 	if err != nil {
 		return nil, err
 	}

@@ -25,7 +25,7 @@ var errTooLarge = fmt.Errorf("over the limit of %d pixels a side", maxImageSide)
 // LoadTexture reads a BMP, PNG, JPEG or TGA picture, or the first frame of a GIF.
 // One of more pixels than 8,192 by 8,192 is scaled down by half.
 func LoadTexture(fsys fs.FS, name string) (*mesh.Texture, error) {
-	picture, err := loadPicture(fsys, name)
+	picture, err := loadPicture(fsys, name, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,8 @@ func buffered[T any](read func(io.Reader) (T, error)) func(*bufio.Reader) (T, er
 // largePictures lets only one large picture be decoded at a time, however many cores there are.
 var largePictures sync.Mutex
 
-func loadPicture(fsys fs.FS, name string) (*image.NRGBA, error) {
+// loadPicture reads a picture. If admit is given, it may refuse a large one by the memory that decoding takes.
+func loadPicture(fsys fs.FS, name string, admit func(memory int64) bool) (*image.NRGBA, error) {
 	header, err := readFile(fsys, name, readPictureHeader)
 	if err != nil {
 		return nil, err
@@ -71,6 +72,9 @@ func loadPicture(fsys fs.FS, name string) (*image.NRGBA, error) {
 	if header.memory > largePicture {
 		largePictures.Lock()
 		defer largePictures.Unlock()
+		if admit != nil && !admit(header.memory) {
+			return nil, errNoRoom
+		}
 	}
 	decoded, err := readFile(fsys, name, header.format.decode)
 	if err != nil {
@@ -153,7 +157,17 @@ func isProgressiveJPEG(header []byte) bool {
 	return false
 }
 
-var errEmptyPicture = errors.New("the picture is empty")
+var (
+	errEmptyPicture = errors.New("the picture is empty")
+	errNoRoom       = tooLargeError("the limit on memory leaves no room to unpack it beside the other pictures. Scale it down")
+)
+
+// tooLargeError is an errTooLarge in other words.
+type tooLargeError string
+
+func (e tooLargeError) Error() string { return string(e) }
+
+func (tooLargeError) Is(target error) bool { return target == errTooLarge }
 
 func (h *pictureHeader) check() error {
 	switch {
@@ -162,17 +176,8 @@ func (h *pictureHeader) check() error {
 	case min(h.Width, h.Height) < 1:
 		return errEmptyPicture
 	case h.memory > maxPictureMemory():
-		return &pictureMemoryError{h.Width, h.Height}
+		return tooLargeError(fmt.Sprintf("the picture is %dx%d, and unpacking it would go over the limit of %s. "+
+			"Save it with 8 bits a channel, neither interlaced nor progressive", h.Width, h.Height, gigabytes(maxPictureMemory())))
 	}
 	return nil
 }
-
-// pictureMemoryError refuses a picture for how it is stored. It is an errTooLarge.
-type pictureMemoryError struct{ width, height int }
-
-func (e *pictureMemoryError) Error() string {
-	return fmt.Sprintf("the picture is %dx%d, and unpacking it would go over the limit of %s. "+
-		"Save it with 8 bits a channel, neither interlaced nor progressive", e.width, e.height, gigabytes(maxPictureMemory()))
-}
-
-func (*pictureMemoryError) Is(target error) bool { return target == errTooLarge }

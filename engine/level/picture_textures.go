@@ -7,6 +7,7 @@ import (
 	"image"
 	"io/fs"
 	"sync"
+	"sync/atomic"
 
 	"github.com/warren/warren/engine/mesh"
 	"github.com/warren/warren/engine/text"
@@ -22,10 +23,19 @@ type loadedTexture struct {
 // picture returns the Loader's one texture for a key, which it reads if need be.
 func (ld *load) picture(fsys fs.FS, name, key string) loadedTexture {
 	loaded := ld.textures.get(key, func() loadedTexture {
-		return ld.keepTexture(loadPicture(fsys, name))
+		return ld.keepTexture(loadPicture(fsys, name, ld.admitPicture))
 	})
 	ld.pool.add(loaded.texture, false)
 	return loaded
+}
+
+// admitPicture makes room for decoding a large picture, and reports whether
+// there is enough. The block that an earlier one took may have been cut up since.
+func (ld *load) admitPicture(memory int64) bool {
+	earlier := ld.pool.largestDecoded.Load()
+	ld.pool.largestDecoded.Store(max(earlier, memory)) // large pictures come one at a time
+	held := ld.pool.fit(ld.budget.left()) - max(earlier, memory)
+	return earlier+memory+held*4/pixelCost <= ld.budget.left() // so far a pixel takes only its 4 bytes
 }
 
 // keepTexture makes a texture of a picture that has just been read.
@@ -81,6 +91,8 @@ type texturePool struct {
 	pixels   int64
 	ceiling  int64 // the most pixels that a scalable frame may have; 0 for no limit
 	halved   map[*mesh.Texture]bool
+
+	largestDecoded atomic.Int64 // the most memory that decoding one picture took, which the heap keeps
 }
 
 // leastCeiling is the size under which pictures are not scaled down.
@@ -122,13 +134,14 @@ func (p *texturePool) addFile(f *File, scalable bool) {
 func (p *texturePool) fit(room int64) int64 {
 	p.lock.Lock()
 	defer p.lock.Unlock()
-	for p.pixels*pixelCost > room && len(p.scalable) > 0 && p.ceiling != leastCeiling {
+	decoding := p.largestDecoded.Load()
+	for decoding+p.pixels*pixelCost > room && len(p.scalable) > 0 && p.ceiling != leastCeiling {
 		p.ceiling = cmp.Or(p.ceiling, maxPixels) / 4
 		for _, t := range p.scalable {
 			p.scaleDown(t)
 		}
 	}
-	return p.pixels * pixelCost
+	return decoding + p.pixels*pixelCost
 }
 
 func (p *texturePool) scaleDown(t *mesh.Texture) {

@@ -57,6 +57,9 @@ func (r *sectorReader) spelledOut() {
 	words, quoteErr := r.Words()
 	r.countGarbage()
 	if len(words) == 0 {
+		if spreadsheetError.Match(r.Bytes()) {
+			r.polygons.skippedLine = r.Line
+		}
 		r.polygons.endGroup()
 		return
 	}
@@ -72,6 +75,9 @@ func (r *sectorReader) spelledOut() {
 		r.spelledVertex(words)
 	case read == nil:
 		r.unknown++
+		if holdsNumbers(r.Bytes()) {
+			r.polygons.skippedLine = r.Line
+		}
 		r.Warnf("unknown word %s, so the line is ignored%s", text.Quote(words[0]), r.suggest(keyword))
 	case len(words) == 1 && keyword != "MIRROR":
 		r.unknown++

@@ -91,6 +91,8 @@ func TestProblems(t *testing.T) {
 		{"MATERIAL m\n" + triangle, `a.txt:1: warning: MATERIAL "m" is not defined`},
 		{strings.ReplaceAll(triangle, "\n", " 2\n"), "a.txt:2: six numbers"},
 		{triangle + "1 2 3 4 5", "a.txt:4: unfinished polygon"},
+		{strings.Replace(triangle, "0.5", "#DIV/0!", 1), "Line 1 was ignored"},
+		{triangle + strings.Replace(triangle, "0.5", "n/a", 1), "Line 4 was ignored"},
 		{quad, "POLYGON 4"},
 		{quad + "\n" + quad + "\n" + quad, "groups of four"},
 		{triangle[:len(triangle)-10], "a.txt:3: broken vertex"},

@@ -13,14 +13,15 @@ import (
 
 // polygonState gathers a sector file's vertices into polygons.
 type polygonState struct {
-	corners   int
-	sized     bool // by a POLYGON statement
-	pending   []mesh.Vertex
-	firstLine int
-	bare      bool     // the pending vertices have no texture coordinates
-	opening   *Opening // what the next four vertices are, if not a polygon
-	loneWord  bool     // the opening came from MIRROR by itself, which may be only a label
-	broken    bool     // a line was wrong, so counts mean little
+	corners     int
+	sized       bool // by a POLYGON statement
+	pending     []mesh.Vertex
+	firstLine   int
+	bare        bool     // the pending vertices have no texture coordinates
+	opening     *Opening // what the next four vertices are, if not a polygon
+	loneWord    bool     // the opening came from MIRROR by itself, which may be only a label
+	skippedLine int      // the last one that was ignored, but may have been meant as a vertex
+	broken      bool     // a line was wrong, so counts mean little
 
 	done, triangles, vertices int
 	group, fours, otherGroups int // runs of vertex lines between empty ones
@@ -57,6 +58,20 @@ func looksLikeVertex(words []string) bool {
 	default: // a slip such as "l.0"
 		return numeric >= 2 && numeric == len(words)-1 && (first == "" || strings.ContainsAny(first, "0123456789."))
 	}
+}
+
+// spreadsheetError matches a row that starts with a cell such as #DIV/0!, and so reads as a comment.
+var spreadsheetError = regexp.MustCompile(`^#(N/A|[A-Z/0]+[!?])[\s,;]`)
+
+// holdsNumbers reports whether a line has as many numbers as a vertex with one of them broken.
+func holdsNumbers(line []byte) bool {
+	numbers := 0
+	for word := range strings.FieldsFuncSeq(string(line), func(r rune) bool { return r == ',' || r == ';' || text.IsBlank(r) }) {
+		if text.StartsNumber(word) {
+			numbers++
+		}
+	}
+	return numbers >= 2
 }
 
 var bracketed = regexp.MustCompile(`^[{(\[],?[-+.\d]+(,[-+.\d]+){2}`)
@@ -219,7 +234,9 @@ func (r *sectorReader) endPolygons(what string) {
 		r.Report(p.opening.Place.Line, text.Error, fmt.Sprintf("a mirror or portal needs 4 vertices, but %s after %d", what, len(p.pending)))
 	case len(p.pending) > 0:
 		message := fmt.Sprintf("unfinished polygon: %s after %d of its %d vertices. Add the rest, or look for a missing line above", what, len(p.pending), p.corners)
-		if !p.sized && p.vertices%4 == 0 {
+		if p.skippedLine > 0 {
+			message += fmt.Sprintf(". Line %d was ignored: is it a vertex with something wrong in it?", p.skippedLine)
+		} else if !p.sized && p.vertices%4 == 0 {
 			message += ". " + mend
 		}
 		p.broken = true

@@ -3,6 +3,7 @@ package mesh
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/internal/grow"
@@ -39,6 +40,41 @@ func (m *Mesh) Shaded() (points []Point, shading []Shading, faces [][3]uint32) {
 		}
 	}
 	return points, shading, faces
+}
+
+// CreasedShare returns about what share of a large mesh's neighbouring faces meet
+// at a crease, where Shaded gives each its own copy of a point. It looks at a sample.
+func (m *Mesh) CreasedShare() float64 {
+	const samples = 256
+	pairs, creased := 0, 0
+	for face := 0; face+2 < len(m.Faces); face += 1 + len(m.Faces)/samples {
+		for other := face + 1; other <= face+2; other++ { // faces that are near in the tree are near in space
+			shared := slices.IndexFunc(m.Faces[face][:], func(p uint32) bool { return slices.Contains(m.Faces[other][:], p) })
+			if shared < 0 {
+				continue
+			}
+			pairs++
+			detail := m.detail(m.Faces[face][shared])
+			const parallel = 1 - 1e-9 // the cosine from which flat faces have the same normal
+			if detail.Normal == [3]float32{} && m.faceNormal(face).Dot(m.faceNormal(other)) < min(detail.creaseCosine(), parallel) {
+				creased++
+			}
+		}
+	}
+	return float64(creased) / float64(max(pairs, 1))
+}
+
+func (m *Mesh) faceNormal(face int) geom.Vec {
+	a, b, c := m.Corners(uint32(face))
+	return b.Sub(a).Cross(c.Sub(a)).Unit()
+}
+
+// creaseCosine returns the cosine of the angle from which faces meet at a crease.
+func (d *Detail) creaseCosine() float64 {
+	if d.Crease == 0 {
+		return defaultCosine
+	}
+	return math.Cos(float64(max(d.Crease, 0)) * math.Pi / 180)
 }
 
 // pointCopy is a point with one of the normals that it has.
@@ -118,10 +154,8 @@ func (n *normalizer) blade(corner uint32) blade {
 	own, next, prev := f[k], f[(k+1)%3], f[(k+2)%3]
 	a, b := n.Position(next).Sub(n.Position(own)), n.Position(prev).Sub(n.Position(own))
 	cross, detail := a.Cross(b), n.detail(own)
-	result := blade{normal: cross.Unit(), next: n.site[next], prev: n.site[prev], group: detail.Group, sign: 1, cosine: defaultCosine}
-	if detail.Crease != 0 {
-		result.cosine = math.Cos(float64(max(detail.Crease, 0)) * math.Pi / 180)
-	}
+	result := blade{normal: cross.Unit(), next: n.site[next], prev: n.site[prev], group: detail.Group, sign: 1}
+	result.cosine = detail.creaseCosine()
 	// A sliver has a wide angle and a normal that is mostly rounding.
 	if cross.Len() > 1e-4*a.Len()*b.Len() && result.next != n.site[own] && result.prev != n.site[own] {
 		result.angle = math.Atan2(cross.Len(), a.Dot(b))

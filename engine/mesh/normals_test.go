@@ -59,6 +59,30 @@ func TestACubeStaysSharpUnlessToldOtherwise(t *testing.T) {
 	}
 }
 
+func TestCreasedShareForetellsTheCopiesOfPoints(t *testing.T) {
+	for _, c := range []struct{ height, crease float64 }{{0.01, 0}, {1, 0}, {30, 0}, {0.01, Flat}} {
+		r := rand.New(rand.NewPCG(1, 1))
+		const side = 50
+		var grid [side * side]Vertex
+		for i := range grid {
+			grid[i].Position = mgl64.Vec3{float64(i % side), r.Float64() * c.height, float64(i / side)}
+			grid[i].Crease = float32(c.crease)
+		}
+		var b Builder
+		for i := range side*(side-1) - 1 {
+			if i%side < side-1 {
+				b.Polygon(nil, grid[i], grid[i+side], grid[i+side+1], grid[i+1])
+			}
+		}
+		m := b.Mesh()
+		points, _, _ := m.Shaded()
+		want := float64(len(points)-len(m.Points)) / float64(3*m.Len()-len(m.Points))
+		if got := m.CreasedShare(); math.Abs(got-want) > 0.3 {
+			t.Errorf("%+v: got %.2f, want about %.2f", c, got, want)
+		}
+	}
+}
+
 func TestASphereLooksRound(t *testing.T) {
 	var b Builder
 	at := func(around, up int) mgl64.Vec3 {
