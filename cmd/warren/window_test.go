@@ -143,3 +143,26 @@ func TestAStallAndCtrlCLoseNothing(t *testing.T) {
 		t.Errorf("the recording replays as %s", end)
 	}
 }
+
+// showsError reports whether the top left corner is the red of the banner.
+func showsError(picture image.Image) bool {
+	red, green, blue, _ := picture.At(1, 1).RGBA()
+	return red > 3*green && red > 3*blue
+}
+
+func TestABrokenSaveIsShownUntilItIsMended(t *testing.T) {
+	d := newDesktop(t)
+	d.write("floor.txt", floor)
+	game, _ := d.walk("floor.txt")
+	if showsError(d.screenshot()) {
+		t.Fatal("a sound level shows an error")
+	}
+	d.write("floor.txt", floor+"1 2 x\n")
+	d.until("sleep 0.05", showsError)
+	d.write("floor.txt", floor)
+	d.until("sleep 0.05", func(picture image.Image) bool { return !showsError(picture) })
+	d.run("xdotool key Escape")
+	if err := game.Wait(); err != nil {
+		t.Fatal(err)
+	}
+}

@@ -92,12 +92,15 @@ func press(m *c.MenuData, key string, over int) (taken bool) {
 func (s *menu) draw(app *engine.App, hud *canvas.Canvas) {
 	m := c.Menu.Get(app.World)
 	if m.Open() != s.wasOpen {
-		s.wasOpen, app.Clock.Paused, c.Display.Get(app.World).Captured = m.Open(), m.Open(), !m.Open()
+		s.wasOpen = m.Open()
+		app.Clock.Paused = m.Open()
+		c.Display.Get(app.World).Captured = !m.Open()
 	}
 	if !m.Open() {
 		return
 	}
-	if s.lines = nil; m.Text != "" {
+	s.lines = nil
+	if m.Text != "" {
 		s.lines = hud.Wrap(m.Text, 22, menuWidth)
 	}
 	middle := hud.Width() / 2
