@@ -25,9 +25,8 @@ var Motion = ecs.NewComponentType[MotionData]()
 // MotionData is the start of an entity's last move. After a jump it is the end.
 // When the clock is set, as by loading a game, every entity counts as having jumped.
 type MotionData struct {
-	From  geom.Affine
-	Tick  int  // in which it moved
-	Moved bool // ever, since it was first placed
+	From geom.Affine
+	Tick int // in which it moved
 }
 
 // Drawn is where an entity is shown in this frame: between its places at the last two ticks.

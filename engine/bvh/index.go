@@ -173,7 +173,8 @@ func (t *Tier) refitAbove(i, at uint32) {
 	} else {
 		t.refitAbove(second, at)
 	}
-	n.Bounds = union([]Item{{Bounds: t.Tree[first].Bounds}, {Bounds: t.Tree[second].Bounds}})
+	n.Bounds = t.Tree[first].Bounds
+	n.Grow(&t.Tree[second].Bounds)
 }
 
 // Bounds returns the box around the items as of the last Commit. Items that

@@ -38,6 +38,14 @@ func (b *Bounds) set(centre, half geom.Vec) {
 // Box returns the bounds in double precision.
 func (b *Bounds) Box() geom.Box { return geom.Box{Min: geom.Widen(&b.Min), Max: geom.Widen(&b.Max)} }
 
+// Grow makes the bounds hold others too.
+func (b *Bounds) Grow(o *Bounds) {
+	for axis := range 3 {
+		b.Min[axis] = lesser(b.Min[axis], o.Min[axis])
+		b.Max[axis] = greater(b.Max[axis], o.Max[axis])
+	}
+}
+
 // Overlaps reports whether the bounds share a point.
 func (b *Bounds) Overlaps(o *Bounds) bool {
 	return b.Min[0] <= o.Max[0] && o.Min[0] <= b.Max[0] && b.Min[2] <= o.Max[2] && o.Min[2] <= b.Max[2] &&

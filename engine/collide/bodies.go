@@ -102,6 +102,21 @@ func (w *World) moveCylinder(record *bodyRecord, now cylinder) {
 	record.cylinder = now
 }
 
+// moveCylinderAmong is moveCylinder with no search for neighbors, if the surroundings hold them all.
+func (w *World) moveCylinderAmong(record *bodyRecord, now cylinder, s *surroundings) {
+	if now == record.cylinder {
+		return
+	}
+	if w.sleepers > 0 && s.box.Contains(record.bounds()) && s.box.Contains(now.bounds()) {
+		for i := range s.others {
+			w.wake(w.bodies[s.others[i].entity.Index()])
+		}
+		record.cylinder = now
+		return
+	}
+	w.moveCylinder(record, now)
+}
+
 // RemoveBody takes a body away.
 func (w *World) RemoveBody(e ecs.Entity) {
 	if e.Index() >= len(w.bodies) || w.bodies[e.Index()] == nil || w.bodies[e.Index()].entity != e {
@@ -114,10 +129,17 @@ func (w *World) RemoveBody(e ecs.Entity) {
 	*record = bodyRecord{}
 }
 
-// BodiesNear calls visit for each body that may touch the box with that center and half size, in no fixed order.
-func (w *World) BodiesNear(center, half geom.Vec, visit func(ecs.Entity)) {
-	if bounds := bvh.Around(center, half); w.bodyIndex.MayTouch(&bounds) {
-		w.bodyIndex.Overlapping(geom.Around(center, half), func(id int) { visit(w.bodies[id].entity) })
+// BodiesNear calls visit, in no fixed order, for each body that a solid may have touched on its way from a place.
+func (w *World) BodiesNear(e ecs.Entity, from *geom.Affine, visit func(ecs.Entity)) {
+	s := w.solidOf(e)
+	if s == nil {
+		return
+	}
+	local := s.mesh.Tree[0].Box()
+	swept := bvh.Around(from.Point(local.Centre().Add(s.mesh.Origin)), from.Half(local.Half()))
+	swept.Grow(w.solidIndex.BoundsOf(e.Index()))
+	if w.bodyIndex.MayTouch(&swept) {
+		w.bodyIndex.Overlapping(swept.Box(), func(id int) { visit(w.bodies[id].entity) })
 	}
 }
 

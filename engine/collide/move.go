@@ -42,7 +42,7 @@ func (w *World) Move(e ecs.Entity, b *Body, feet geom.Vec, dt float64) geom.Vec 
 	before := *b
 	w.lookedFar = false
 	end := w.simulate(e, b, feet, dt)
-	w.moveCylinder(record, b.cylinder(e, end))
+	w.moveCylinderAmong(record, b.cylinder(e, end), &w.near)
 	if end == feet && !w.lookedFar && *b == before {
 		w.sleep(record, b)
 	}

@@ -61,6 +61,7 @@ func (w *World) entered(from, to geom.Vec) (first *Portal, share float64) {
 
 // rayThroughPortals casts a ray through any portals on its way. A wall that is flush with one does not stop it.
 func (w *World) rayThroughPortals(from, direction geom.Vec, distance float64, ignore ecs.Entity) (hit Hit, ok bool) {
+	const grazing = 0.01 // the sine below which a ray would have to go too far to leave a wall
 	traveled := 0.0
 	for range maxHops {
 		hit, ok = w.ray(from, direction, distance-traveled, ignore, true)
@@ -73,7 +74,8 @@ func (w *World) rayThroughPortals(from, direction geom.Vec, distance float64, ig
 		if p == nil || ok && p.Plane().Height(geom.V(hit.Point)) > p.Slack() {
 			break
 		}
-		step := float64(share*length) + p.clearOfWall(direction.Mul(-1))
+		// Going a little further takes it past a wall that is flush with the exit.
+		step := float64(share*length) + p.Slack()/max(grazing, -p.Frame.Z.Dot(direction))
 		from = p.Passage.Point(from.AddScaled(direction, step))
 		direction = p.Passage.Direction(direction)
 		traveled += step
@@ -81,12 +83,6 @@ func (w *World) rayThroughPortals(from, direction geom.Vec, distance float64, ig
 	}
 	hit.Distance += traveled
 	return hit, ok
-}
-
-// clearOfWall returns how far a ray must go out of a portal to be past a wall that is flush with it.
-func (p *Portal) clearOfWall(direction geom.Vec) float64 {
-	const grazing = 0.01 // the sine below which a ray would have to go too far
-	return p.Slack() / max(grazing, p.Frame.Z.Dot(direction))
 }
 
 // stance is what says where a body's eye is.
@@ -103,18 +99,19 @@ func (w *World) crossPortal(e ecs.Entity, b *Body, from stance, feet geom.Vec) (
 	if len(w.portals) == 0 {
 		return feet, false
 	}
-	p, _ := w.entered(from.feet.Add(geom.Up(b.Eye-from.stoop)), b.eyeAt(feet))
+	eyeBefore, eye := from.feet.Add(geom.Up(b.Eye-from.stoop)), b.eyeAt(feet)
+	p, share := w.entered(eyeBefore, eye)
 	if p == nil {
 		return feet, false
 	}
 	exit := geom.PlaneAt(p.Passage.Point(p.Frame.Origin), p.Passage.Direction(p.Frame.Z).Mul(-1))
 	crossing := Crossing{Portal: p.Entity, Passage: p.Passage, Exit: exit, eyeHeight: b.eyeHeight()}
+	// Rounding must not leave either of these behind the exit.
+	threshold := p.Passage.Point(eyeBefore.Lerp(eye, share)).AddScaled(exit.Normal, b.negligible())
 	feet = crossing.Carry(feet)
-	if height := exit.Height(b.eyeAt(feet)); height < b.negligible() { // rounding must not leave it behind the exit
-		feet = feet.AddScaled(exit.Normal, b.negligible()-height)
-	}
+	feet = feet.AddScaled(exit.Normal, max(0, b.negligible()-exit.Height(b.eyeAt(feet))))
 	// The body stays upright, so out of a portal that is turned over it may be in the floor or the wall.
-	feet, ok := w.roomInSight(e, b, feet)
+	feet, ok := w.roomInSight(e, b, feet, threshold)
 	if !ok {
 		b.Stoop = from.stoop
 		b.Velocity = mgl64.Vec3{}
@@ -149,20 +146,19 @@ func (b *Body) turnWith(passage *geom.Affine, exitNormal geom.Vec) {
 	}
 }
 
-// inSight reports whether the way between two points meets no solid and enters no portal. A wall that is flush
-// with a portal at the start does not count.
+// inSight reports whether the way between two points meets no solid and enters no portal.
 func (w *World) inSight(from, to geom.Vec) bool {
 	if p, _ := w.entered(from, to); p != nil {
 		return false
 	}
-	direction, distance := to.Sub(from).Unit(), to.Sub(from).Len()
-	skip := 0.0
-	w.eachPortal(geom.Box{Min: from, Max: from}.Grown(distance), func(p *Portal) {
+	// A wall that is flush with a portal may lie a little in front of it, and does not count.
+	w.eachPortal(geom.Box{Min: from, Max: from}.Grown(to.Sub(from).Len()), func(p *Portal) {
 		if height := p.Plane().Height(from); height >= 0 && height <= p.Slack() {
-			skip = max(skip, p.clearOfWall(direction))
+			from = from.AddScaled(p.Frame.Z, p.Slack())
+			to = to.AddScaled(p.Frame.Z, p.Slack())
 		}
 	})
-	_, blocked := w.ray(from.AddScaled(direction, skip), direction, distance-skip, ecs.Null, false)
+	_, blocked := w.ray(from, to.Sub(from).Unit(), to.Sub(from).Len(), ecs.Null, false)
 	return !blocked
 }
 

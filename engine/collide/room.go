@@ -52,22 +52,22 @@ func (w *World) depenetrate(e ecs.Entity, b *Body, feet geom.Vec, nearPortal boo
 	w.lookedFar = true
 	// In a portal a body is partly behind a wall by right, so the nearest room may well be outside the world.
 	if nearPortal {
-		if place, ok := w.roomInSight(e, b, feet); ok {
+		if place, ok := w.roomInSight(e, b, feet, b.eyeAt(feet)); ok {
 			return place
 		}
 	}
 	return w.Free(e, b, feet)
 }
 
-// roomInSight returns the nearest place where a body fits, of those that its eye can get to in a straight line.
-func (w *World) roomInSight(e ecs.Entity, b *Body, feet geom.Vec) (geom.Vec, bool) {
-	if w.gather(b, feet, 0, 0, selection{self: e}).fitsAt(feet) {
+// roomInSight returns the nearest place where a body fits, with its eye in sight of a viewpoint.
+func (w *World) roomInSight(e ecs.Entity, b *Body, feet, viewpoint geom.Vec) (geom.Vec, bool) {
+	if w.gather(b, feet, 0, 0, selection{self: e}).fitsAt(feet) && w.inSight(viewpoint, b.eyeAt(feet)) {
 		return feet, true
 	}
 	for ring := firstRing; ring < lastRing; ring *= ringGrowth {
 		for _, direction := range cubeDirections {
 			place, _, ok := w.room(e, b, feet.AddScaled(direction, ring*b.Radius))
-			if ok && w.inSight(b.eyeAt(feet), b.eyeAt(place)) {
+			if ok && w.inSight(viewpoint, b.eyeAt(place)) {
 				return place, true
 			}
 		}

@@ -11,11 +11,13 @@ import (
 type surroundings struct {
 	*Body
 	self      ecs.Entity
+	box       geom.Box // that was gathered
 	triangles []triangle
 	others    []cylinder
 	segments  []segment
 	spliced   bool    // with what lies beyond a portal
 	walkable  float64 // the least height of a floor's normal
+	slope     float64 // that walkable was worked out for
 	skin      float64
 
 	throughBodies bool // the others are not walls
@@ -52,10 +54,13 @@ func (w *World) gather(b *Body, feet geom.Vec, horizontal, vertical float64, pic
 	s.Body, s.self = b, pick.self
 	s.triangles, s.others = s.triangles[:0], s.others[:0]
 	s.spliced = false
-	s.walkable = b.minFloorNormal()
+	if b.Slope != s.slope || s.walkable == 0 {
+		s.slope, s.walkable = b.Slope, b.minFloorNormal()
+	}
 	s.skin = b.skinWidth()
 
 	box := b.boundsAt(feet, horizontal+2*s.skin, vertical+b.Step+2*s.skin)
+	s.box = box
 	w.eachTriangle(box, &pick, s.add)
 	w.eachPortal(box, func(p *Portal) {
 		if p.Plane().Height(b.eyeAt(feet)) >= 0 {

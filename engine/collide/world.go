@@ -88,26 +88,27 @@ func (w *World) SetSolid(e ecs.Entity, m *mesh.Mesh, place *geom.Affine) bool {
 }
 
 func (w *World) indexSolid(s *solid) {
-	w.wakeNearSolid(s.entity)
+	id := s.entity.Index()
 	center, half := s.bounds()
-	w.solidIndex.Set(s.entity.Index(), center, half)
-	w.wakeNearSolid(s.entity)
+	w.wakeNearSolid(id)
+	w.solidIndex.Set(id, center, half)
+	w.wakeNearSolid(id)
 }
 
 // RemoveSolid takes an entity's geometry away, if it has any.
 func (w *World) RemoveSolid(e ecs.Entity) {
 	if s := w.solidOf(e); s != nil {
-		w.wakeNearSolid(e)
+		w.wakeNearSolid(e.Index())
 		w.solidIndex.Remove(e.Index())
 		*s = solid{}
 	}
 }
 
-func (w *World) wakeNearSolid(e ecs.Entity) {
+func (w *World) wakeNearSolid(id int) {
 	if w.sleepers == 0 {
 		return
 	}
-	if bounds := w.solidIndex.BoundsOf(e.Index()); bounds != nil && w.bodyIndex.MayTouch(bounds) {
+	if bounds := w.solidIndex.BoundsOf(id); bounds != nil && w.bodyIndex.MayTouch(bounds) {
 		w.wakeNear(bounds.Box())
 	}
 }

@@ -46,6 +46,37 @@ func chain(t testing.TB, links, moving int) course {
 	return k
 }
 
+// flock has solids that all move, far from the player.
+func flock(t testing.TB, count int) course {
+	var all []*ecs.Entry
+	k := start(t, ground, everyTick(func(*engine.App) {
+		for _, e := range all {
+			c.Transform.Get(e).Translate(vec{0, 0.01, 0})
+		}
+	}))
+	bird := boxMesh(vec{}, vec{0.5, 0.5, 0.5})
+	for i := range count {
+		all = append(all, spawnSolid(k.World, bird, vec{float64(i % 100), 9, float64(i / 100)}))
+	}
+	k.Play("20")
+	return k
+}
+
+// parade has bodies that walk to and fro, clear of each other.
+func parade(t testing.TB, count int) course {
+	var all []*ecs.Entry
+	k := start(t, ground, everyTick(func(app *engine.App) {
+		for _, e := range all {
+			c.Body.Get(e).Wish = vec{0, 0, float64(app.Clock.Tick/30%2)*2 - 1}
+		}
+	}))
+	for i := range count {
+		all = append(all, spawnBody(k.World, 1, vec{float64(1 + i%32), 0, float64(i / 32)}))
+	}
+	k.Play("20")
+	return k
+}
+
 func TestOnlyBodiesNearWhatMovesAreAwake(t *testing.T) {
 	const moving = 3
 	if got := c.Solids.Get(depot(t, 100, moving).World).Awake(); got > moving {
@@ -70,6 +101,8 @@ func BenchmarkGrowth(b *testing.B) {
 		{"idle lifts and bodies", 100, func(b *testing.B, n int) course { return depot(b, n, 0) }},
 		{"one lift moves", 100, func(b *testing.B, n int) course { return depot(b, n, 1) }},
 		{"every lift moves", 100, func(b *testing.B, n int) course { return depot(b, n, n) }},
+		{"bodies walk", 100, func(b *testing.B, n int) course { return parade(b, n) }},
+		{"far solids move", 1000, func(b *testing.B, n int) course { return flock(b, n) }},
 		{"a chain's root moves", 200, func(b *testing.B, n int) course { return chain(b, n, 1) }},
 		{"every link moves", 200, func(b *testing.B, n int) course { return chain(b, n, n) }},
 	} {

@@ -23,8 +23,8 @@ type push struct {
 func byIndex(a, b *ecs.Entry) int { return cmp.Compare(a.Entity().Index(), b.Entity().Index()) }
 
 // pushBodies lets each mover in turn carry and shove the bodies near it.
-func (s *state) pushBodies(tick int) {
-	moved := s.movedNearBodies(tick)
+func (s *state) pushBodies() {
+	moved := s.movedNearBodies()
 	for _, m := range moved {
 		s.solids.MarkMoved(m.solid.Entity(), m.mover.Entity(), &c.Motion.Get(m.solid).From)
 	}
@@ -40,46 +40,34 @@ func (s *state) pushBodies(tick int) {
 }
 
 // movedNearBodies returns all the solids of the movers that have come near a body, sorted by mover.
-func (s *state) movedNearBodies(tick int) []movedSolid {
+func (s *state) movedNearBodies() []movedSolid {
 	s.movers = s.movers[:0]
-	for i := range s.moved {
-		m := &s.moved[i]
-		// One that was listed before the tick may have been removed or put back since.
-		if !hasMoved(m.solid, tick) || !m.solid.HasComponent(c.Triangles) || c.Triangles.Peek(m.solid).Mesh == nil {
-			continue
-		}
-		m.mover = cmp.Or(s.ancestors.of(c.Parent(m.solid)).topMover, m.solid)
+	for _, m := range s.moved {
 		near := false
-		s.eachBodyNear(m.solid, func(ecs.Entity) { near = true })
+		s.solids.BodiesNear(m.solid.Entity(), &c.Motion.Get(m.solid).From, func(ecs.Entity) { near = true })
 		if near {
-			s.movers = append(s.movers, m.mover)
+			s.movers = append(s.movers, s.moverOf(m.solid))
 		}
 	}
 	if len(s.movers) == 0 {
 		return nil
 	}
+	for i := range s.moved {
+		s.moved[i].mover = s.moverOf(s.moved[i].solid)
+	}
 	slices.SortFunc(s.movers, byIndex)
 	s.moved = slices.DeleteFunc(s.moved, func(m movedSolid) bool {
-		if m.mover == nil {
-			return true
-		}
 		_, near := slices.BinarySearchFunc(s.movers, m.mover, byIndex)
 		return !near
 	})
 	slices.SortFunc(s.moved, func(a, b movedSolid) int {
 		return cmp.Or(byIndex(a.mover, b.mover), byIndex(a.solid, b.solid))
 	})
-	return slices.Compact(s.moved)
+	return s.moved
 }
 
-// eachBodyNear calls visit for the bodies that a solid may have touched on its way.
-func (s *state) eachBodyNear(solid *ecs.Entry, visit func(ecs.Entity)) {
-	bounds := c.Triangles.Peek(solid).Mesh.Bounds()
-	center, half := bounds.Centre(), bounds.Half()
-	from, to := &c.Motion.Get(solid).From, c.Placed.Peek(solid)
-	start, end := from.Point(center), to.Point(center)
-	swept := from.Half(half).Max(to.Half(half)).AddScaled(end.Sub(start).Abs(), 0.5)
-	s.solids.BodiesNear(start.Lerp(end, 0.5), swept, visit)
+func (s *state) moverOf(solid *ecs.Entry) *ecs.Entry {
+	return cmp.Or(s.ancestors.of(c.Parent(solid)).topMover, solid)
 }
 
 // pushWith carries and shoves the bodies near a mover's solids or, if one is trapped, takes the move back.
@@ -112,7 +100,7 @@ func (s *state) pushWith(mover *ecs.Entry, solids []movedSolid) {
 func (s *state) listPushes(mover *ecs.Entry, solids []movedSolid) {
 	s.pushes = s.pushes[:0]
 	for _, m := range solids {
-		s.eachBodyNear(m.solid, func(body ecs.Entity) {
+		s.solids.BodiesNear(m.solid.Entity(), &c.Motion.Get(m.solid).From, func(body ecs.Entity) {
 			s.pushes = append(s.pushes, push{body: mover.World.Entry(body)})
 		})
 	}

@@ -82,6 +82,14 @@ func TestTwoHalvesOfAPlatformCarryAsOne(t *testing.T) {
 	}
 }
 
+func TestAMoveBetweenStepsCarries(t *testing.T) {
+	k := start(t, "SECTOR platform\n"+profile(-3, 0, 3, 0))
+	k.Play("5")
+	c.Transform.Get(k.Find("platform")).Translate(vec{1, 0, 0})
+	k.Play("5")
+	near(t, "how far the player was carried", k.feet()[0], 1, 1e-9)
+}
+
 func TestAMoveFromBeforeTheClockWasSetBackIsNotMadeAgain(t *testing.T) {
 	var k course
 	k = start(t, "SECTOR platform\n"+profile(-3, 0, 3, 0), everyTick(func(app *engine.App) {

@@ -54,8 +54,10 @@ type state struct {
 // refresh shows queries what has changed since the last Physics stage. Without it, the first tick after a load
 // would see the world as it was before.
 func (s *state) refresh(app *engine.App) error {
-	s.moved = s.moved[:0]
 	s.syncSolids(app)
+	for _, m := range s.moved {
+		c.Placed.Get(m.solid) // counts as a change, so that the Physics stage lists it again and lets it push
+	}
 	for e := range bodies.Iter(app.World) {
 		if err := s.solids.PlaceBody(e.Entity(), c.Body.Get(e), feet(e)); err != nil {
 			return bodyError(e, err)
@@ -73,7 +75,7 @@ func (s *state) tick(app *engine.App) error {
 		}
 	}
 	s.solids.Commit()
-	s.pushBodies(app.Clock.Tick)
+	s.pushBodies()
 	lowest := s.solids.Bounds().Min.Y
 	for e := range bodies.Iter(app.World) {
 		s.move(e, lowest)
@@ -86,19 +88,22 @@ func bodyError(e *ecs.Entry, err error) error { return fmt.Errorf("%s: %w", c.De
 // feet returns where a body is in the world.
 func feet(e *ecs.Entry) geom.Vec {
 	if t := c.Transform.Peek(e); t.Parent == ecs.Null {
-		return geom.V(t.Position())
+		return geom.Vec{X: t.Matrix[12], Y: t.Matrix[13], Z: t.Matrix[14]} // Position, without a copy through memory
 	}
 	return c.WorldOf(e).Origin
 }
 
 // syncSolids tells the solids what geometry has changed and what bodies have gone.
 func (s *state) syncSolids(app *engine.App) {
+	s.moved = s.moved[:0]
 	s.ancestors.reset(app.Clock.Tick)
 	for e := range s.bodyChanges.Drain(app.World) {
 		if !e.HasComponent(c.Body) {
 			s.solids.RemoveBody(e.Entity())
 		}
-		s.syncSolid(e, app.Clock.Tick) // a body's own triangles are not solid
+		if e.HasComponent(c.Triangles) {
+			c.Triangles.Get(e) // counts as a change: a body's own triangles are not solid
+		}
 	}
 	for e := range s.solidChanges.Drain(app.World) {
 		if !e.HasComponent(c.Transform) {

@@ -103,6 +103,13 @@ func playAtRandom(t *testing.T, surfaces [2]string, seed uint64) (crossings int)
 	return crossings
 }
 
+// In these games the eye comes out just above the floor, where the nearest room for the body is under it.
+func TestAnExitAtTheFloorDoesNotPutTheBodyBelowIt(t *testing.T) {
+	for _, seed := range []uint64{736, 915} {
+		playAtRandom(t, [2]string{"wall", "air"}, seed)
+	}
+}
+
 func TestRandomPlayNeverLeavesARoomWithPortals(t *testing.T) {
 	for _, surfaces := range [][2]string{
 		{"floor", "wall"}, {"floor", "ceiling"}, {"floor", "floor"}, {"floor", "air"},

@@ -291,7 +291,6 @@ func (h *hierarchy) place(n *node, jump bool) {
 	case n.motion.Tick != h.tick:
 		n.motion.From, n.motion.Tick = *n.placed, h.tick
 	}
-	n.motion.Moved = n.placed != nil
 	n.placed = components.Placed.Get(n.entry)
 	*n.placed = world
 	if !n.listed {
