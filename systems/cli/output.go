@@ -12,6 +12,7 @@ import (
 	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/level"
+	"github.com/warren/warren/engine/text"
 	"github.com/warren/warren/systems/internal/levels"
 	"github.com/warren/warren/systems/internal/safefile"
 	"github.com/warren/warren/systems/save"
@@ -89,8 +90,9 @@ func (o outputs) Build(app *engine.App) error {
 	return nil
 }
 
+// inputError is a text.Problems, so that it reads the same when a system returns it.
 func inputError(path string) error {
-	return fmt.Errorf("cannot write %s: this command reads it", path)
+	return text.Problems{text.Place{File: path}.Problem(text.Error, "not written, since this command reads it")}
 }
 
 func isSameFile(a, b string) bool {
