@@ -59,13 +59,17 @@ func rounded(numbers ...float64) string {
 // readCheckpoint returns the checkpoint that ends the scanner's line, or nil.
 // One that is damaged, as by a recording being cut off, does not keep the input from playing.
 func readCheckpoint(s *text.Scanner) *Checkpoint {
-	_, comment, found := bytes.Cut(s.Bytes(), []byte(checkpointMark))
+	if !bytes.Contains(s.Bytes(), []byte("//")) {
+		return nil
+	}
+	evenlySpaced := strings.Join(strings.FieldsFunc(string(s.Bytes()), text.IsBlank), " ")
+	_, comment, found := strings.Cut(evenlySpaced, checkpointMark)
 	if !found {
 		return nil
 	}
-	feetText, facingText, _ := strings.Cut(string(comment), "facing=")
-	feet, feetErr := text.List(strings.TrimFunc(feetText, text.IsBlank))
-	facing, facingErr := text.List(strings.TrimFunc(facingText, text.IsBlank))
+	feetText, facingText, _ := strings.Cut(comment, " facing=")
+	feet, feetErr := text.List(feetText)
+	facing, facingErr := text.List(facingText)
 	if feetErr != nil || facingErr != nil || len(feet) != 3 || len(facing) != 2 {
 		s.Warnf("the check should be feet=x,y,z facing=yaw,pitch, so it is ignored")
 		return nil

@@ -46,3 +46,11 @@ func TestALineWhoseCheckIsCutOffStillPlays(t *testing.T) {
 		t.Errorf("got %v, %v; want the step and a warning", got, problems)
 	}
 }
+
+func TestACheckIsReadWithAnySpacing(t *testing.T) {
+	const want = "5 // check feet=1,2,3 facing=4,5"
+	got, problems := Load(file("5\t//  check\u00a0feet=1,2,3\tfacing=4,5 \r\n"), "in")
+	if problems != nil || got[0].String() != want {
+		t.Errorf("got %v, %v; want %q", got, problems, want)
+	}
+}
