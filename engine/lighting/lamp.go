@@ -17,6 +17,9 @@ const (
 	// voxelsPerRange is the least number of voxels along a lamp's range. It is a
 	// little over 4, so that a range that is a power of two gets the finer size.
 	voxelsPerRange = 4.01
+	// blurAngle is how far from a surface its shadow is looked up, over its depth: two and a
+	// half texels of a map of 128. Smaller maps belong to lamps so far off that it is hard to see.
+	blurAngle = 2.5 * 2 / 128
 	// voxelsPerBlock is the side of the cubes that voxelize starts from.
 	voxelsPerBlock = 8
 )
@@ -141,6 +144,15 @@ func (p *Planner) voxelizeFace(l *lamp, i int) {
 	}
 }
 
+// withBlur widens a box across a face's view, by as far as the edge of a shadow is blurred there.
+// Without it, a cube that lies just within a shadow would cut the soft edge off along its side.
+func (p *Planner) withBlur(l *lamp, i int, box geom.Box) geom.Box {
+	frame := faceFrame(i, l.At)
+	depth := math.Abs(frame.Z.Dot(box.Centre().Sub(l.At)))
+	margin := frame.X.Add(frame.Y).Mul(blurAngle * depth)
+	return geom.Box{Min: box.Min.Sub(margin).Max(p.world.Min), Max: box.Max.Add(margin).Min(p.world.Max)}
+}
+
 func floor(v geom.Vec) geom.Vec {
 	return geom.Vec{X: math.Floor(v.X), Y: math.Floor(v.Y), Z: math.Floor(v.Z)}
 }
@@ -152,7 +164,7 @@ func (p *Planner) voxelize(l *lamp, i int, corner geom.Vec, side, voxel float64)
 	if box.Empty() {
 		return true
 	}
-	if !l.inFace(i, box) || !l.inCone(box) || !p.culler.Shows(box) {
+	if !l.inFace(i, box) || !l.inCone(box) || !p.culler.Shows(p.withBlur(l, i, box)) {
 		return false
 	}
 	f := &l.faces[i]

@@ -134,7 +134,7 @@ func (p *Planner) removeLamp(id int) {
 		p.spots--
 	}
 	l.releaseSlots()
-	*l = lamp{} // a Grid that is out of use may still point here, and must not keep its lists alive
+	*l = lamp{} // scratch lists may still point here, and must not keep its voxels and casters alive
 	delete(p.lamps, id)
 	p.index.Remove(id)
 }
@@ -167,7 +167,7 @@ func (p *Planner) Begin(scene *cull.Scene, mode cull.Mode) {
 
 // JobsDone says that the Jobs have been drawn. If it is not called, the next frame trusts no shadow map.
 func (p *Planner) JobsDone() {
-	clear(p.Jobs)
+	clear(p.Jobs) // a job points into its lamp, and would keep it alive after its removal
 	p.Jobs = p.Jobs[:0]
 }
 
@@ -184,11 +184,14 @@ func (p *Planner) invalidateLamps() {
 	}
 }
 
-// Margins of the world's box, as shares of the scene's radius.
 const (
-	roundingMargin = 1e-6     // so that the outermost surfaces lie inside
-	growthMargin   = 1.0 / 16 // on a side that has grown, so that it can grow again for free
-	widestMargin   = 1.0 / 4  // beyond which the scene has shrunk, and the box is fitted afresh
+	// roundingMargin, a share of the scene's radius, keeps the outermost surfaces inside the world's box.
+	roundingMargin = 1e-6
+	// growthMargin, a share of the scene's half size that way, is added to a side that has grown,
+	// so that it can grow again for free.
+	growthMargin = 1.0 / 8
+	// widestMargin is the share of the radius beyond which the scene has shrunk, and the box is fitted afresh.
+	widestMargin = 1.0 / 4
 )
 
 // fitWorld keeps a box around the scene, and reports whether it has changed. The box is tight
@@ -200,28 +203,28 @@ func (p *Planner) fitWorld() bool {
 		return p.HasLamps()
 	}
 	radius := bounds.Half().Len()
-	bounds = bounds.Grown(roundingMargin * radius)
 	if p.frame == 1 || p.world.Empty() || !contains(bounds.Grown(widestMargin*radius), p.world) {
-		p.world = bounds
+		p.world = bounds.Grown(roundingMargin * radius)
 		return true
 	}
 	if contains(p.world, bounds) {
 		return false
 	}
-	// grow moves a side outwards, in the direction of sign, if it has been passed.
-	grow := func(side *float64, needed, sign float64) {
-		if (needed-*side)*sign > roundingMargin*radius/2 {
-			*side = needed + sign*growthMargin*radius
-		}
+	larger := geom.Around(bounds.Centre(), bounds.Half().Mul(1+growthMargin)).Grown(roundingMargin * radius)
+	growRange(&p.world.Min.X, &p.world.Max.X, 0, bounds, larger)
+	growRange(&p.world.Min.Y, &p.world.Max.Y, 1, bounds, larger)
+	growRange(&p.world.Min.Z, &p.world.Max.Z, 2, bounds, larger)
+	return true
+}
+
+// growRange moves each end that the bounds have passed, along an axis, out to that of a larger box.
+func growRange(low, high *float64, axis int, bounds, larger geom.Box) {
+	if bounds.Min.Axis(axis) < *low {
+		*low = larger.Min.Axis(axis)
 	}
-	before := p.world
-	grow(&p.world.Min.X, bounds.Min.X, -1)
-	grow(&p.world.Min.Y, bounds.Min.Y, -1)
-	grow(&p.world.Min.Z, bounds.Min.Z, -1)
-	grow(&p.world.Max.X, bounds.Max.X, 1)
-	grow(&p.world.Max.Y, bounds.Max.Y, 1)
-	grow(&p.world.Max.Z, bounds.Max.Z, 1)
-	return p.world != before
+	if bounds.Max.Axis(axis) > *high {
+		*high = larger.Max.Axis(axis)
+	}
 }
 
 func contains(outer, inner geom.Box) bool { return outer.Union(inner) == outer }

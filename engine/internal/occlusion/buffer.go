@@ -1,10 +1,18 @@
 // Package occlusion finds out what is hidden behind a world's own surfaces.
 //
-// Find merges a mesh's triangles into large convex occluders. A Buffer is a
-// depth buffer without pixels: a tree that cuts the view into convex cells
-// along the occluders' edges, and keeps for each cell the plane that closes
-// it. So a slit stays open however thin it is, neighbours leave no seam, and
-// the cost does not depend on the resolution or on antialiasing.
+// The method is a beam tree: a binary space partition of the view, by planes
+// through the eye and the edges of occluders. It is used in place of a depth buffer.
+//
+//   - Finder.Find merges a mesh's nearly coplanar triangles into large convex occluders.
+//   - Buffer.Add pushes one down the tree. It splits each leaf that it covers in part, along
+//     its own edges, and the leaf inside keeps the occluder's plane. Occluders come roughly
+//     from front to back, and one that is clearly nearer replaces the plane that was there.
+//   - Buffer.Hides pushes a box down the tree. The box is hidden if it is behind the plane
+//     of every leaf that it touches. Each node keeps the greatest depth of the planes below
+//     it, as a hierarchical depth buffer does, which often ends the search early.
+//
+// With no pixels, a slit stays open however thin it is, neighbours leave no
+// seam, and the cost does not depend on the resolution or on antialiasing.
 package occlusion
 
 import (
