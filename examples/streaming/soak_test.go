@@ -3,6 +3,7 @@
 package main
 
 import (
+	"math"
 	"os"
 	"runtime"
 	"strconv"
@@ -18,43 +19,75 @@ import (
 	"github.com/warren/warren/systems/scene"
 )
 
-// TestNothingGrows runs down the road while crates come and go. WARREN_FRAMES makes it a soak.
-func TestNothingGrows(t *testing.T) {
-	frames, _ := strconv.Atoi(os.Getenv("WARREN_FRAMES"))
-	g := playtest.NewDrawn(t, 32, 18, road, scene.Plugin{FS: files, Files: []string{"start.txt"}})
-	components.Devices.Get(g.World).Keys = []components.KeyEvent{{Key: "w", Amount: 1}, {Key: "left-shift", Amount: 1}}
-	var crates [20]ecs.Entity
-	run := func(frames int) (objects, entities, goroutines int, heap uint64) {
-		for range frames {
-			if i := g.Clock.Frame; i%4 == 0 {
-				var b mesh.Builder
-				b.Box(mesh.Plain(1, 0, float32(i%7)/7), mgl64.Vec3{}, mgl64.Vec3{0.05, 0.05, 0.05})
-				e := g.World.Spawn(components.Body)
-				components.Transform.SetValue(e, components.At(g.Feet().Add(mgl64.Vec3{-0.4, 0.5, -2})))
-				components.Triangles.SetValue(e, components.TrianglesData{Mesh: b.Mesh()})
-				g.World.Remove(crates[i/4%len(crates)])
-				crates[i/4%len(crates)] = e.Entity()
-			}
-			if err := g.Step(engine.TickLength); err != nil {
-				t.Fatal(err)
-			}
+// usage is what a running game holds.
+type usage struct{ glObjects, entities, goroutines, heap int }
+
+// soak runs down the road while crates come and go.
+type soak struct {
+	*playtest.Game
+	t      *testing.T
+	crates [20]ecs.Entity
+}
+
+const framesPerCrate = 4
+
+func (s *soak) run(frames int) {
+	for range frames {
+		if s.Clock.Frame%framesPerCrate == 0 {
+			s.replaceCrate(s.Clock.Frame / framesPerCrate)
 		}
+		if err := s.Step(engine.TickLength); err != nil {
+			s.t.Fatal(err)
+		}
+	}
+}
+
+func (s *soak) replaceCrate(number int) {
+	var b mesh.Builder
+	b.Box(mesh.Plain(1, 0, float32(number%7)/7), mgl64.Vec3{}, mgl64.Vec3{0.05, 0.05, 0.05})
+	e := s.World.Spawn(components.Body)
+	components.Transform.SetValue(e, components.At(s.Feet().Add(mgl64.Vec3{-0.4, 0.5, -2})))
+	components.Triangles.SetValue(e, components.TrianglesData{Mesh: b.Mesh()})
+	oldest := &s.crates[number%len(s.crates)]
+	s.World.Remove(*oldest)
+	*oldest = e.Entity()
+}
+
+// measure goes on for a few stretches of road, and takes the least heap that it sees.
+// Entities are allocated in blocks, so the heap rises and falls by one or two of those.
+func (s *soak) measure() usage {
+	heap := math.MaxInt
+	for range 8 {
+		s.run(40)
 		var stats runtime.MemStats
 		runtime.GC()
-		runtime.GC()
+		runtime.GC() // for what the first one left in pools
 		runtime.ReadMemStats(&stats)
-		return components.Frame.Get(g.World).Objects(), g.World.Len(), runtime.NumGoroutine(), stats.HeapAlloc
+		heap = min(heap, int(stats.HeapAlloc))
 	}
-	// Light is followed only to the world's bounds, so each lamp holds more until
-	// those have outgrown its range. Measuring starts far enough along for that.
-	const start = -1000
-	run(1)
-	components.Transform.Get(components.Player.MustFirst(g.World)).SetPosition(mgl64.Vec3{0, 0.01, start})
-	objects, entities, goroutines, heap := run(800)
-	o, e, r, h := run(max(frames, 2400))
-	t.Logf("objects %d to %d, entities %d to %d, goroutines %d to %d, heap %d to %d", objects, o, entities, e, goroutines, r, heap, h)
-	// The lamps' lists swing by most of a megabyte from moment to moment.
-	if o > objects || e > entities || r > goroutines || h > heap+1<<20 || g.Feet().Z() > start-39 {
-		t.Error("something has grown, or the road has ended at", g.Feet())
+	return usage{components.Frame.Get(s.World).Objects(), s.World.Len(), runtime.NumGoroutine(), heap}
+}
+
+// heapAllowance is how far the heap may grow in all, which in the shortest run is 12 bytes a frame.
+// It leaves room for a block of entities that a long-lived one keeps alive.
+const heapAllowance = 32 << 10
+
+// TestNothingGrows becomes a soak if WARREN_FRAMES is set.
+func TestNothingGrows(t *testing.T) {
+	frames, _ := strconv.Atoi(os.Getenv("WARREN_FRAMES"))
+	s := &soak{Game: playtest.NewDrawn(t, 32, 18, road, scene.Plugin{FS: files, Files: []string{"start.txt"}}), t: t}
+	components.Devices.Get(s.World).Keys = []components.KeyEvent{{Key: "w", Amount: 1}, {Key: "left-shift", Amount: 1}}
+	s.run(1200) // until every stretch and crate has been replaced, and the buffers have their sizes
+	before := s.measure()
+	s.run(max(frames, 2400))
+	after := s.measure()
+	t.Logf("from %+v to %+v", before, after)
+
+	if z := s.Feet().Z(); z > -100 {
+		t.Fatalf("the road ended at z = %v, want the player beyond -100", z)
+	}
+	if after.glObjects > before.glObjects || after.entities > before.entities ||
+		after.goroutines > before.goroutines || after.heap > before.heap+heapAllowance {
+		t.Errorf("got %+v, want no more than %+v", after, before)
 	}
 }
