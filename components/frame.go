@@ -32,9 +32,9 @@ type DisplayData struct {
 // Graphics is how frames are drawn. It may change at any time.
 var Graphics = ecs.NewResource[GraphicsData]()
 
-// GraphicsData is the picture's settings. Zero values suit the driver: they
-// step down on a software rasteriser.
+// GraphicsData is the picture's settings. Zero values follow the Quality.
 type GraphicsData struct {
+	Quality Quality
 	Filter  Filter
 	Samples int // for each pixel: 1 turns antialiasing off
 	Cull    cull.Mode
@@ -45,6 +45,22 @@ type GraphicsData struct {
 	// Additive is lesson 10's blending: everything adds up, with no depth test.
 	Additive bool
 }
+
+// Quality is a set of defaults for a kind of driver. Either works on any driver.
+type Quality uint8
+
+// The qualities.
+const (
+	// AutoQuality is the one that QualityVariable names, or else the one that suits the driver.
+	AutoQuality Quality = iota
+	// SoftwareQuality has trilinear filtering, no antialiasing, and shadow maps of half the size.
+	SoftwareQuality
+	// GPUQuality has anisotropic filtering and four samples a pixel.
+	GPUQuality
+)
+
+// QualityVariable is the environment variable that forces AutoQuality to be "gpu" or "software".
+const QualityVariable = "WARREN_QUALITY"
 
 // Filter is how textures are sampled.
 type Filter uint8

@@ -11,12 +11,15 @@ import (
 const (
 	clusterSize = 32   // triangles that cost less to draw than to look into
 	blockSize   = 1024 // triangles whose occluders are found together
-	// A shared mesh is an instance if it is a cluster or two, or if it is up
-	// to a block and this many times as far away as it is wide.
+	// A shared mesh is an instance if it is a cluster or two, or if it has up
+	// to MaxInstanceTriangles and is this many times as far away as it is wide.
 	instanceDistance = 4
 	largeDistance    = 2.5 // in widths, within which a node is large
 	orderDistance    = 10  // in widths, beyond which the order within a node matters little
 )
+
+// MaxInstanceTriangles is the size of the largest mesh that is ever listed as an instance.
+const MaxInstanceTriangles = blockSize
 
 // Culler lists what views show. Its zero value is ready, and keeps its buffers.
 type Culler struct {
@@ -30,7 +33,8 @@ type Culler struct {
 	found     []candidate
 	chosen    []choice
 	world     geom.Box // around everything, relative to the eye
-	credit    int      // occluders that may yet be tried
+	giantSize float64
+	credit    int // occluders that may yet be tried
 
 	drawKeys, instanceKeys, spareKeys []uint64 // for sorting what was found
 	listed                            []Draw
@@ -66,7 +70,7 @@ func (c *Culler) Cull(s *Scene, v *View, mode Mode, list *List) {
 
 func (c *Culler) begin(s *Scene, v *View, mode Mode, list *List) {
 	c.scene, c.list, c.mode = s, list, mode
-	c.eye = v.Eye()
+	c.eye, c.giantSize = v.Eye(), s.GiantSize()
 	c.occluding = mode != Frustum && !v.Parallel
 	c.found = c.found[:0]
 	c.credit = firstCredit + s.triangles/trianglesForCredit
@@ -145,7 +149,8 @@ func (c *Culler) walkItems(items []bvh.Item, planes planeSet) {
 		return
 	}
 	other, otherHalf := centreAndHalf(&items[1].Bounds)
-	if other = other.Sub(c.eye); other.Dot(other) < centre.Dot(centre) {
+	other = other.Sub(c.eye)
+	if other.Dot(other) < centre.Dot(centre) {
 		c.walkObject(items[1].ID, other, otherHalf, planes)
 		c.walkObject(items[0].ID, centre, half, planes)
 	} else {
@@ -164,8 +169,9 @@ func (c *Culler) walkObject(id uint32, centre, half geom.Vec, planes planeSet) {
 	}
 	shape := c.scene.shapeOf[id]
 	triangles, width2, distance2 := shape.triangles, 4*half.Dot(half), centre.Dot(centre)
-	instance := shape.users > 1 && shape.opaque &&
-		(triangles <= 2*clusterSize || triangles <= blockSize && distance2 > instanceDistance*instanceDistance*width2)
+	small := triangles <= 2*clusterSize ||
+		triangles <= MaxInstanceTriangles && distance2 > instanceDistance*instanceDistance*width2
+	instance := small && shape.users > 1 && shape.opaque && width2 < c.giantSize*c.giantSize
 	if instance {
 		c.accept(Draw{nil, int32(id), 0, triangles}, centre, half)
 		if !c.occluding || width2 < distance2*8*leastAngle {
@@ -175,7 +181,8 @@ func (c *Culler) walkObject(id uint32, centre, half geom.Vec, planes planeSet) {
 	o := &c.scene.Objects[id]
 	c.object, c.id, c.place, c.shifted = o, int32(id), o.Place, o.Place.IsShift()
 	c.place.Origin = c.place.Origin.Sub(c.eye)
-	if c.localEye = c.place.Origin.Mul(-1); !c.shifted {
+	c.localEye = c.place.Origin.Mul(-1)
+	if !c.shifted {
 		c.localEye = c.place.Inverse().Origin
 	}
 	if instance {

@@ -52,7 +52,8 @@ func (c *Culler) occlude(node uint32, centre, half geom.Vec) {
 	slices.SortFunc(c.chosen, func(a, b choice) int { return cmp.Compare(a.distance, b.distance) })
 	for _, chosen := range c.chosen {
 		before := c.buffer.Version
-		if c.buffer.Add(chosen.occluder, &c.place, stretch); c.buffer.Version != before {
+		c.buffer.Add(chosen.occluder, &c.place, stretch)
+		if c.buffer.Version != before {
 			c.list.Stats.Occluders++
 			c.credit--
 		}

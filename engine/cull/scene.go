@@ -4,6 +4,7 @@
 package cull
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/warren/warren/engine/bvh"
@@ -226,6 +227,13 @@ func (s *Scene) occluders(id int32, node uint32, stretch float64) []occlusion.Oc
 		s.searchBudget -= int(n.Count)
 	}
 	return found
+}
+
+// GiantSize returns the size from which a triangle is too large for a driver to
+// clip, as it does, in single precision. No object of that size is listed as an instance.
+func (s *Scene) GiantSize() float64 {
+	const people = 1 << 13 // which leaves an error of about a thousandth of one
+	return people * cmp.Or(s.Scale, 1)
 }
 
 // Triangles returns how many the objects have in all.

@@ -3,6 +3,8 @@
 package gfx
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"image"
 	"strings"
@@ -20,13 +22,16 @@ type Device struct {
 	MaxTexture, MaxSamples int
 	// Objects counts the OpenGL objects that have been made and not deleted.
 	Objects int
+	// Allocated is set if the driver has been asked for memory since the last call of Err.
+	Allocated bool
+	// CanSkipDecoding is set if the driver obeys Sampling.SkipDecoding.
+	CanSkipDecoding bool
 
-	canSkipDecoding bool
-	noVertices      uint32 // an array for DrawFan
-	anisotropy      float32
-	drawInstances   unsafe.Pointer
-	state           State
-	program         *Program
+	noVertices    uint32 // an array for DrawFan
+	anisotropy    float32
+	drawInstances unsafe.Pointer
+	state         State
+	program       *Program
 }
 
 var loading struct {
@@ -36,7 +41,8 @@ var loading struct {
 
 // Open prepares the current context, whose functions procAddress can find.
 func Open(procAddress func(name string) unsafe.Pointer) (*Device, error) {
-	if loading.Do(func() { loading.err = gl.InitWithProcAddrFunc(procAddress) }); loading.err != nil {
+	loading.Do(func() { loading.err = gl.InitWithProcAddrFunc(procAddress) })
+	if loading.err != nil {
 		return nil, fmt.Errorf("the graphics driver lacks part of OpenGL 3.3: %w", loading.err)
 	}
 	d := &Device{
@@ -51,7 +57,7 @@ func Open(procAddress func(name string) unsafe.Pointer) (*Device, error) {
 	}
 	for i := range integer(gl.NUM_EXTENSIONS) {
 		name := gl.GoStr(gl.GetStringi(gl.EXTENSIONS, uint32(i)))
-		d.canSkipDecoding = d.canSkipDecoding || name == "GL_EXT_texture_sRGB_decode"
+		d.CanSkipDecoding = d.CanSkipDecoding || name == "GL_EXT_texture_sRGB_decode"
 		if strings.HasSuffix(name, "_texture_filter_anisotropic") {
 			d.anisotropy = float32(min(8, integer(gl.MAX_TEXTURE_MAX_ANISOTROPY)))
 		}
@@ -72,6 +78,7 @@ func integer(name uint32) int {
 func (d *Device) generate(gen func(int32, *uint32)) (name uint32) {
 	gen(1, &name)
 	d.Objects++
+	d.Allocated = true
 	return name
 }
 
@@ -83,16 +90,34 @@ func (d *Device) destroy(del func(int32, *uint32), name uint32) {
 	}
 }
 
-// Err returns OpenGL's pending error, if any.
-func (d *Device) Err() error {
-	switch code := gl.GetError(); code {
-	case gl.NO_ERROR:
-		return nil
-	case gl.OUT_OF_MEMORY:
-		return fmt.Errorf("the graphics driver (%s) is out of memory", d.Renderer)
-	default:
-		return fmt.Errorf("OpenGL error %#x on %s", code, d.Renderer)
+// ErrOutOfMemory is wrapped by the error for a driver that has run out of memory.
+var ErrOutOfMemory = errors.New("out of memory")
+
+var errorNames = map[uint32]string{
+	gl.INVALID_ENUM:                  "GL_INVALID_ENUM",
+	gl.INVALID_VALUE:                 "GL_INVALID_VALUE",
+	gl.INVALID_OPERATION:             "GL_INVALID_OPERATION",
+	gl.INVALID_FRAMEBUFFER_OPERATION: "GL_INVALID_FRAMEBUFFER_OPERATION",
+}
+
+// maxErrorFlags bounds the loop over a driver's errors, which one that has lost its context may never end.
+const maxErrorFlags = 8
+
+// Err clears OpenGL's pending errors, and returns the gravest, if any.
+func (d *Device) Err() (err error) {
+	d.Allocated = false
+	for range maxErrorFlags {
+		switch code := gl.GetError(); {
+		case code == gl.NO_ERROR:
+			return err
+		case code == gl.OUT_OF_MEMORY:
+			err = fmt.Errorf("the graphics driver (%s) is %w", d.Renderer, ErrOutOfMemory)
+		case err == nil:
+			name := cmp.Or(errorNames[code], fmt.Sprintf("%#x", code))
+			err = fmt.Errorf("the graphics driver (%s) reports the OpenGL error %s", d.Renderer, name)
+		}
 	}
+	return err
 }
 
 // Flush lets the driver start on what has been drawn so far.

@@ -11,8 +11,10 @@ import (
 // State is how fragments reach the target. The zero value draws opaque
 // triangles from both sides, with a depth test.
 type State struct {
-	Depth     Depth
-	Blend     Blend
+	Depth Depth
+	Blend Blend
+	// Linear takes fragments to be linear light, and blends them so. The target still holds sRGB.
+	Linear    bool
 	Cull      bool // drop back faces
 	Mirrored  bool // front faces wind clockwise
 	NoColor   bool
@@ -75,6 +77,9 @@ func (d *Device) apply(s State, all bool) {
 		source := [...]uint32{gl.ONE, gl.SRC_ALPHA, gl.SRC_ALPHA, gl.ZERO}[s.Blend]
 		target := [...]uint32{gl.ZERO, gl.ONE_MINUS_SRC_ALPHA, gl.ONE, gl.SRC_COLOR}[s.Blend]
 		gl.BlendFunc(source, target)
+	}
+	if s.Linear != old.Linear {
+		enable(gl.FRAMEBUFFER_SRGB, s.Linear)
 	}
 	if s.Cull != old.Cull || s.Mirrored != old.Mirrored {
 		enable(gl.CULL_FACE, s.Cull)

@@ -31,7 +31,8 @@ func (d *Device) NewTarget(size image.Point, samples int) (*Target, error) {
 	}
 	t := &Target{Size: size, Samples: min(samples, d.MaxSamples), device: d, name: d.generate(gl.GenFramebuffers)}
 	gl.BindFramebuffer(gl.FRAMEBUFFER, t.name)
-	t.color, t.depth = t.attach(gl.COLOR_ATTACHMENT0, gl.RGBA8), t.attach(gl.DEPTH_STENCIL_ATTACHMENT, gl.DEPTH24_STENCIL8)
+	t.color = t.attach(gl.COLOR_ATTACHMENT0, gl.SRGB8_ALPHA8) // which is plain RGBA8 but under State.Linear
+	t.depth = t.attach(gl.DEPTH_STENCIL_ATTACHMENT, gl.DEPTH24_STENCIL8)
 	return t.checked()
 }
 

@@ -102,6 +102,7 @@ func fill[T any](t *Texture, values []T, storage int32, format uint32) {
 	if whole >= t.size.Y {
 		// Always a power of two: Mesa compiles shaders again when that changes.
 		t.size = image.Pt(width, min(2<<bits.Len(uint(whole)), t.device.MaxTexture))
+		t.device.Allocated = true
 		gl.TexImage2D(gl.TEXTURE_2D, 0, storage, width, int32(t.size.Y), 0, format, gl.FLOAT, nil)
 	}
 	if whole > 0 {
@@ -113,37 +114,46 @@ func fill[T any](t *Texture, values []T, storage int32, format uint32) {
 }
 
 // Sampling is how texels become a fragment's colour.
-type Sampling struct{ Linear, Mipmaps, Anisotropic bool }
+type Sampling struct {
+	Linear, Mipmaps, Anisotropic bool
+	// SkipDecoding hands shaders sRGB texels as they are stored. It needs Device.CanSkipDecoding.
+	SkipDecoding bool
+}
 
 // Sampler reads the repeating textures of some units in one way.
 type Sampler struct {
 	device *Device
 	name   uint32
+	how    Sampling
 }
 
-// NewSampler makes a sampler for the units.
+// NewSampler makes a sampler for the units, with the zero Sampling.
 func (d *Device) NewSampler(units ...int) *Sampler {
-	s := &Sampler{d, d.generate(gl.GenSamplers)}
+	s := &Sampler{device: d, name: d.generate(gl.GenSamplers)}
 	for _, unit := range units {
 		gl.BindSampler(uint32(unit), s.name)
 	}
+	s.apply()
 	return s
 }
 
 // Set changes how the sampler reads. Anisotropy is left out if the driver lacks it.
 func (s *Sampler) Set(how Sampling) {
-	near := either(how.Linear, gl.LINEAR, gl.NEAREST)
-	gl.SamplerParameteri(s.name, gl.TEXTURE_MAG_FILTER, int32(near))
-	gl.SamplerParameteri(s.name, gl.TEXTURE_MIN_FILTER, int32(either(how.Mipmaps, gl.LINEAR_MIPMAP_LINEAR, near)))
-	if most := s.device.anisotropy; most >= 1 {
-		gl.SamplerParameterf(s.name, gl.TEXTURE_MAX_ANISOTROPY, float32(either(how.Anisotropic, uint32(most), 1)))
+	if how != s.how {
+		s.how = how
+		s.apply()
 	}
 }
 
-// SkipDecoding hands shaders sRGB texels as they are stored, and reports whether the driver can.
-func (s *Sampler) SkipDecoding() bool {
-	if s.device.canSkipDecoding {
-		gl.SamplerParameteri(s.name, gl.TEXTURE_SRGB_DECODE_EXT, gl.SKIP_DECODE_EXT)
+func (s *Sampler) apply() {
+	near := either(s.how.Linear, gl.LINEAR, gl.NEAREST)
+	gl.SamplerParameteri(s.name, gl.TEXTURE_MAG_FILTER, int32(near))
+	gl.SamplerParameteri(s.name, gl.TEXTURE_MIN_FILTER, int32(either(s.how.Mipmaps, gl.LINEAR_MIPMAP_LINEAR, near)))
+	if most := s.device.anisotropy; most >= 1 {
+		gl.SamplerParameterf(s.name, gl.TEXTURE_MAX_ANISOTROPY, float32(either(s.how.Anisotropic, uint32(most), 1)))
 	}
-	return s.device.canSkipDecoding
+	if s.device.CanSkipDecoding {
+		decode := either(s.how.SkipDecoding, gl.SKIP_DECODE_EXT, gl.DECODE_EXT)
+		gl.SamplerParameteri(s.name, gl.TEXTURE_SRGB_DECODE_EXT, int32(decode))
+	}
 }

@@ -235,6 +235,10 @@ func TestTheCorpusLooksTheSameCulled(t *testing.T) {
 		frame := c.Frame.Get(j.World)
 		for i := range 20 {
 			j.quick = frame.Lights.HasLamps() && i > 0
+			if j.quick {
+				// llvmpipe's centroid of a pixel depends on the order of drawing, which the frustum's list does not share.
+				c.Graphics.Get(j.World).Samples = 1
+			}
 			j.Play("1 look=137,0\n70 forward run")
 			j.look(c.Eye(j.Player()).Origin.Mgl(), float64(i)*77, float64(i%5)*10-20)
 		}

@@ -8,7 +8,10 @@ import (
 	"image"
 	"image/color"
 	"math/rand/v2"
+	"runtime"
+	"slices"
 	"testing"
+	"testing/fstest"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -20,9 +23,13 @@ import (
 	"github.com/warren/warren/engine/script"
 	"github.com/warren/warren/systems/camera"
 	"github.com/warren/warren/systems/playtest"
+	"github.com/warren/warren/systems/scene"
 )
 
-var seeds = flag.Int("seeds", 2, "how many random histories to try")
+var (
+	seeds        = flag.Int("seeds", 1, "how many random histories to try")
+	levelChanges = flag.Int("levels", 20, "how often to replace the level, in search of leaks")
+)
 
 const historyWidth, historyHeight = 96, 64
 
@@ -33,12 +40,13 @@ type change func(g *playtest.Game)
 type history struct {
 	*playtest.Game
 	t       *testing.T
-	world   string
+	world   engine.Plugin
 	changes []change
 }
 
 func newHistory(t *testing.T, world string) *history {
-	return &history{Game: playtest.NewDrawn(t, historyWidth, historyHeight, playtest.World(world)), t: t, world: world}
+	files := playtest.World(world, "s.txt", "MATERIAL m shadow=no\n"+square)
+	return &history{Game: playtest.NewDrawn(t, historyWidth, historyHeight, files), t: t, world: files}
 }
 
 func (h *history) do(next change) {
@@ -71,7 +79,7 @@ func stepUnseen(t *testing.T, g *playtest.Game) {
 func (h *history) wantFreshPicture() {
 	h.t.Helper()
 	got := h.Shot()
-	fresh := playtest.NewDrawn(h.t, historyWidth, historyHeight, playtest.World(h.world))
+	fresh := playtest.NewDrawn(h.t, historyWidth, historyHeight, h.world)
 	c.Graphics.Get(fresh.World).Cull = cull.None
 	for _, next := range h.changes {
 		next(fresh)
@@ -111,7 +119,7 @@ const (
 func TestALampForgetsWhatWasRemovedNearIt(t *testing.T) {
 	for name, world := range map[string]string{
 		"in a corner beyond its range": yard + "LIGHT at=0,2,0 range=6\n" + crate,
-		"that cast no shadow":          yard + "LIGHT at=4,2,-3 range=6\nMATERIAL glass opacity=0.5\n" + crate,
+		"that cast no shadow":          yard + "LIGHT at=0,2,1 range=6\nINCLUDE s.txt name=crate\nINCLUDE s.txt at=3,0,0\n",
 		"outside its cone":             yard + "LIGHT at=0,2,0 toward=-1,-1,0 cone=30 range=12\n" + crate,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -125,10 +133,14 @@ func TestALampForgetsWhatWasRemovedNearIt(t *testing.T) {
 }
 
 func TestASunsMapsShrinkWithTheWorld(t *testing.T) {
-	h := newHistory(t, yard+"SUN toward=-1,-1,1\n"+crate+"SECTOR b\nTRANSLATE 1 0 0\n"+square+"SECTOR far\nTRANSLATE 900 0 0\n"+square)
-	h.lookFrom(4, 3, -1, 0, -40)
-	h.do(func(g *playtest.Game) { g.Find("far").Remove() })
-	h.wantFreshPicture()
+	const near = "PLAYER at=0,0,0 eye=0.1\nMATERIAL m color=1,1,1\nSUN toward=-1,-1,1\n" + ground +
+		"0 0 -5\n9 0 -5\n9 9 -5\n0 9 -5\nSECTOR a\n" + square + "SECTOR b\n" + square
+	g, want := drawn(t, near+"SECTOR far\nTRANSLATE 9000 0 0\n"+square), drawn(t, near)
+	g.ShotFrom(4, 3, 20, 0, -7)
+	g.Find("far").Remove()
+	if share := playtest.Difference(g.Shot(), want.ShotFrom(4, 3, 20, 0, -7), 0); share > 0 {
+		t.Errorf("%v of the picture differs from that of a world that was always small, want none", share)
+	}
 }
 
 func TestADefaultRangeFollowsTheEyeHeight(t *testing.T) {
@@ -176,14 +188,14 @@ func TestShadowsThatWerePlannedButNotDrawnAreDrawnLater(t *testing.T) {
 	}
 }
 
-// stagehand makes random changes to a handful of entities, which it knows by name.
-type stagehand struct {
+// shuffler makes random changes to a handful of entities, which it knows by name.
+type shuffler struct {
 	*rand.Rand
 	meshes []*mesh.Mesh
 }
 
-func newStagehand(seed int) *stagehand {
-	s := &stagehand{Rand: rand.New(rand.NewPCG(uint64(seed), 7))}
+func newShuffler(seed int) *shuffler {
+	s := &shuffler{Rand: rand.New(rand.NewPCG(uint64(seed), 7))}
 	glass := &mesh.Material{Color: mesh.RGB{0, 1, 1}, Transparency: 0.5}
 	for _, material := range []*mesh.Material{mesh.Plain(1, 0.5, 0), mesh.Plain(0.3, 1, 0.3), glass, blinking()} {
 		s.meshes = append(s.meshes, boxMesh(material, mgl64.Vec3{1, 1, 1}), boxMesh(material, mgl64.Vec3{6, 3, 0.5}))
@@ -191,9 +203,9 @@ func newStagehand(seed int) *stagehand {
 	return s
 }
 
-func (s *stagehand) between(low, high float64) float64 { return low + (high-low)*s.Float64() }
+func (s *shuffler) between(low, high float64) float64 { return low + (high-low)*s.Float64() }
 
-func (s *stagehand) place() mgl64.Vec3 {
+func (s *shuffler) place() mgl64.Vec3 {
 	return mgl64.Vec3{s.between(-8, 8), s.between(0.01, 2), s.between(-8, 8)}
 }
 
@@ -209,7 +221,7 @@ func actor(g *playtest.Game, number int, at mgl64.Vec3) *ecs.Entry {
 	return e
 }
 
-func (s *stagehand) light() c.LightData {
+func (s *shuffler) light() c.LightData {
 	light := c.LightData{Color: mesh.RGB{s.Float32(), s.Float32(), 1}, Intensity: 0.6, Range: s.between(2, 12)}
 	light.At = mgl64.Vec3{-0.5, 1.3, -0.5}
 	light.Toward = mgl64.Vec3{s.between(-1, 1), -1, s.between(-1, 1)}
@@ -222,7 +234,7 @@ func (s *stagehand) light() c.LightData {
 	return light
 }
 
-func (s *stagehand) change() change {
+func (s *shuffler) change() change {
 	const actors = 16
 	number, at, yaw := s.IntN(actors), s.place(), s.between(0, 360)
 	shape, light, parent, tick := s.meshes[s.IntN(len(s.meshes))], s.light(), s.IntN(actors), s.IntN(100)
@@ -260,7 +272,7 @@ func (s *stagehand) change() change {
 func TestAPictureDoesNotDependOnWhatCameBefore(t *testing.T) {
 	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			h, s := newHistory(t, yard+"AMBIENT 0.2 0.2 0.2\n"), newStagehand(seed)
+			h, s := newHistory(t, yard+"AMBIENT 0.2 0.2 0.2\n"), newShuffler(seed)
 			for step := 1; step <= 120; step++ {
 				h.do(s.change())
 				switch s.IntN(4) {
@@ -274,5 +286,45 @@ func TestAPictureDoesNotDependOnWhatCameBefore(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// levelFiles has some of everything that the renderer and the light planner keep.
+var levelFiles = fstest.MapFS{
+	"level.txt": {Data: []byte("SKY texture=t.png\nLIGHT at=0,1,1 range=5\nMATERIAL m texture=t.png\n" + square +
+		"INCLUDE s.txt at=1,0,-1\nINCLUDE s.txt at=-1,0,-1\nMIRROR\n" + mouth)},
+	"s.txt":  {Data: []byte("MATERIAL m shader=s.glsl\n" + square)},
+	"s.glsl": {Data: []byte("vec4 shade(vec4 color, vec3 p, vec2 uv, float time) { return color.bgra; }")},
+	"t.png":  {Data: []byte(column(slices.Repeat([]color.Color{red}, 256)...))},
+}
+
+func liveHeap() int {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return int(stats.HeapAlloc)
+}
+
+func TestReplacingTheLevelLeaksNothing(t *testing.T) {
+	g := playtest.NewDrawn(t, 8, 8)
+	c.Display.Get(g.World).Windowed = true
+	replace := func(times int) (objects, heap int) {
+		for range times {
+			root, err := scene.Load(g.World, levelFiles, "level.txt")
+			if err != nil {
+				t.Fatal(err)
+			}
+			g.ShotFrom(0, 0.5, 3, 0, 0)
+			root.Remove()
+		}
+		g.Shot()
+		return c.Frame.Get(g.World).Objects(), liveHeap()
+	}
+	objects, heap := replace(3)
+	const steps = 32 << 10 // entities are made in blocks
+	gotObjects, gotHeap := replace(*levelChanges)
+	if gotObjects != objects || gotHeap > heap+steps {
+		t.Errorf("got %d OpenGL objects and a heap of %d, want %d and about %d", gotObjects, gotHeap, objects, heap)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	c "github.com/warren/warren/components"
+	"github.com/warren/warren/engine/cull"
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/mesh"
 	"github.com/warren/warren/systems/playtest"
@@ -123,5 +124,17 @@ func TestAMaterialsOwnShader(t *testing.T) {
 	g = playtest.NewDrawn(t, 32, 32, playtest.World(world, "s.glsl", "/* one\ntwo */\nvec3 displace(vec3 p, vec3 n, vec2 uv, float time) {\nreturn q;\n}"))
 	if err := g.Step(0); err == nil || !strings.HasPrefix(err.Error(), "s.glsl:4: ") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestCullingKeepsTheSoftEdgeOfAShadow(t *testing.T) {
+	// The wall's shadow ends at z = 0, which is also where two of the lamp's voxels meet.
+	world := "PLAYER at=0,0,0 eye=1.6\nLIGHT at=1,3,-6\nPOLYGON 4\n" + floorOf(256, 256, -256) +
+		"-1 0 -4\n1 0 -4\n1 2 -4\n-1 2 -4\n"
+	g := playtest.NewDrawn(t, 96, 64, playtest.World(world))
+	culled := g.ShotFrom(0.3, 1.6, 0.2, 10, -45)
+	c.Graphics.Get(g.World).Cull = cull.None
+	if share := playtest.Difference(culled, g.Shot(), 2); share > 0 {
+		t.Errorf("%v of the picture differs, want none", share)
 	}
 }

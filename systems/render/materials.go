@@ -17,7 +17,7 @@ func (r *renderer) draws(m *mesh.Material) bool {
 }
 
 // variant picks the program for a material, in the view that is being drawn.
-func (r *renderer) variant(m *mesh.Material, painted features) variant {
+func (r *renderer) variant(m *mesh.Material, vertexColor features) variant {
 	v := variant{features: cutOut.when(m.Texture != nil && m.Texture.Alpha == mesh.CutOut)}
 	if s := m.Shader; s != nil {
 		v.features |= displaced.when(s.Displaces) | shaded.when(s.Shades && !r.casting)
@@ -30,18 +30,24 @@ func (r *renderer) variant(m *mesh.Material, painted features) variant {
 		v.features |= textured.when(v.features&cutOut != 0)
 		return v
 	case m.Sky:
-		return variant{features: r.air.skyFeatures() | r.viewFeatures&clipped}
+		return variant{features: r.environment.skyFeatures() | r.viewFeatures&clipped}
 	}
-	v.suns = len(r.air.suns)
-	v.features |= r.viewFeatures | r.air.features | painted | textured.when(m.Texture != nil) | glowing.when(m.Glow != nil) |
-		glossy.when(r.air.features&lit != 0 && m.Specular != mesh.RGB{}) |
-		tinted.when(m.Color != mesh.White || m.Emissive != mesh.RGB{} || m.Transparency > 0)
+	v.suns = len(r.environment.suns)
+	isLit := r.environment.features&lit != 0
+	v.features |= r.viewFeatures | r.environment.features | vertexColor |
+		textured.when(m.Texture != nil) |
+		glowing.when(m.Glow != nil) |
+		anisotropic.when(r.quality.shaderAnisotropy && (m.Texture != nil || m.Glow != nil)) |
+		multisampled.when(r.quality.samples > 1) |
+		glossy.when(isLit && m.Specular != mesh.RGB{}) |
+		tinted.when(m.Color != mesh.White || m.Emissive != mesh.RGB{} || m.Transparency > 0) |
+		linearOutput.when(isLit && m.Translucent() && !r.additive)
 	return v
 }
 
 // use sets everything up for a material. It returns nil if that fails.
 func (r *renderer) use(m *material, stored *storedMesh, instancing features, mirrored bool) *program {
-	v := r.variant(m.Material, painted.when(stored.painted))
+	v := r.variant(m.Material, hasVertexColor.when(stored.hasVertexColor))
 	v.features |= instancing
 	p := r.program(v)
 	if p == nil && v.custom != nil { // it is drawn plain until its shader is mended
@@ -60,6 +66,7 @@ func (r *renderer) use(m *material, stored *storedMesh, instancing features, mir
 	} else if m.Translucent() {
 		state.Blend, state.Depth = gfx.BlendOver, gfx.DepthTestOnly
 	}
+	state.Linear = v.features&linearOutput != 0
 	r.device.Apply(state)
 	r.enter(p)
 	m.texture.bind(imageUnit, r.seconds)
@@ -73,20 +80,22 @@ func (r *renderer) use(m *material, stored *storedMesh, instancing features, mir
 	return p
 }
 
-// enter starts to use a program, and tells it of the view if that is new to it.
+// enter starts to use a program, and sets its uniforms for the view if that is new to it.
 func (r *renderer) enter(p *program) {
-	if p.Use(); p.view == r.views {
+	p.Use()
+	if p.view == r.views {
 		return
 	}
 	p.view = r.views
 	eye := r.view.Eye()
 	p.SetMatrix(p.projection, r.projection)
 	p.Set(p.eye, eye.Narrow(), float32(r.seconds))
-	p.Set(p.clip, r.view.Clip.Normal.Narrow(), float32(r.view.Clip.Height(eye)))
+	p.Set(p.clip, r.view.Clip.Normal.Narrow(), float32(r.view.Clip.Height(eye)+r.clipSlack))
+	p.Set(p.clipSlack, [3]float32{float32(r.clipSlack)}, 0)
 	if r.casting {
 		return
 	}
-	r.air.tell(p, eye, r.seconds)
+	r.environment.setUniforms(p, eye, r.seconds)
 	g := r.grid
 	p.Set(p.gridOrigin, g.Origin.Narrow(), float32(1/g.Cell))
 	p.Set(p.gridSize, geom.Vec{X: float64(g.Size[0]), Y: float64(g.Size[1]), Z: float64(g.Size[2])}.Narrow(), float32(g.First))

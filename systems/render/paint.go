@@ -6,32 +6,34 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/warren/warren/engine/lighting"
-
+	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine/cull"
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/gfx"
+	"github.com/warren/warren/engine/lighting"
 )
 
 // painter is the state of drawing one view's list.
 type painter struct {
 	seconds   float64
 	objects   []cull.Object
+	giantSize float64 // beyond which a triangle is clipped before it is drawn
 	additive  bool
 	wireframe bool
 	casting   bool // shadow maps are being drawn
 
 	view         *cull.View
 	grid         *lighting.Grid
+	clipSlack    float64 // see components.Pass
 	viewFeatures features
 	corners      [][4]float32
 	views        int
 	projection   [16]float32
 	base         gfx.State
 
-	active    []*material // with something queued, the nearest first
-	instanced []*storedMesh
-	glass     []pane
+	active      []*material // with something queued, the nearest first
+	instanced   []*storedMesh
+	translucent []translucentFace
 
 	// What the ranges are waiting to be drawn with.
 	ranges    gfx.Ranges
@@ -48,7 +50,7 @@ type queued struct {
 	*cull.Draw
 }
 
-type pane struct {
+type translucentFace struct {
 	queued
 	face     uint32
 	distance float64
@@ -62,11 +64,17 @@ const (
 	lastFlush  = 4096
 )
 
-func (r *renderer) flushes() bool { return r.device.Software && !r.casting }
+func (r *renderer) flushes() bool { return r.quality.flushes && !r.casting }
 
-func (r *renderer) begin(view *cull.View, grid *lighting.Grid, base gfx.State) {
-	r.grid, r.viewFeatures = grid, clipped.when(base.Clip)
-	r.view, r.base, r.unflushed, r.flushAt = view, base, 0, firstFlush
+// begin starts a view. Its pass is nil for a shadow map.
+func (r *renderer) begin(view *cull.View, pass *c.Pass, base gfx.State) {
+	r.view, r.base = view, base
+	r.viewFeatures = clipped.when(base.Clip)
+	r.grid, r.clipSlack = nil, 0
+	if pass != nil {
+		r.grid, r.clipSlack = &pass.Grid, pass.ClipSlack
+	}
+	r.unflushed, r.flushAt = 0, firstFlush
 	r.views++
 	for i, x := range view.Matrix() {
 		r.projection[i] = float32(x)
@@ -87,9 +95,10 @@ func (r *renderer) drawOpaque(list *cull.List) {
 		if m == nil || m.Material != d.Material {
 			m = r.store.materials[d.Material]
 		}
-		if m.queue = append(m.queue, queued{stored, d}); len(m.queue) == 1 {
+		if len(m.queue) == 0 {
 			r.active = append(r.active, m)
 		}
+		m.queue = append(m.queue, queued{stored, d})
 	}
 	for _, m := range r.active {
 		for _, q := range m.queue {
@@ -120,32 +129,48 @@ func (r *renderer) drawTranslucent(list *cull.List) {
 		for f := d.First; f < d.First+d.Count; f++ {
 			a, b, c := o.Mesh.Corners(f)
 			centre := o.Place.Point(a.Min(b).Min(c).Add(a.Max(b).Max(c)).Mul(0.5)).Sub(r.view.Eye())
-			r.glass = append(r.glass, pane{queued{stored, d}, f, centre.Dot(centre)})
+			r.translucent = append(r.translucent, translucentFace{queued{stored, d}, f, centre.Dot(centre)})
 		}
 	}
-	slices.SortFunc(r.glass, func(a, b pane) int {
+	slices.SortFunc(r.translucent, func(a, b translucentFace) int {
 		return cmp.Or(cmp.Compare(b.distance, a.distance), cmp.Compare(a.Object, b.Object), cmp.Compare(a.face, b.face))
 	})
-	for _, p := range r.glass {
+	for _, p := range r.translucent {
 		r.add(r.store.materials[p.Material], p.stored, p.Object, p.face, 1)
 	}
 	r.draw()
-	r.glass = emptied(r.glass)
+	r.translucent = emptied(r.translucent)
 }
 
-// add puts triangles in the ranges, first drawing those that cannot share a call with them.
+// add has some of an object's triangles drawn, after those that were added before.
 func (r *renderer) add(m *material, stored *storedMesh, object int32, first, count uint32) {
 	place := &r.objects[object].Place
-	if r.waiting > 0 && (m != r.material || stored.page != r.stored.page || stored.painted != r.stored.painted || place != r.place && !place.Equal(r.place)) {
+	if r.hasGiants(stored, place) {
+		r.addWithGiants(m, stored, place, first, count)
+	} else {
+		r.addRange(m, stored, place, first, count)
+	}
+}
+
+// addRange puts triangles in the ranges, first drawing those that cannot share a call with them.
+func (r *renderer) addRange(m *material, stored *storedMesh, place *geom.Affine, first, count uint32) {
+	if r.waiting > 0 && !r.sharesCall(m, stored, place) {
 		r.draw()
 	}
 	r.material, r.stored, r.place = m, stored, place
 	r.ranges.Add(stored.points.first, stored.triangles.first+int(first), int(count))
-	if r.waiting += int(count); r.flushes() && r.unflushed+r.waiting >= r.flushAt {
+	r.waiting += int(count)
+	if r.flushes() && r.unflushed+r.waiting >= r.flushAt {
 		r.draw()
 	}
 }
 
+func (r *renderer) sharesCall(m *material, stored *storedMesh, place *geom.Affine) bool {
+	return m == r.material && stored.page == r.stored.page && stored.hasVertexColor == r.stored.hasVertexColor &&
+		(place == r.place || place.Equal(r.place))
+}
+
+// draw draws the ranges that are waiting.
 func (r *renderer) draw() {
 	if r.waiting == 0 {
 		return
@@ -170,7 +195,8 @@ func (r *renderer) draw() {
 }
 
 func (r *renderer) drawn(triangles int) {
-	if r.unflushed += triangles; r.flushes() && r.unflushed >= r.flushAt {
+	r.unflushed += triangles
+	if r.flushes() && r.unflushed >= r.flushAt {
 		r.device.Flush()
 		r.unflushed, r.flushAt = 0, min(4*r.flushAt, lastFlush)
 	}
@@ -186,7 +212,8 @@ func (r *renderer) drawInstances(objects []int32) {
 	for _, id := range objects {
 		o := &r.objects[id]
 		if stored == nil || stored.mesh != o.Mesh {
-			if stored = r.store.mesh(o.Mesh); len(stored.instances[0])+len(stored.instances[1]) == 0 {
+			stored = r.store.mesh(o.Mesh)
+			if len(stored.instances[0])+len(stored.instances[1]) == 0 {
 				r.instanced = append(r.instanced, stored)
 			}
 		}

@@ -19,15 +19,15 @@ func (r *renderer) drawPass(pass *c.Pass) {
 		base.Stencil, base.Clip = gfx.Stencil{On: true, Level: uint8(pass.Level)}, true
 		base.Scissor = pass.View.Window.Pixels(image.Rectangle{Max: r.screen.canvas.Size})
 	}
-	r.begin(&pass.View, &pass.Grid, base)
+	r.begin(&pass.View, pass, base)
 	mask := gfx.State{Stencil: base.Stencil, Scissor: base.Scissor, Clamp: true, NoColor: true}
 	// Openings come first, so that the walls behind them are never shaded.
 	for i := range pass.Beyond {
 		r.fill(pass.Beyond[i].Outline, mask, false, mesh.White)
 	}
 	r.drawOpaque(&pass.List)
-	if r.air.sky != nil {
-		r.fillFar(gfx.State{Stencil: base.Stencil, Scissor: base.Scissor, Depth: gfx.DepthTestOnly}, r.air.skyFeatures(), mesh.White)
+	if r.environment.sky != nil {
+		r.fillFar(gfx.State{Stencil: base.Stencil, Scissor: base.Scissor, Depth: gfx.DepthTestOnly}, r.environment.skyFeatures(), mesh.White)
 	}
 	for i := range pass.Beyond {
 		r.drawOpening(&pass.Beyond[i], pass, base, mask)
@@ -40,12 +40,13 @@ func (r *renderer) drawOpening(pass, parent *c.Pass, base, mask gfx.State) {
 	r.fill(pass.Outline, mask, false, mesh.White)
 
 	mask.Depth, mask.NoColor, mask.Stencil = gfx.DepthOverwrite, false, gfx.Stencil{On: true, Level: uint8(pass.Level)}
-	r.fill(pass.Outline, mask, true, r.air.background)
+	r.fill(pass.Outline, mask, true, r.environment.background)
 	if !pass.Closed {
 		r.drawPass(pass)
-		r.begin(&parent.View, &parent.Grid, base)
+		r.begin(&parent.View, parent, base)
 	}
-	if mask.Stencil.Step, mask.NoColor = -1, pass.Tint == mesh.White; !mask.NoColor {
+	mask.Stencil.Step, mask.NoColor = -1, pass.Tint == mesh.White
+	if !mask.NoColor {
 		mask.Blend = gfx.BlendMultiply
 	}
 	r.fill(pass.Outline, mask, false, pass.Tint)
@@ -57,7 +58,8 @@ func (r *renderer) fill(polygon []geom.Vec, state gfx.State, far bool, color mes
 	matrix := r.view.Matrix()
 	for _, p := range polygon[:min(len(polygon), 12)] {
 		at := matrix.Mul4x1(p.Mul(c.OpeningDepthScale).Mgl().Vec4(1))
-		if at = at.Mul(1 / at[3]); far {
+		at = at.Mul(1 / at[3])
+		if far {
 			at[2] = 1
 		}
 		r.corners = append(r.corners, [4]float32{float32(at[0]), float32(at[1]), float32(at[2]), 1})

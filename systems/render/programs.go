@@ -5,6 +5,7 @@ package render
 import (
 	"embed"
 	"fmt"
+	"maps"
 	"regexp"
 	"strconv"
 	"strings"
@@ -26,7 +27,7 @@ const (
 	textured features = 1 << iota
 	tinted
 	cutOut
-	painted
+	hasVertexColor
 	instanced
 	clipped
 	foggy
@@ -39,11 +40,15 @@ const (
 	sky
 	displaced
 	shaded
-	outline // the program draws a polygon on the screen, and not a mesh
-	flat    // or the HUD
+	anisotropic // shaders do the anisotropic filtering, and not the driver
+	multisampled
+	linearOutput // the target blends in linear light, and encodes sRGB itself
+	outline      // the program draws a polygon on the screen, and not a mesh
+	flat         // or the HUD
 )
 
-var featureNames = strings.Fields("TEXTURED TINTED CUT_OUT PAINTED INSTANCED CLIPPED FOGGY LIT DECODE LAMPS SPOTS GLOSSY GLOWING SKY DISPLACED SHADED")
+var featureNames = strings.Fields(`TEXTURED TINTED CUT_OUT VERTEX_COLOR INSTANCED CLIPPED FOGGY LIT DECODE LAMPS SPOTS
+	GLOSSY GLOWING SKY DISPLACED SHADED ANISOTROPIC MULTISAMPLED LINEAR_OUTPUT`)
 
 // when returns the features if the condition holds, and else none.
 func (f features) when(condition bool) features {
@@ -113,10 +118,10 @@ func (v variant) sources() (vertex, fragment []string) {
 // program is a variant, and where its inputs are.
 type program struct {
 	*gfx.Program
-	projection, model, origin, clip, eye, custom, corners gfx.Uniform
-	color, emissive, specular, ambient, fog               gfx.Uniform
-	gridOrigin, gridSize, atlasTexel, suns                gfx.Uniform
-	zenith, horizon, drift                                gfx.Uniform
+	projection, model, origin, clip, clipSlack, eye, custom, corners gfx.Uniform
+	color, emissive, specular, ambient, fog                          gfx.Uniform
+	gridOrigin, gridSize, atlasTexel, suns                           gfx.Uniform
+	zenith, horizon, drift                                           gfx.Uniform
 
 	view int // the renderer's count of views, when it was last told of one
 }
@@ -128,11 +133,12 @@ func (r *renderer) program(v variant) *program {
 		return p
 	}
 	linked, err := r.device.NewProgram(v.sources())
-	if r.programs[v] = nil; err != nil {
+	if err != nil {
+		r.programs[v] = nil
 		if v.custom != nil {
-			r.problems = append(r.problems, shaderProblems(v.custom, err.Error())...)
+			r.problems.pending = append(r.problems.pending, shaderProblems(v.custom, err.Error())...)
 		} else {
-			r.err = fmt.Errorf("the driver (%s) refuses a built-in shader: %w", r.device.Renderer, err)
+			r.problems.fatal = fmt.Errorf("the driver (%s) refuses a built-in shader: %w", r.device.Renderer, err)
 		}
 		return nil
 	}
@@ -142,7 +148,8 @@ func (r *renderer) program(v variant) *program {
 	}
 	at := linked.Uniform
 	r.programs[v] = &program{
-		linked, at("projection"), at("model"), at("origin"), at("clip"), at("eye"), at("custom"), at("corners"),
+		linked, at("projection"), at("model"), at("origin"), at("clip"), at("clipSlack"), at("eye"),
+		at("custom"), at("corners"),
 		at("color"), at("emissive"), at("specular"), at("ambient"), at("fog"),
 		at("gridOrigin"), at("gridSize"), at("atlasTexel"), at("suns"),
 		at("zenith"), at("horizon"), at("drift"), 0,
@@ -153,12 +160,15 @@ func (r *renderer) program(v variant) *program {
 // forget deletes the programs of a shader that no material has any more.
 func (r *renderer) forget(custom *mesh.Shader) {
 	for v, p := range r.programs {
-		if v.custom == custom {
-			if delete(r.programs, v); p != nil {
-				p.Delete()
-			}
+		if v.custom != custom {
+			continue
+		}
+		delete(r.programs, v)
+		if p != nil {
+			p.Delete()
 		}
 	}
+	maps.DeleteFunc(r.warmUp.done, func(kind materialKind, _ bool) bool { return kind.custom == custom })
 }
 
 // logLine matches the ways in which drivers give a line: "0:12(5): error", "0(12) : error" and "ERROR: 0:12: ".

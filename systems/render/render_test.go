@@ -39,6 +39,10 @@ func column(colors ...color.Color) string {
 	for y, c := range colors {
 		picture.Set(0, y, c)
 	}
+	return encodePNG(picture)
+}
+
+func encodePNG(picture image.Image) string {
 	var file bytes.Buffer
 	_ = png.Encode(&file, picture)
 	return file.String()

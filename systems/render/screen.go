@@ -19,24 +19,28 @@ type screen struct {
 }
 
 // prepare binds a canvas of the size, making one if need be.
-func (s *screen) prepare(size image.Point, samples int) (err error) {
+func (s *screen) prepare(size image.Point, samples int) error {
 	if s.canvas == nil || s.canvas.Size != size || s.samples != samples {
-		if s.canvas != s.picture {
-			s.canvas.Delete()
-		}
-		s.picture.Delete()
-		s.canvas, s.samples, s.onWindow = nil, samples, s.device.Window(size)
-		if s.picture, err = s.device.NewTarget(size, 0); err != nil {
+		if err := s.resize(size, samples); err != nil {
 			return err
-		}
-		if s.canvas = s.picture; samples > 1 {
-			if s.canvas, err = s.device.NewTarget(size, samples); err != nil {
-				return err
-			}
 		}
 	}
 	s.canvas.Bind()
 	return nil
+}
+
+func (s *screen) resize(size image.Point, samples int) (err error) {
+	if s.canvas != s.picture {
+		s.canvas.Delete()
+	}
+	s.picture.Delete()
+	s.samples, s.onWindow = samples, s.device.Window(size)
+	s.picture, err = s.device.NewTarget(size, 0)
+	s.canvas = s.picture
+	if err == nil && samples > 1 {
+		s.canvas, err = s.device.NewTarget(size, samples)
+	}
+	return err
 }
 
 // resolve leaves the picture finished and bound.

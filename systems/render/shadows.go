@@ -72,11 +72,3 @@ func (r *renderer) drawShadow(job *lighting.Job) {
 	r.begin(&job.View, nil, gfx.State{Scissor: job.Scissor, Clamp: true})
 	r.drawOpaque(job.List)
 }
-
-// largestTile is the side of the sharpest shadow maps.
-func largestTile(device *gfx.Device) int {
-	if device.Software {
-		return 256
-	}
-	return 512
-}

@@ -27,7 +27,7 @@ const pageTriangles = 1 << 18
 // page is buffers that many meshes share.
 type page struct {
 	*gfx.Geometry
-	points, triangles room
+	points, triangles freeList
 	shaded            bool
 	users             int
 }
@@ -36,9 +36,13 @@ type storedMesh struct {
 	mesh              *mesh.Mesh
 	page              *page
 	points, triangles span
-	painted           bool // it has vertex colours
+	hasVertexColor    bool
 	materials         []*material
 	instances         [2][]gfx.Rows // in this view: as they are, and mirrored
+
+	diagonal    float64   // of the box around it
+	largestFace float64   // the same for its largest triangle, or 0 until that is needed
+	vertices    *vertices // nil until a giant triangle is clipped
 }
 
 type material struct {
@@ -66,9 +70,9 @@ func (s *store) mesh(m *mesh.Mesh) *storedMesh {
 	if stored := s.meshes[m]; stored != nil {
 		return stored
 	}
-	stored := &storedMesh{mesh: m, painted: slices.ContainsFunc(m.Details, func(d mesh.Detail) bool { return d.Color[3] != 0 })}
+	stored := &storedMesh{mesh: m, hasVertexColor: hasVertexColors(m), diagonal: 2 * m.Bounds().Half().Len()}
 	points, shading, faces := m.Points, []gfx.Shading(nil), m.Faces
-	if s.lit || stored.painted || m.Reach > 0 {
+	if s.lit || stored.hasVertexColor || m.Reach > 0 {
 		points, shading, faces = m.Shaded()
 	}
 	s.allocate(stored, len(points), len(faces), shading != nil)
@@ -76,11 +80,16 @@ func (s *store) mesh(m *mesh.Mesh) *storedMesh {
 	seen := map[*mesh.Material]bool{}
 	for _, run := range m.Runs {
 		if !seen[run.Material] {
-			seen[run.Material], stored.materials = true, append(stored.materials, s.useMaterial(run.Material))
+			seen[run.Material] = true
+			stored.materials = append(stored.materials, s.useMaterial(run.Material))
 		}
 	}
 	s.meshes[m] = stored
 	return stored
+}
+
+func hasVertexColors(m *mesh.Mesh) bool {
+	return slices.ContainsFunc(m.Details, func(d mesh.Detail) bool { return d.Color[3] != 0 })
 }
 
 // relight empties the store, which fills again in the other form.
@@ -100,7 +109,7 @@ func (s *store) allocate(stored *storedMesh, points, triangles int, shaded bool)
 		return p.shaded == shaded && p.points.find(points) >= 0 && p.triangles.find(triangles) >= 0
 	})
 	if i < 0 {
-		p := &page{points: room{{0, max(points, pageTriangles*3/2)}}, triangles: room{{0, max(triangles, pageTriangles)}}, shaded: shaded}
+		p := &page{points: freeList{{0, max(points, pageTriangles*3/2)}}, triangles: freeList{{0, max(triangles, pageTriangles)}}, shaded: shaded}
 		p.Geometry = s.device.NewGeometry(p.points[0].size, p.triangles[0].size, shaded)
 		i, s.pages = len(s.pages), append(s.pages, p)
 	}
@@ -152,12 +161,14 @@ func (s *store) release(m *mesh.Mesh) {
 	p := stored.page
 	p.points.give(stored.points)
 	p.triangles.give(stored.triangles)
-	if p.users--; p.users == 0 {
+	p.users--
+	if p.users == 0 {
 		p.Delete()
 		s.pages = slices.DeleteFunc(s.pages, func(other *page) bool { return other == p })
 	}
 	for _, used := range stored.materials {
-		if used.users--; used.users == 0 {
+		used.users--
+		if used.users == 0 {
 			delete(s.materials, used.Material)
 			s.releaseTexture(used.texture)
 			s.releaseTexture(used.glow)
@@ -170,7 +181,8 @@ func (s *store) releaseTexture(t *texture) {
 	if t == nil {
 		return
 	}
-	if t.users--; t.users == 0 {
+	t.users--
+	if t.users == 0 {
 		delete(s.textures, t.source)
 		for _, frame := range t.frames {
 			frame.Delete()

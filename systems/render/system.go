@@ -3,11 +3,8 @@
 package render
 
 import (
-	"errors"
 	"fmt"
 	"image"
-	"image/png"
-	"io/fs"
 	"os"
 	"sync"
 	"time"
@@ -25,13 +22,18 @@ func (Plugin) Build(app *engine.App) error {
 	if err != nil {
 		return err
 	}
-	r := newRenderer(device)
+	r, err := newRenderer(device)
+	if err != nil {
+		return err
+	}
 	var saving sync.WaitGroup
-	app.OnClose(func() error { saving.Wait(); return nil }) // the context takes its objects with it
+	app.OnClose(func() error { // the context takes its objects with it
+		saving.Wait()
+		return nil
+	})
 
-	frame, controls := c.Frame.Get(app.World), c.Controls.Get(app.World)
+	frame, controls, graphics := c.Frame.Get(app.World), c.Controls.Get(app.World), c.Graphics.Get(app.World)
 	frame.Renderer = device.Renderer
-	frame.Lights.SetQuality(largestTile(device), device.MaxTexture)
 	frame.Objects = func() int { return device.Objects }
 	frame.Finish = func() error {
 		context.Activate()
@@ -47,45 +49,52 @@ func (Plugin) Build(app *engine.App) error {
 		c.Binding{Action: Blend, Keys: []string{"b"}, Instant: true, Debug: true},
 		c.Binding{Action: Wireframe, Keys: []string{"f5"}, Instant: true, Debug: true},
 		c.Binding{Action: Screenshot, Keys: []string{"f12"}, Instant: true})
-	app.Add(engine.System{Name: "render", Stage: engine.Render, Before: []string{"display.present"}, Run: func(app *engine.App) error {
+
+	configure := func(*engine.App) error {
+		r.handleKeys(controls, graphics)
+		r.configure(frame, graphics)
+		return nil
+	}
+	draw := func(app *engine.App) error {
 		context.Activate()
-		r.obey(controls, c.Graphics.Get(app.World))
-		if err := r.render(app); err != nil || !controls.Tapped(Screenshot) {
+		if err := r.render(app); err != nil {
 			return err
 		}
-		if picture, err := r.screen.read(); err == nil {
-			saving.Go(func() { fmt.Fprintln(os.Stderr, save(picture)) })
+		if controls.Tapped(Screenshot) {
+			r.takeScreenshot(&saving)
 		}
 		return nil
-	}})
+	}
+	app.Add(
+		engine.System{Name: "render.configure", Stage: engine.Transform, Run: configure},
+		engine.System{Name: "render", Stage: engine.Render, Before: []string{"display.present"}, Run: draw})
 	return nil
 }
 
-func (r *renderer) obey(controls *c.ControlsData, graphics *c.GraphicsData) {
+func (r *renderer) handleKeys(controls *c.ControlsData, graphics *c.GraphicsData) {
 	if controls.Tapped(NextFilter) {
-		graphics.Filter = r.filter(graphics)%c.Anisotropic + 1
+		graphics.Filter = r.chooseQuality(graphics).filter%c.Anisotropic + 1
 	}
-	graphics.Additive = graphics.Additive != controls.Tapped(Blend)
-	graphics.Wireframe = graphics.Wireframe != controls.Tapped(Wireframe)
+	if controls.Tapped(Blend) {
+		graphics.Additive = !graphics.Additive
+	}
+	if controls.Tapped(Wireframe) {
+		graphics.Wireframe = !graphics.Wireframe
+	}
 }
 
-// save writes a screenshot under a new name in the working folder, and says how that went.
-func save(picture image.Image) string {
-	stamp := time.Now().Format("2006-01-02-150405")
-	for n := 1; ; n++ {
-		name := fmt.Sprintf("screenshot-%s-%d.png", stamp, n)
-		f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-		if errors.Is(err, fs.ErrExist) {
-			continue
-		}
+// takeScreenshot saves the last frame in the working folder, on another goroutine, and says how that went.
+func (r *renderer) takeScreenshot(saving *sync.WaitGroup) {
+	picture, err := r.screen.read()
+	saving.Go(func() {
+		var name string
 		if err == nil {
-			if err = errors.Join(png.Encode(f, picture), f.Close()); err != nil {
-				_ = os.Remove(name) // half a picture is of no use
-			}
+			name, err = saveScreenshot(".", picture, time.Now())
 		}
 		if err != nil {
-			return "the screenshot was not saved: " + err.Error()
+			fmt.Fprintln(os.Stderr, "the screenshot was not saved:", err)
+			return
 		}
-		return "saved " + name
-	}
+		fmt.Fprintln(os.Stderr, "saved", name)
+	})
 }

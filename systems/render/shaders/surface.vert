@@ -1,6 +1,6 @@
 // Positions are made relative to the eye before anything else, so that they
 // stay sharp far from the world's origin.
-layout(location = 0) in vec3 position;
+layout(location = 0) in vec4 position; // w is 1, which a compiler cannot know and fold away
 layout(location = 1) in vec2 texel;
 layout(location = 2) in vec3 vertexNormal;
 layout(location = 3) in vec4 vertexColor;
@@ -11,14 +11,28 @@ uniform vec4 model[3]; // rows
 #endif
 uniform vec4 origin; // a point near the eye, in the mesh's own space
 uniform mat4 projection;
-uniform vec4 clip;
+uniform vec4 clip;      // the plane of the opening that this view is seen through
+uniform vec4 clipSlack; // x is how far from it a vertex counts as lying in it
 uniform vec4 eye;    // in the world; then the time
 uniform vec4 custom; // x is the furthest that displace may move a vertex
 
+#if MULTISAMPLED
+// A pixel's centre may lie outside the triangle. Values taken there would be from the far side
+// of a wall, and its light would show as a line along every seam. Texture coordinates stay at the
+// centre, since mipmaps are chosen by their differences.
+//
+// Given both kinds, llvmpipe corrects one kind for perspective at the other's place. That scales
+// all of its values alike, so a 1 goes with each kind, for the fragment shader to divide by.
+out vec3 scaledUV;
+centroid out vec4 scaledFromEye;
+centroid out vec3 normal;
+centroid out vec3 scaledPaint;
+#else
 out vec2 uv;
 out vec3 fromEye;
 out vec3 normal;
 out vec3 paint;
+#endif
 
 #if DISPLACED
 vec3 displace(vec3 position, vec3 normal, vec2 uv, float time);
@@ -31,7 +45,7 @@ vec3 warrenMoved(vec3 p, vec3 n) {
 #endif
 
 void main() {
-	vec4 local = vec4(position - origin.xyz, 1.0);
+	vec4 local = vec4(position.xyz - origin.xyz, 1.0);
 	vec3 at = vec3(dot(model[0], local), dot(model[1], local), dot(model[2], local));
 #if LIT || DISPLACED
 	vec3 x = model[0].xyz, y = model[1].xyz, z = model[2].xyz;
@@ -44,11 +58,22 @@ void main() {
 #endif
 	normal = n;
 #endif
-	gl_Position = projection * vec4(at, 1.0);
-#if CLIPPED
-	gl_ClipDistance[0] = dot(clip, vec4(at, 1.0));
-#endif
+#if MULTISAMPLED
+	scaledUV = vec3(texel, position.w);
+	scaledFromEye = vec4(at, position.w);
+	scaledPaint = vertexColor.rgb;
+#else
 	uv = texel;
 	fromEye = at;
 	paint = vertexColor.rgb;
+#endif
+#if CLIPPED
+	// What crosses the opening or ends at it is drawn to a little behind it, or a crack would show along its edge.
+	// A wall that is flush with it has every vertex in its plane, and is cut away whole.
+	float height = dot(clip, vec4(at, 1.0)), slack = clipSlack.x;
+	bool inPlane = abs(height) <= slack;
+	gl_ClipDistance[0] = inPlane ? -1e-3 * slack : height + slack;
+	at -= inPlane ? clip.xyz * (height + slack) : vec3(0.0);
+#endif
+	gl_Position = projection * vec4(at, 1.0);
 }

@@ -6,25 +6,26 @@ import "slices"
 
 type span struct{ first, size int }
 
-// room is the free spans of a buffer, in order, none touching another.
-type room []span
+// freeList is the free spans of a buffer, in order, none touching another.
+type freeList []span
 
 // find returns the index of the first span that is large enough, or -1.
-func (r room) find(size int) int {
+func (r freeList) find(size int) int {
 	return slices.IndexFunc(r, func(s span) bool { return s.size >= size })
 }
 
-func (r *room) take(size int) span {
+func (r *freeList) take(size int) span {
 	i := r.find(size)
 	free := &(*r)[i]
 	taken := span{free.first, size}
-	if *free = (span{free.first + size, free.size - size}); free.size == 0 {
+	*free = span{free.first + size, free.size - size}
+	if free.size == 0 {
 		*r = slices.Delete(*r, i, i+1)
 	}
 	return taken
 }
 
-func (r *room) give(s span) {
+func (r *freeList) give(s span) {
 	free := *r
 	start, _ := slices.BinarySearchFunc(free, s.first, func(f span, first int) int { return f.first - first })
 	end := start

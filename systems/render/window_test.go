@@ -1,0 +1,109 @@
+//go:build cgo
+
+package render_test
+
+import (
+	"errors"
+	"image"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	c "github.com/warren/warren/components"
+	"github.com/warren/warren/engine/gfx"
+	"github.com/warren/warren/systems/playtest"
+	"github.com/warren/warren/systems/scene"
+)
+
+// windowed starts a game that the renderer takes to have a window.
+func windowed(t *testing.T, world string) *playtest.Game {
+	g := playtest.NewDrawn(t, 32, 32, playtest.World(world))
+	c.Display.Get(g.World).Windowed = true
+	return g
+}
+
+// secondDevice lets a test call OpenGL in a game's context.
+func secondDevice(t *testing.T, g *playtest.Game) *gfx.Device {
+	device, err := gfx.Open(c.Display.Get(g.World).Context.ProcAddress)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return device
+}
+
+// aSecond is enough frames for a window to look at the driver's errors.
+const aSecond = 60
+
+func TestAWindowStopsWhenTheDriverIsOutOfMemory(t *testing.T) {
+	g := windowed(t, square)
+	g.Shot()
+	secondDevice(t, g).NewGeometry(1<<44, 1, false)
+	var err error
+	for frame := 0; frame < aSecond && err == nil; frame++ {
+		err = g.Step(0)
+	}
+	if !errors.Is(err, gfx.ErrOutOfMemory) {
+		t.Errorf("got %v, want %v", err, gfx.ErrOutOfMemory)
+	}
+}
+
+func TestAWindowReportsOtherErrorsOfTheDriverOnce(t *testing.T) {
+	g := windowed(t, square)
+	g.Shot()
+	trouble, device := collectTrouble(g), secondDevice(t, g)
+	for range 2 * aSecond {
+		device.Viewport(image.Rectangle{Max: image.Pt(-1, -1)})
+		if err := g.Step(0); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if len(*trouble) != 1 || !strings.Contains(trouble.Error(), "GL_INVALID_VALUE") {
+		t.Errorf("got %q, want one warning of GL_INVALID_VALUE", trouble.Error())
+	}
+}
+
+// behind has surfaces at z = 3 that need shaders of their own, and no textures.
+const behind = "SECTOR behind\nTRANSLATE 0 0 3\nMATERIAL glossy color=1,0,0 specular=1,1,1\n" + square +
+	"TRANSLATE 0 0 -0.5\nMATERIAL glass color=0,1,0 opacity=0.5\n" + square
+
+const ahead = "AMBIENT 1 1 1\nMATERIAL m color=1,1,1\n" + square
+
+// objectsMadeByTurning returns how many OpenGL objects, which here are programs, it takes to look back.
+func objectsMadeByTurning(g *playtest.Game) int {
+	frame := c.Frame.Get(g.World)
+	g.ShotFrom(0, 0, 1, 0, 0)
+	before := frame.Objects()
+	g.ShotFrom(0, 0, 1, 180, 0)
+	return frame.Objects() - before
+}
+
+func TestAWindowHasItsShadersReadyBeforeTheyAreSeen(t *testing.T) {
+	if made := objectsMadeByTurning(windowed(t, ahead+behind)); made != 0 {
+		t.Errorf("%d programs were made at first sight, want none", made)
+	}
+}
+
+func TestAWindowReadiesTheShadersOfWhatIsLoadedLater(t *testing.T) {
+	g := windowed(t, ahead)
+	g.ShotFrom(0, 0, 1, 0, 0)
+	if _, err := scene.Load(g.World, fstest.MapFS{"b.txt": {Data: []byte(behind)}}, "b.txt"); err != nil {
+		t.Fatal(err)
+	}
+	if made := objectsMadeByTurning(g); made != 0 {
+		t.Errorf("%d programs were made at first sight, want none", made)
+	}
+}
+
+func TestAShotCompilesOnlyWhatItShows(t *testing.T) {
+	if made := objectsMadeByTurning(playtest.NewDrawn(t, 32, 32, playtest.World(ahead+behind))); made != 2 {
+		t.Errorf("%d programs were made at first sight, want 2", made)
+	}
+}
+
+func TestWarmingUpLeavesNoMarkOnThePicture(t *testing.T) {
+	world := yard + "LIGHT at=5,2,-7 range=9\nSUN toward=1,-2,0\n" + crate + "MIRROR\n" + mouth
+	warmed, plain := windowed(t, world), playtest.NewDrawn(t, 32, 32, playtest.World(world))
+	if share := playtest.Difference(warmed.ShotFrom(4, 3, 2, 0, -30), plain.ShotFrom(4, 3, 2, 0, -30), 0); share > 0 {
+		t.Errorf("%v of the picture differs, want none", share)
+	}
+}
