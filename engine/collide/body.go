@@ -67,7 +67,7 @@ func (b *Body) Validate() error {
 		return b.nonFiniteField()
 	}
 	if b.Radius <= 0 {
-		return fmt.Errorf("Body.Radius is %v, and must be above 0", b.Radius)
+		return fmt.Errorf("its Body.Radius is %v, and must be above 0", b.Radius)
 	}
 	return nil
 }
@@ -83,7 +83,7 @@ func (b *Body) nonFiniteField() error {
 		{"Stoop", b.Stoop}, {"Lag", b.Lag}, {"Walked", b.Walked},
 	} {
 		if !geom.Finite(field.value) {
-			return fmt.Errorf("Body.%s is %v", field.name, field.value)
+			return fmt.Errorf("its Body.%s is %v", field.name, field.value)
 		}
 	}
 	for _, field := range []struct {
@@ -94,7 +94,7 @@ func (b *Body) nonFiniteField() error {
 		{"Memory.Drift", b.Memory.Drift}, {"Memory.Downhill", b.Memory.Downhill},
 	} {
 		if !field.value.Finite() {
-			return fmt.Errorf("Body.%s is %v", field.name, field.value.Mgl())
+			return fmt.Errorf("its Body.%s is %v", field.name, field.value.Mgl())
 		}
 	}
 	return nil

@@ -61,7 +61,8 @@ type line struct{ from, direction, inverse geom.Vec }
 
 func (l *line) aim(from, direction geom.Vec) {
 	invert := func(x float64) float64 { return 1 / math.Copysign(max(math.Abs(x), 1e-150), x) }
-	l.from, l.direction, l.inverse = from, direction, geom.Vec{X: invert(direction.X), Y: invert(direction.Y), Z: invert(direction.Z)}
+	l.from, l.direction = from, direction
+	l.inverse = geom.Vec{X: invert(direction.X), Y: invert(direction.Y), Z: invert(direction.Z)}
 }
 
 // crosses reports whether the first reach of the line touches a box that is grown by a margin.

@@ -12,7 +12,10 @@ func (w *World) Sweep(from, direction mgl64.Vec3, distance, radius float64, igno
 	if radius <= 0 {
 		return w.Ray(from, direction, distance, ignore)
 	}
-	r := caster{world: w, from: geom.V(from), direction: geom.V(direction).Unit(), reach: distance, radius: radius, ignore: ignore}
+	r := caster{
+		world: w, from: geom.V(from), direction: geom.V(direction).Unit(),
+		reach: distance, radius: radius, ignore: ignore,
+	}
 	r.outer.aim(r.from, r.direction)
 	r.index(&w.solidIndex, false)
 	r.index(&w.bodyIndex, true)

@@ -14,7 +14,8 @@ type Opening struct {
 func NewOpening(corners [4]Vec, place *Affine) Opening {
 	across, up := place.Direction(corners[1].Sub(corners[0])), place.Direction(corners[3].Sub(corners[0]))
 	o := Opening{Frame: Affine{Origin: place.Point(corners[1].Lerp(corners[3], 0.5))}, Width: across.Len() / 2}
-	if o.Frame.X = across.Unit(); place.Det() < 0 {
+	o.Frame.X = across.Unit()
+	if place.Det() < 0 {
 		o.Frame.X = o.Frame.X.Mul(-1)
 	}
 	o.Frame.Z = o.Frame.X.Cross(up).Unit()
@@ -43,7 +44,10 @@ func (o *Opening) Slack() float64 { return float64(2e-4 * (o.Width + o.Height)) 
 // Sides returns the planes through its four edges, facing inwards.
 func (o *Opening) Sides() [4]Plane {
 	side := func(inward Vec, half float64) Plane { return PlaneAt(o.Frame.Origin.AddScaled(inward, -half), inward) }
-	return [4]Plane{side(o.Frame.X, o.Width), side(o.Frame.X.Mul(-1), o.Width), side(o.Frame.Y, o.Height), side(o.Frame.Y.Mul(-1), o.Height)}
+	return [4]Plane{
+		side(o.Frame.X, o.Width), side(o.Frame.X.Mul(-1), o.Width),
+		side(o.Frame.Y, o.Height), side(o.Frame.Y.Mul(-1), o.Height),
+	}
 }
 
 // Entered returns how much of a move is made when it goes into the opening's front, if it does.

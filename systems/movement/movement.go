@@ -22,10 +22,11 @@ func (Plugin) Requires() []string { return []string{"input"} }
 // Build adds the plugin to an app.
 func (Plugin) Build(app *engine.App) error {
 	walkers := ecs.NewQuery(filter.Contains(c.Walker, c.Input, c.Camera, c.Transform))
-	app.Add(engine.System{Name: "movement", Stage: engine.PreTick, After: []string{"input.tick"}, Run: func(app *engine.App) error {
+	run := func(app *engine.App) error {
 		walkers.Each(app.World, walk)
 		return nil
-	}})
+	}
+	app.Add(engine.System{Name: "movement", Stage: engine.PreTick, After: []string{"input.tick"}, Run: run})
 	return nil
 }
 

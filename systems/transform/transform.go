@@ -313,14 +313,14 @@ func isFinite(local *mgl64.Mat4, world *geom.Affine) bool {
 func nonFiniteError(n *node) error {
 	name := components.Describe(n.entry)
 	if position := n.local.Position(); !geom.V(position).Finite() {
-		return fmt.Errorf("%s: the position in Transform.Matrix is %v", name, position)
+		return fmt.Errorf("%s: the position in its Transform.Matrix is %v", name, position)
 	}
 	for i, value := range n.local.Matrix {
 		if !geom.Finite(value) {
-			return fmt.Errorf("%s: Transform.Matrix[%d] is %v", name, i, value)
+			return fmt.Errorf("%s: its Transform.Matrix[%d] is %v", name, i, value)
 		}
 	}
-	return fmt.Errorf("%s: Transform.Matrix, times those of its parents, is infinite", name)
+	return fmt.Errorf("%s: its Transform.Matrix, times those of its parents, is infinite", name)
 }
 
 // frame sets Drawn for whatever moved in the last tick, or stopped before it.
