@@ -88,6 +88,8 @@ type FrameData struct {
 
 	// Renderer names the driver. The functions are nil if there is none.
 	Renderer string
+	// Configure applies the Graphics. Culling calls it first, since shadow maps are planned by them.
+	Configure func()
 	// Objects counts the renderer's OpenGL objects, to watch for leaks.
 	Objects func() int
 	// Finish waits until the frame has been drawn.

@@ -66,6 +66,9 @@ func drawn(e *ecs.Entry) *geom.Affine {
 // sync numbers objects, lights and openings as their entities are numbered.
 func (s *state) sync(app *engine.App) error {
 	frame := c.Frame.Get(app.World)
+	if frame.Configure != nil {
+		frame.Configure()
+	}
 	scene := &frame.Scene
 	scene.Begin(frame.Lights.Len() > 0)
 	scene.Seconds = app.Clock.Seconds()

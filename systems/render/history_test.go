@@ -317,6 +317,7 @@ func TestReplacingTheLevelLeaksNothing(t *testing.T) {
 			}
 			g.ShotFrom(0, 0.5, 3, 0, 0)
 			root.Remove()
+			g.Play("1") // some systems learn of removals only in a tick
 		}
 		g.Shot()
 		return c.Frame.Get(g.World).Objects(), liveHeap()

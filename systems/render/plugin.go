@@ -5,7 +5,7 @@ package render
 
 import "github.com/warren/warren/components"
 
-// Plugin adds the systems "render.configure" and "render". Its settings are in components.Graphics.
+// Plugin adds the system "render". Its settings are in components.Graphics.
 type Plugin struct{}
 
 // Requires names the plugins that give a context and a list to draw.

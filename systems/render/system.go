@@ -34,6 +34,10 @@ func (Plugin) Build(app *engine.App) error {
 
 	frame, controls, graphics := c.Frame.Get(app.World), c.Controls.Get(app.World), c.Graphics.Get(app.World)
 	frame.Renderer = device.Renderer
+	frame.Configure = func() {
+		r.handleKeys(controls, graphics)
+		r.configure(frame, graphics)
+	}
 	frame.Objects = func() int { return device.Objects }
 	frame.Finish = func() error {
 		context.Activate()
@@ -50,11 +54,6 @@ func (Plugin) Build(app *engine.App) error {
 		c.Binding{Action: Wireframe, Keys: []string{"f5"}, Instant: true, Debug: true},
 		c.Binding{Action: Screenshot, Keys: []string{"f12"}, Instant: true})
 
-	configure := func(*engine.App) error {
-		r.handleKeys(controls, graphics)
-		r.configure(frame, graphics)
-		return nil
-	}
 	draw := func(app *engine.App) error {
 		context.Activate()
 		if err := r.render(app); err != nil {
@@ -65,9 +64,7 @@ func (Plugin) Build(app *engine.App) error {
 		}
 		return nil
 	}
-	app.Add(
-		engine.System{Name: "render.configure", Stage: engine.Transform, Run: configure},
-		engine.System{Name: "render", Stage: engine.Render, Before: []string{"display.present"}, Run: draw})
+	app.Add(engine.System{Name: "render", Stage: engine.Render, Before: []string{"display.present"}, Run: draw})
 	return nil
 }
 
