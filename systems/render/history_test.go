@@ -322,7 +322,7 @@ func TestReplacingTheLevelLeaksNothing(t *testing.T) {
 		g.Shot()
 		return c.Frame.Get(g.World).Objects(), liveHeap()
 	}
-	objects, heap := replace(3)
+	objects, heap := replace(*levelChanges/4 + 1) // until buffers and the runtime have their sizes
 	const steps = 32 << 10 // entities are made in blocks
 	gotObjects, gotHeap := replace(*levelChanges)
 	if gotObjects != objects || gotHeap > heap+steps {
