@@ -17,7 +17,7 @@ type format struct {
 }
 
 var (
-	mapFormat    = format{read: readMap, telltale: regexp.MustCompile(`^(\{\s*($|"|//)|"classname")`), memoryPerByte: 32}
+	mapFormat    = format{read: readMap, telltale: regexp.MustCompile(`^(\{\s*($|"|//)|"classname")`), memoryPerByte: 20}
 	objFormat    = format{read: readOBJ, telltale: regexp.MustCompile(`^(v[nt]?\s+[-+.\d]|f\s+-?\d|(mtllib|usemtl)\s)`)}
 	sectorFormat = format{
 		read:     readSectors,

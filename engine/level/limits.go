@@ -26,15 +26,15 @@ const (
 	triangleCost = 70
 	vertexCost   = 90
 	meshOverhead = 1000
-	entityCost   = 3000 // also a sector, a copy of a file, a light, a mirror or a portal
+	entityCost   = 3200 // also a sector, a copy of a file, a light, a mirror or a portal
 	materialCost = 2000
 	pixelCost    = 14
 
 	// A sector takes this much more while it is built, and while its normals are worked out.
 	buildTriangleCost = 130
 	buildVertexCost   = 170
-	// A triangle of a large sector takes this much more if it meets its neighbours at creases.
-	creasedTriangleCost = 300
+	// Once it is lit, a corner at a crease needs a vertex of its own.
+	creasedCornerCost = 90
 )
 
 // largePicture is the memory from which pictures are decoded one at a time.

@@ -31,7 +31,8 @@ func (l *Level) footprint(entities float64) footprint {
 		sum.meshes += float64(f.meshCost())
 		for _, s := range f.Sectors {
 			if s.Mesh.Len() > largeSector {
-				sum.meshes += s.Mesh.CreasedShare() * float64(s.Mesh.Len()) * creasedTriangleCost
+				sharedCorners := 3*s.Mesh.Len() - len(s.Mesh.Points)
+				sum.meshes += s.Mesh.CreasedShare() * float64(sharedCorners) * creasedCornerCost
 			}
 			if s.Mesh != nil {
 				sum.largestSector = max(sum.largestSector, float64(buildCost(s.Mesh.Len(), len(s.Mesh.Points))))

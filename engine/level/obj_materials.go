@@ -113,7 +113,8 @@ func (r *objReader) resolveMaterials() {
 			use.plain = r.shared(mesh.Textured(mesh.Placeholder()))
 			use.painted = bare
 			if !r.library.incomplete {
-				r.Report(use.line, text.Warning, "the material "+text.Quote(use.name)+" is not defined, so a placeholder is shown")
+				message := "the material " + text.Quote(use.name) + " is not defined, so a placeholder is shown"
+				r.Report(use.line, text.Warning, message)
 			}
 		}
 	}

@@ -176,8 +176,9 @@ func (h *pictureHeader) check() error {
 	case min(h.Width, h.Height) < 1:
 		return errEmptyPicture
 	case h.memory > maxPictureMemory():
-		return tooLargeError(fmt.Sprintf("the picture is %dx%d, and unpacking it would go over the limit of %s. "+
-			"Save it with 8 bits a channel, neither interlaced nor progressive", h.Width, h.Height, gigabytes(maxPictureMemory())))
+		const message = "the picture is %dx%d, and unpacking it would go over the limit of %s. " +
+			"Save it with 8 bits a channel, neither interlaced nor progressive"
+		return tooLargeError(fmt.Sprintf(message, h.Width, h.Height, gigabytes(maxPictureMemory())))
 	}
 	return nil
 }

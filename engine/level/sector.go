@@ -35,9 +35,12 @@ func readSectors(base *reader) {
 	r.sector = &Sector{Matrix: mgl64.Ident4()}
 	var numbers [9]float64
 	for r.Next() {
-		if n := text.Plain(r.Bytes(), numbers[:]); n > 0 {
+		switch n := text.Plain(r.Bytes(), numbers[:]); {
+		case n > 0:
 			r.vertex(numbers[:n])
-		} else {
+		case n == 0:
+			r.polygons.endGroup()
+		default:
 			r.spelledOut()
 		}
 	}

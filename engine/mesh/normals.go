@@ -56,7 +56,8 @@ func (m *Mesh) CreasedShare() float64 {
 			pairs++
 			detail := m.detail(m.Faces[face][shared])
 			const parallel = 1 - 1e-9 // the cosine from which flat faces have the same normal
-			if detail.Normal == [3]float32{} && m.faceNormal(face).Dot(m.faceNormal(other)) < min(detail.creaseCosine(), parallel) {
+			cosine := m.faceNormal(face).Dot(m.faceNormal(other))
+			if detail.Normal == [3]float32{} && cosine < min(detail.creaseCosine(), parallel) {
 				creased++
 			}
 		}
