@@ -25,8 +25,9 @@ const (
 const (
 	triangleCost = 70
 	vertexCost   = 90
-	meshOverhead = 1000
-	entityCost   = 3200 // also a sector, a copy of a file, a light, a mirror or a portal
+	meshOverhead = 1400
+	entityCost   = 3400 // also a sector, a copy of a file, a light, a mirror or a portal
+	lightCost    = 1400 // beside that
 	materialCost = 2000
 	pixelCost    = 14
 

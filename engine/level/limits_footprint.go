@@ -22,9 +22,9 @@ func (f *File) meshCost() (bytes int64) {
 	return bytes
 }
 
-// footprint reckons a level that has so many entities, with every INCLUDE expanded.
-func (l *Level) footprint(entities float64) footprint {
-	sum := footprint{entities: entities * entityCost}
+// footprint reckons a level of that size, which has every INCLUDE expanded.
+func (l *Level) footprint(expanded size) footprint {
+	sum := footprint{entities: expanded.entities*entityCost + expanded.lights*lightCost}
 	const largeSector = 1 << 16 // triangles; for smaller ones triangleCost has room enough
 	materials := map[*mesh.Material]bool{}
 	for _, f := range l.files {
@@ -47,8 +47,8 @@ func (l *Level) footprint(entities float64) footprint {
 }
 
 // checkMemory fits the textures into what the rest of the level leaves, and reports whether there is room for all.
-func (ld *load) checkMemory(entities float64) bool {
-	used, limit := ld.level.footprint(entities), float64(memoryLimit())
+func (ld *load) checkMemory(expanded size) bool {
+	used, limit := ld.level.footprint(expanded), float64(memoryLimit())
 	pictures := float64(ld.pool.fit(int64(max(0, limit-used.total()))))
 	switch {
 	case used.total()+pictures <= limit:
@@ -56,7 +56,7 @@ func (ld *load) checkMemory(entities float64) bool {
 	case pictures > used.total():
 		ld.budget.exceed(text.Place{}, "pictures")
 	case used.entities > used.total()/2:
-		ld.budget.exceed(text.Place{}, fmt.Sprintf("entities (%.0f with every INCLUDE expanded)", entities))
+		ld.budget.exceed(text.Place{}, fmt.Sprintf("entities (%.0f with every INCLUDE expanded)", expanded.entities))
 	default:
 		ld.budget.exceed(text.Place{}, "triangles and vertices")
 	}

@@ -13,8 +13,8 @@ import (
 
 // size is how much a file holds once its includes are expanded.
 type size struct {
-	triangles, entities, openings float64 // which cannot overflow
-	depth                         int
+	triangles, entities, lights, openings float64 // which cannot overflow
+	depth                                 int
 }
 
 // linker joins files that were read one by one, and checks the whole.
@@ -42,7 +42,8 @@ func (ld *load) link(sources []source, names []string) {
 			l.report(problem(f.Path, text.Warning, "this text is no world, and was left out"))
 			continue
 		}
-		if own := k.measure(f); !s.inFolder || !included[s.key] {
+		own := k.measure(f)
+		if !s.inFolder || !included[s.key] {
 			l.Roots = append(l.Roots, f)
 			total.add(own)
 		}
@@ -55,7 +56,7 @@ func (ld *load) link(sources []source, names []string) {
 		l.report(problem(whole, text.Error, fmt.Sprintf(message, total.triangles, maxTriangles/1_000_000)))
 	case total.triangles == 0:
 		l.report(problem(whole, text.Error, "the world has no geometry. A triangle is three lines of x y z u v"))
-	case !ld.checkMemory(total.entities):
+	case !ld.checkMemory(total):
 		ld.refuse(names)
 	default:
 		ld.reportScaling(whole)
@@ -73,7 +74,11 @@ func (ld *load) link(sources []source, names []string) {
 func describe(names []string) string { return strings.Join(names[:min(len(names), 3)], ", ") }
 
 func (s *size) add(o size) {
-	*s = size{s.triangles + o.triangles, s.entities + o.entities, s.openings + o.openings, max(s.depth, o.depth)}
+	s.triangles += o.triangles
+	s.entities += o.entities
+	s.lights += o.lights
+	s.openings += o.openings
+	s.depth = max(s.depth, o.depth)
 }
 
 // measure sizes a file, and reports its problems the first time.
@@ -85,7 +90,10 @@ func (k *linker) measure(f *File) size {
 	k.open = append(k.open, f)
 	own := size{entities: 1} // the copy itself
 	for _, s := range f.Sectors {
-		own.add(size{float64(s.Mesh.Len()), float64(1 + len(s.Entities) + len(s.Lights) + len(s.Openings)), float64(len(s.Openings)), 0})
+		own.triangles += float64(s.Mesh.Len())
+		own.entities += float64(1 + len(s.Entities) + len(s.Lights) + len(s.Openings))
+		own.lights += float64(len(s.Lights))
+		own.openings += float64(len(s.Openings))
 	}
 	for include := range f.includes {
 		child := k.Included(include)
@@ -97,7 +105,8 @@ func (k *linker) measure(f *File) size {
 		if child != nil {
 			inner = k.measure(child)
 		}
-		if inner.depth++; inner.depth == maxDepth+1 {
+		inner.depth++
+		if inner.depth == maxDepth+1 {
 			k.report(include.place.Problem(text.Error, fmt.Sprintf("INCLUDE is nested deeper than the limit of %d", maxDepth)))
 		}
 		own.add(inner)
