@@ -56,7 +56,8 @@ func (s Script) Check(known []Action) error {
 	for _, step := range s {
 		for _, h := range step.Held {
 			if name := string(h.Action); !slices.Contains(known, h.Action) {
-				problems = append(problems, step.Place.Problem(text.Error, "there is no action "+text.Quote(name)+text.Suggest(name, known)))
+				message := "there is no action " + text.Quote(name) + text.Suggest(name, known)
+				problems = append(problems, step.Place.Problem(text.Error, message))
 			}
 		}
 	}

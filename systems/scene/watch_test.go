@@ -131,7 +131,8 @@ func TestAFolderThatIsMadeAgainIsWatched(t *testing.T) {
 					f.watch(named)
 					f.must(takeAway(f))
 					if pause {
-						f.awaitLevel("an error", func(problems string) bool { return !strings.Contains(problems, "old.png") })
+						isGone := func(problems string) bool { return !strings.Contains(problems, "old.png") }
+						f.awaitLevel("an error", isGone)
 					}
 					f.edit("game/level/a.txt")
 				})
@@ -258,7 +259,8 @@ func TestWatchersLeaveNothingBehind(t *testing.T) {
 	}
 	for deadline := time.Now().Add(hangLimit); runtime.NumGoroutine() > goroutines || openFiles() > files; {
 		if time.Now().After(deadline) {
-			t.Fatalf("got %d goroutines and %d open files, want %d and %d", runtime.NumGoroutine(), openFiles(), goroutines, files)
+			t.Fatalf("got %d goroutines and %d open files, want %d and %d",
+				runtime.NumGoroutine(), openFiles(), goroutines, files)
 		}
 		time.Sleep(time.Millisecond)
 	}

@@ -182,8 +182,8 @@ func TestTheMenuShowsFlightOnlyInAGameThatHasIt(t *testing.T) {
 		}
 		s.inMenu(openKeys)
 		for _, action := range []c.Action{c.Fly, c.RollLeft} {
-			got := slices.ContainsFunc(c.Menu.Get(s.World).Items, func(item c.MenuItem) bool { return item.Label == string(action) })
-			if got != want {
+			isAction := func(item c.MenuItem) bool { return item.Label == string(action) }
+			if got := slices.ContainsFunc(c.Menu.Get(s.World).Items, isAction); got != want {
 				t.Errorf("%s is in the menu: got %v, want %v", action, got, want)
 			}
 		}
