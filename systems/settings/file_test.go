@@ -12,6 +12,7 @@ import (
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/text"
 	"github.com/warren/warren/systems/playtest"
+	"github.com/warren/warren/systems/save"
 	"github.com/warren/warren/systems/settings"
 )
 
@@ -263,4 +264,20 @@ func FuzzFile(f *testing.F) {
 			t.Errorf("invert reads back as %v, want %v", got, want)
 		}
 	})
+}
+
+func TestASaveDoesNotBringBackTheViewThatItWasMadeWith(t *testing.T) {
+	slot := filepath.Join(t.TempDir(), "save.json")
+	if err := save.Write(startWith(t, "", save.Plugin{}, flags).World, slot); err != nil {
+		t.Fatal(err)
+	}
+	s := startWith(t, "fov 70", save.Plugin{})
+	wantBob := c.WalkBob.Get(s.Player()).Height
+	if err := save.Read(s.World, slot); err != nil {
+		t.Fatal(err)
+	}
+	s.Play("1")
+	if fov, bob := c.Camera.Get(s.Player()).FOV, c.WalkBob.Get(s.Player()).Height; fov != 70 || bob != wantBob {
+		t.Errorf("got fov %v and bob %v, want 70 and %v", fov, bob, wantBob)
+	}
 }
