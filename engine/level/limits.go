@@ -25,9 +25,9 @@ const (
 const (
 	triangleCost = 70
 	vertexCost   = 90
-	meshOverhead = 1400
+	meshOverhead = 1800
 	entityCost   = 3400 // also a sector, a copy of a file, a light, a mirror or a portal
-	lightCost    = 1400 // beside that
+	contentCost  = 2400 // beside that, for an ENTITY, a light, a mirror, a portal or an INCLUDE line
 	materialCost = 2000
 	pixelCost    = 14
 

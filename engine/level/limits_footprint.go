@@ -24,12 +24,13 @@ func (f *File) meshCost() (bytes int64) {
 
 // footprint reckons a level of that size, which has every INCLUDE expanded.
 func (l *Level) footprint(expanded size) footprint {
-	sum := footprint{entities: expanded.entities*entityCost + expanded.lights*lightCost}
+	sum := footprint{entities: expanded.entities*entityCost + expanded.contents*contentCost}
 	const largeSector = 1 << 16 // triangles; for smaller ones triangleCost has room enough
 	materials := map[*mesh.Material]bool{}
 	for _, f := range l.files {
 		sum.meshes += float64(f.meshCost())
 		for _, s := range f.Sectors {
+			sum.entities += float64(len(s.Includes)) * contentCost
 			if s.Mesh.Len() > largeSector {
 				sharedCorners := 3*s.Mesh.Len() - len(s.Mesh.Points)
 				sum.meshes += s.Mesh.CreasedShare() * float64(sharedCorners) * creasedCornerCost

@@ -13,8 +13,8 @@ import (
 
 // size is how much a file holds once its includes are expanded.
 type size struct {
-	triangles, entities, lights, openings float64 // which cannot overflow
-	depth                                 int
+	triangles, entities, contents, openings float64 // which cannot overflow
+	depth                                   int
 }
 
 // linker joins files that were read one by one, and checks the whole.
@@ -76,7 +76,7 @@ func describe(names []string) string { return strings.Join(names[:min(len(names)
 func (s *size) add(o size) {
 	s.triangles += o.triangles
 	s.entities += o.entities
-	s.lights += o.lights
+	s.contents += o.contents
 	s.openings += o.openings
 	s.depth = max(s.depth, o.depth)
 }
@@ -92,7 +92,7 @@ func (k *linker) measure(f *File) size {
 	for _, s := range f.Sectors {
 		own.triangles += float64(s.Mesh.Len())
 		own.entities += float64(1 + len(s.Entities) + len(s.Lights) + len(s.Openings))
-		own.lights += float64(len(s.Lights))
+		own.contents += float64(len(s.Entities) + len(s.Lights) + len(s.Openings))
 		own.openings += float64(len(s.Openings))
 	}
 	for include := range f.includes {
