@@ -25,6 +25,7 @@ type App struct {
 	building *plugin // the plugin whose Build is running
 	systems  []*system
 	edits    []edit
+	onStart  []*system
 	stages   [stageCount][]*system
 	cleanups []func() error
 	quitting bool
@@ -39,6 +40,7 @@ func New(plugins ...Plugin) (*App, error) {
 		err = a.schedule()
 	}
 	if err == nil {
+		a.stages[Startup] = append(a.stages[Startup], a.onStart...)
 		err = a.run(Startup, Startup)
 	}
 	if err != nil {

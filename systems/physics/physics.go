@@ -35,6 +35,8 @@ func (Plugin) Build(app *engine.App) error {
 			Name: "physics.before-tick", Stage: engine.PreTick, After: []string{"transform.before-tick"}, Run: s.refresh,
 		},
 		engine.System{Name: "physics", Stage: engine.Physics, After: []string{"transform.before-physics"}, Run: s.tick})
+	// The player is about to look for room to stand in. An error comes up again in the next tick.
+	c.LevelEntered.Subscribe(app.World, func(ecs.World, c.LevelEvent) { _ = s.refresh(app) })
 	return nil
 }
 

@@ -42,7 +42,6 @@ func TestASaveComesBackWithItsReferences(t *testing.T) {
 	}
 	for _, name := range []string{name, first} {
 		other := start(t)
-		other.Play("1")
 		other.World.CreateMany(9, pet)
 		if err := save.Read(other.World, name); err != nil {
 			t.Fatal(err)

@@ -44,6 +44,7 @@ func (p Plugin) Build(app *engine.App) error {
 		engine.System{Name: "scene.spawn", Stage: engine.Startup, Run: s.start},
 		engine.System{Name: "scene.reload", Stage: engine.Input, Run: s.reload},
 		engine.System{Name: "scene.change", Stage: engine.Update, Run: s.change})
+	app.OnStart(s.begin)
 	app.OnClose(s.stopWatching)
 	c.LevelLoaded.Subscribe(app.World, s.watchLevel)
 	c.Restart.Subscribe(app.World, func(ecs.World, struct{}) { s.director.Restart() })
@@ -59,6 +60,11 @@ type state struct {
 
 func (s *state) start(*engine.App) error { return s.director.LoadFirst() }
 
+func (s *state) begin(*engine.App) error {
+	s.director.Begin()
+	return nil
+}
+
 // change goes to the next level once that has been read. A window goes on
 // drawing the old one meanwhile. Without one nobody is watching, so it waits,
 // and each step of a script or a test is still one tick.
@@ -70,7 +76,6 @@ func (s *state) change(app *engine.App) error {
 // reload runs before a frame's ticks. It takes in a level that was asked for
 // since the last frame's, or else the files that have been saved.
 func (s *state) reload(app *engine.App) error {
-	s.director.Begin()
 	if err := s.change(app); err != nil || s.watcher == nil {
 		return err
 	}

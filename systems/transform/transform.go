@@ -37,6 +37,9 @@ func (Plugin) Build(app *engine.App) error {
 		engine.System{Name: "transform.before-physics", Stage: engine.Physics, Run: inTick},
 		engine.System{Name: "transform.after-physics", Stage: engine.PostTick, Run: inTick},
 		engine.System{Name: "transform", Stage: engine.Transform, Run: h.frame})
+	components.LevelEntered.Subscribe(app.World, func(ecs.World, components.LevelEvent) {
+		h.err = h.update(app, true) // which the next update returns
+	})
 	return nil
 }
 
@@ -82,7 +85,7 @@ func (h *hierarchy) update(app *engine.App, jump bool) error {
 		jump = true
 	}
 	h.pass++
-	h.branches, h.err = h.branches[:0], nil
+	h.branches = h.branches[:0]
 	for e := range h.changes.Drain(app.World) {
 		if !e.HasComponent(components.Transform) {
 			h.forget(e)
@@ -108,7 +111,9 @@ func (h *hierarchy) update(app *engine.App, jump bool) error {
 			n.touchPlaced()
 		}
 	}
-	return h.err
+	err := h.err
+	h.err = nil
+	return err
 }
 
 // restartClock follows a clock that has been set, as by loading a game. Every Motion becomes a jump in that
