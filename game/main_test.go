@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -10,6 +11,8 @@ import (
 
 	"github.com/warren/warren/assets"
 	c "github.com/warren/warren/components"
+	"github.com/warren/warren/engine/ecs"
+	"github.com/warren/warren/engine/text"
 	"github.com/warren/warren/game/rules"
 	"github.com/warren/warren/systems/playtest"
 	"github.com/warren/warren/systems/save"
@@ -58,5 +61,27 @@ func TestAGameSavedHalfWayCanBeWonLaterAndElsewhere(t *testing.T) {
 		if g.Play("0 //" + after); !rules.Of(g.World).Won {
 			t.Errorf("%+v at %v", rules.Of(g.World), g.Feet())
 		}
+	}
+}
+
+// The file was written by a released build, and must open for ever.
+func TestASaveOfVersion1CanBeWon(t *testing.T) {
+	g := start(t)
+	var trouble text.Problems
+	c.Trouble.Subscribe(g.World, func(_ ecs.World, p text.Problems) { trouble = append(trouble, p...) })
+	if err := save.Read(g.World, "testdata/version1-save.json"); err != nil || trouble != nil {
+		t.Fatalf("got %v and the trouble %v, want neither", err, trouble)
+	}
+	if want := (mgl64.Vec3{19.076, 4, 0.664}); g.Feet().Sub(want).Len() > 1e-3 {
+		t.Errorf("the feet are at %v, want %v", g.Feet(), want)
+	}
+	if got, want := rules.Of(g.World).Keys, []string{"amber", "jade"}; !slices.Equal(got, want) {
+		t.Errorf("got the keys %v, want %v", got, want)
+	}
+	script, _ := os.ReadFile(playthrough)
+	_, rest, _ := strings.Cut(string(script), "0 // Across")
+	g.Play("0 //" + rest)
+	if !rules.Of(g.World).Won {
+		t.Errorf("got %+v at %v, want a win", rules.Of(g.World), g.Feet())
 	}
 }

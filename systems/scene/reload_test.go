@@ -136,3 +136,38 @@ func BenchmarkReload(b *testing.B) {
 		b.Errorf("objects %d to %d, entities %d to %d, goroutines %d to %d, heap %d to %d", objects, o, entities, e, goroutines, g, heap, h)
 	}
 }
+
+func TestLiveReloadFollowsTheCurrentLevel(t *testing.T) {
+	d := newDesk(t)
+	first := d.folder
+	d.folder = t.TempDir()
+	d.save("next.txt", wall("color=0,1,0", -1)+"SECTOR floor\n-9 0 9\n9 0 9\n9 0 -9\n-9 0 -9")
+	scene.Change(d.World, filepath.Join(d.folder, "next.txt"))
+	d.await(0, 255, 0, "")
+	d.save("next.txt", wall("color=0,0,1", -1)+"SECTOR floor\n-9 0 9\n9 0 9\n9 0 -9\n-9 0 -9")
+	d.await(0, 0, 255, "")
+
+	d.folder = first
+	scene.Change(d.World, first)
+	d.await(255, 0, 0, "")
+	d.save("b.txt", wall("color=1,1,0", -1))
+	d.await(255, 255, 0, "")
+}
+
+func TestLevelChangesLeakNothingThatIsDrawnOrWatched(t *testing.T) {
+	d := newDesk(t)
+	d.save("lamp.lit", "LIGHT at=0,0.5,0\n"+wall("color=0,1,0", -1))
+	change := func(times int) {
+		for i := range times {
+			scene.Change(d.World, []string{filepath.Join(d.folder, "lamp.lit"), d.folder}[i%2])
+			d.Shot()
+		}
+	}
+	change(20)
+	objects, entities, goroutines, _ := d.usage()
+	change(100)
+	if o, e, g, _ := d.usage(); o > objects || e > entities || g > goroutines+1 {
+		t.Errorf("objects went from %d to %d, entities from %d to %d and goroutines from %d to %d, want no growth",
+			objects, o, entities, e, goroutines, g)
+	}
+}
