@@ -87,7 +87,9 @@ func (k *capture) recordAll() {
 	for _, node := range k.ordered {
 		switch {
 		case !k.includes(node.entry):
-			k.memberRecord(node).Removed = true
+			if !k.goesWithParent(node) {
+				k.memberRecord(node)
+			}
 		case node.changed() || node.whole && (hasState(node.entry) || node.entry.HasComponent(c.Player)):
 			k.writeComponents(k.memberRecord(node), node.entry, node)
 		}
@@ -97,6 +99,12 @@ func (k *capture) recordAll() {
 			k.mentionSaved(e)
 		}
 	}
+}
+
+// goesWithParent reports whether a member is made below another that has gone, and so needs no record to go too.
+func (k *capture) goesWithParent(node *memberNode) bool {
+	parent := k.members[node.firstTransform().Parent]
+	return parent != nil && !k.includes(parent.entry)
 }
 
 // finish returns the state, and the first component that could not be written.
@@ -123,7 +131,7 @@ func (k *capture) memberRecord(node *memberNode) *record {
 	if k.siblings[node.parent] == nil {
 		k.siblings[node.parent] = newSiblings(node.parent.children)
 	}
-	r := &record{ID: id, Is: k.siblings[node.parent].identify(node.member)}
+	r := &record{ID: id, Is: k.siblings[node.parent].identify(node.member), Removed: !k.includes(node.entry)}
 	k.records[id] = r
 	if above := node.parent.entry; above != nil {
 		r.In = k.mention(above.Entity())

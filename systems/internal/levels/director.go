@@ -135,7 +135,7 @@ func (d *Director) Reading() (*level.Loader, []string) { return d.current.loader
 // Reload changes the current level into a later version of it. After an error nothing has changed.
 func (d *Director) Reload(source *level.Level) text.Problems {
 	problems := source.Problems
-	if problems.Err() == nil && d.instance != nil && d.instance.entry.Valid() {
+	if problems.Err() == nil && d.instance != nil {
 		problems = d.instance.reload(source)
 	}
 	if problems.Err() == nil {

@@ -146,9 +146,8 @@ func (m *member) description() description {
 	if name := m.baselineOf(c.Name); name.IsValid() {
 		d.name = name.Interface().(c.NameData).Name
 	}
-	if transform := m.baselineOf(c.Transform); transform.IsValid() {
-		d.place = formatPoint(transform.Addr().Interface().(*c.TransformData).Position())
-	}
+	transform := m.firstTransform()
+	d.place = formatPoint(transform.Position())
 	return d
 }
 

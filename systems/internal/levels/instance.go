@@ -113,9 +113,6 @@ func (in *instance) compare(s *spawner) (files []*fileCopy, replacements []repla
 
 // compareCopy adds a replacement for a copy whose file has changed, or else for those within it.
 func (s *spawner) compareCopy(replacements []replacement, old *fileCopy, file *level.File) []replacement {
-	if !old.entry.Valid() {
-		return replacements // a plugin has removed it
-	}
 	if old.file != file {
 		at := old.placement
 		at.file = file
@@ -147,7 +144,14 @@ func (in *instance) replace(replacements []replacement) {
 		}
 	}
 
-	// The file's new ambient light and fog are no change that a save should hold.
+	if in.entry.Valid() {
+		in.reloadEnvironment()
+	}
+}
+
+// reloadEnvironment gives the root the level's ambient light, sky and fog. They
+// go into its baseline too, since they are no change that a save should hold.
+func (in *instance) reloadEnvironment() {
 	setEnvironment(in.entry, in.source.Air)
 	before := in.baseline
 	in.takeBaseline()

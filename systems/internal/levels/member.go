@@ -65,6 +65,15 @@ func (m *member) baselineOf(component ecs.IComponentType) reflect.Value {
 	return reflect.Value{}
 }
 
+// firstTransform returns the Transform that the member was made with, or the zero value.
+func (m *member) firstTransform() c.TransformData {
+	baseline := m.baselineOf(c.Transform)
+	if !baseline.IsValid() {
+		return c.TransformData{}
+	}
+	return baseline.Interface().(c.TransformData)
+}
+
 // changed reports whether any saved component differs from the baseline.
 func (m *member) changed() bool {
 	for _, saved := range c.Saved.Get(m.entry.World).Components {

@@ -147,7 +147,7 @@ func (r *restoration) spawnOthers() {
 		}
 		e := spawnLike(r.world, id)
 		r.entities[id] = e.Entity()
-		if rec != nil && rec.Run != "" && r.state.unsaved[id] == nil {
+		if rec != nil && rec.Run != "" && rec.Added == nil && r.state.unsaved[id] == nil {
 			e.AddComponent(alwaysSaved) // or the next load would make another beside it
 		}
 	}
