@@ -185,3 +185,24 @@ func TestALevelAddedAfterTheSaveIsRemovedByLoading(t *testing.T) {
 		t.Errorf("got %d entities, want %d", got, entities)
 	}
 }
+
+func TestWhatWasCarriedOutOfItsLevelComesBackComplete(t *testing.T) {
+	fsys := files("one.txt", ground+wall("shield")+"ENTITY coin at=1,1,1\n", "two.txt", ground)
+	torch := atStartup(func(w ecs.World) { named(spawnAt(w, 1, 2, 3), "torch").AddComponent(coin) })
+	g := playFrom(t, fsys, "one.txt", torch)
+	for _, name := range []string{"shield", "torch"} {
+		c.Transform.Get(g.Find(name)).Parent = g.Player().Entity()
+	}
+	g.goTo("two.txt")
+	name := g.save()
+	for _, other := range []*game{g, playFrom(t, fsys, "one.txt", torch)} {
+		other.load(name)
+		shield := other.Find("shield")
+		if !shield.HasComponent(c.Triangles) || c.Parent(shield) != other.Player() {
+			t.Errorf("the shield has a mesh: %v, and the parent %v; want a mesh and the player", shield.HasComponent(c.Triangles), c.Parent(shield))
+		}
+		if got := coinPlaces(other.World); len(got) != 2 {
+			t.Errorf("%d entities have the unsaved tag, want the torch and the coin on the shield", len(got))
+		}
+	}
+}

@@ -22,7 +22,7 @@ type capture struct {
 
 	members  map[ecs.Entity]*memberNode
 	ordered  []*memberNode
-	siblings map[*member]*siblings // by parent, as they are needed
+	siblings siblingCache
 	records  map[ecs.Entity]*record
 	links    map[ecs.Entity]ecs.Entity
 	spare    int // an Entity.Index past all that are in use
@@ -42,7 +42,7 @@ func (d *Director) newCapture(leaving bool) *capture {
 	k := &capture{
 		Director: d, owners: owners{}, leaving: leaving,
 		members:  map[ecs.Entity]*memberNode{},
-		siblings: map[*member]*siblings{},
+		siblings: siblingCache{},
 		records:  map[ecs.Entity]*record{},
 		links:    map[ecs.Entity]ecs.Entity{},
 	}
@@ -128,16 +128,15 @@ func (k *capture) memberRecord(node *memberNode) *record {
 	if r := k.records[id]; r != nil {
 		return r
 	}
-	if k.siblings[node.parent] == nil {
-		k.siblings[node.parent] = newSiblings(node.parent.children)
-	}
-	r := &record{ID: id, Is: k.siblings[node.parent].identify(node.member), Removed: !k.includes(node.entry)}
+	r := &record{ID: id, Is: k.siblingsOf(node).identify(node.member), Removed: !k.includes(node.entry)}
 	k.records[id] = r
 	if above := node.parent.entry; above != nil {
 		r.In = k.mention(above.Entity())
 	}
 	return r
 }
+
+func (k *capture) siblingsOf(node *memberNode) *siblings { return k.siblings.under(node.parent) }
 
 // mention makes sure that a reference to an entity can be followed when the
 // state is restored. It is a fields.Rename that renames nothing.

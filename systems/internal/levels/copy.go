@@ -46,6 +46,21 @@ func (ec *entityCopy) applyTo(e *ecs.Entry, rename fields.Rename) {
 	}
 }
 
+// completeUnsaved gives an entity what no save holds of the copy: its other
+// components, and the fields that are left out of the saved ones.
+func (ec *entityCopy) completeUnsaved(e *ecs.Entry) {
+	for _, v := range ec.components {
+		value := fields.ShallowCopy(v.value, fields.Same)
+		if isRegistered(e.World, v.component) {
+			if !e.HasComponent(v.component) {
+				continue
+			}
+			fields.Assign(value, e.Value(v.component))
+		}
+		e.SetValue(v.component, value)
+	}
+}
+
 // resetSaved makes an entity's saved components those of the copy, and leaves its others.
 func (ec *entityCopy) resetSaved(e *ecs.Entry, rename fields.Rename) {
 	held := map[int]bool{}

@@ -42,6 +42,8 @@ type Director struct {
 	instance *instance                // of the current level; nil if it has no files
 	added    map[ecs.Entity]*instance // by root
 	left     map[string]*state        // by paths.key
+	// originals are the entities that have been carried out of their levels, by originData.key.
+	originals map[string]*entityCopy
 
 	journey      *journey     // set while the next level is being read
 	busy         bool         // between LevelLeft and LevelEntered
@@ -73,9 +75,10 @@ func New(app *engine.App, first First) *Director {
 	d := &Director{
 		world: app.World, clock: &app.Clock, run: rand.Text(),
 		first: first, fsys: first.Loader.FS,
-		paths: paths{folder: ".", onDisk: first.Loader.FS == nil || first.Loader.FS == text.Disk},
-		added: map[ecs.Entity]*instance{},
-		left:  map[string]*state{},
+		paths:     paths{folder: ".", onDisk: first.Loader.FS == nil || first.Loader.FS == text.Disk},
+		added:     map[ecs.Entity]*instance{},
+		left:      map[string]*state{},
+		originals: map[string]*entityCopy{},
 	}
 	*directors.Get(app.World) = d
 	registerBuiltIn(app.World)

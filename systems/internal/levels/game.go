@@ -169,7 +169,7 @@ func (d *Director) clearForLoad(g *Game, sameLevel bool) (sources []addedLevel) 
 	// These stay though their parents go, since they are about to get new ones.
 	spared := map[*ecs.Entry]bool{}
 	for _, entity := range d.start.entities {
-		if (entity.carried || sameLevel && d.inFirstLevel()) && !entity.entry.HasComponent(alwaysSaved) {
+		if (entity.carried || sameLevel && d.inFirstLevel()) && !entity.entry.HasComponent(origin) {
 			spared[entity.entry] = true
 		}
 	}

@@ -94,6 +94,16 @@ func newSiblings(members []*member) *siblings {
 	return s
 }
 
+// siblingCache describes a member's children only when one of them is asked about.
+type siblingCache map[*member]*siblings
+
+func (cache siblingCache) under(parent *member) *siblings {
+	if cache[parent] == nil {
+		cache[parent] = newSiblings(parent.children)
+	}
+	return cache[parent]
+}
+
 func addKeys(index map[string]*member, keys []string, m *member) {
 	for _, key := range keys {
 		if _, shared := index[key]; shared {

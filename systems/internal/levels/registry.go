@@ -7,8 +7,8 @@ import (
 	"github.com/warren/warren/engine/ecs"
 )
 
-// alwaysSaved marks an entity that a save must hold though it has no component
-// of the game's: one that a save has made, or that was carried out of its level.
+// alwaysSaved marks an entity that a save has made, though it has no component
+// of the game's. Later saves hold it too, and loading one replaces it.
 var alwaysSaved = ecs.NewTag("AlwaysSaved")
 
 // incidental names the components that are saved along with an entity, but are
@@ -40,6 +40,7 @@ func registerBuiltIn(w ecs.World) {
 		*incidental.Get(w) = append(*incidental.Get(w), component.Name)
 	}
 	c.Save(w, "body", c.Body)
+	c.Save(w, "warren.origin", origin)
 	c.Save(w, "warren.saved", alwaysSaved)
 }
 

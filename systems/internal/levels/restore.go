@@ -22,7 +22,7 @@ type restoration struct {
 
 	records  map[ecs.Entity]*record
 	top      *member
-	siblings map[*member]*siblings
+	siblings siblingCache
 	// members and entities say what each of the state's numbers stands for now.
 	members  map[ecs.Entity]*member
 	entities map[ecs.Entity]ecs.Entity
@@ -38,7 +38,7 @@ func (d *Director) newRestoration(s *state) *restoration {
 	r := &restoration{
 		Director: d, state: s, top: d.topMembers(),
 		records:  map[ecs.Entity]*record{},
-		siblings: map[*member]*siblings{},
+		siblings: siblingCache{},
 		members:  map[ecs.Entity]*member{},
 		entities: map[ecs.Entity]ecs.Entity{},
 		claimed:  map[*member]bool{},
@@ -71,6 +71,7 @@ func (r *restoration) run() {
 		}
 	}
 	r.applyRecords()
+	r.completeAdopted()
 }
 
 // findMembers matches records to members, as far as those stand by now.
@@ -87,10 +88,7 @@ func (r *restoration) findMembers() {
 		if parent == nil {
 			return
 		}
-		if r.siblings[parent] == nil {
-			r.siblings[parent] = newSiblings(parent.children)
-		}
-		r.claim(rec, r.siblings[parent].find(rec.Is))
+		r.claim(rec, r.siblings.under(parent).find(rec.Is))
 	}
 	for _, rec := range r.state.Entities {
 		find(rec)

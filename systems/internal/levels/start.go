@@ -96,7 +96,7 @@ func (d *Director) toReset(cause c.LevelCause) []*startEntity {
 func (d *Director) revive(entities []*startEntity) {
 	for _, entity := range entities {
 		// One that was carried out of its level is another entity by now.
-		entity.revived = !entity.entry.Valid() || entity.entry.HasComponent(alwaysSaved)
+		entity.revived = !entity.entry.Valid() || entity.entry.HasComponent(origin)
 		if entity.revived {
 			entity.entry = spawnLike(d.world, entity.number)
 		}

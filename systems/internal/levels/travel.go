@@ -24,6 +24,11 @@ func (d *Director) try(source *level.Level) error {
 	if source == nil || source == d.current.source {
 		return nil
 	}
+	return d.withTrial(source, func(*instance) {}).Err()
+}
+
+// withTrial makes a level's entities, calls look, and removes them again. It returns the level's problems.
+func (d *Director) withTrial(source *level.Level, look func(*instance)) text.Problems {
 	data := c.Level.Get(d.world)
 	dataBefore := *data
 	resources := copyResources(d.world, fields.Same)
@@ -31,12 +36,13 @@ func (d *Director) try(source *level.Level) error {
 
 	*data = levelData(source)
 	trial, problems := spawnInstance(d.world.Spawn(), source)
+	look(trial)
 	trial.remove()
 
 	showNames()
 	resetResources(d.world, resources, fields.Same)
 	*data = dataBefore
-	return problems.Err()
+	return problems
 }
 
 // travel leaves the current level for one that is known to load.
@@ -87,7 +93,7 @@ func (d *Director) leave(sameLevel bool) (problems text.Problems) {
 
 	for _, node := range k.ordered {
 		if k.owners.of(node.entry) == carried {
-			node.entry.AddComponent(alwaysSaved) // no level will make it again
+			k.adopt(node)
 		}
 	}
 	spared := map[*ecs.Entry]bool{}
