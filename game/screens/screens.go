@@ -33,6 +33,7 @@ func (p Plugin) Build(app *engine.App) error {
 	s, h := &screens{Plugin: p, app: app}, &hud{}
 	rules.Said.Subscribe(app.World, h.say)
 	rules.Caught.Subscribe(app.World, func(ecs.World, struct{}) { h.dark = 1.3 })
+	save.Loaded.Subscribe(app.World, s.loaded)
 	app.Add(engine.System{Name: "screens", Stage: engine.Update, Run: s.update}, engine.System{Name: "screens.hud", Stage: engine.Update, Run: h.draw})
 	return nil
 }
@@ -41,6 +42,13 @@ type screens struct {
 	Plugin
 	app                             *engine.App
 	begun, won, focused, fullscreen bool
+	skipTitle                       bool // a game was loaded from the command line
+}
+
+func (s *screens) loaded(w ecs.World, _ struct{}) {
+	s.won = rules.Of(w).Won
+	s.skipTitle = true
+	s.resume()
 }
 
 func (s *screens) update(app *engine.App) error {
@@ -50,7 +58,9 @@ func (s *screens) update(app *engine.App) error {
 	case !display.Windowed:
 	case !s.begun:
 		s.begun, s.fullscreen = true, display.Fullscreen
-		s.title()
+		if !s.skipTitle {
+			s.title()
+		}
 	case s.fullscreen != display.Fullscreen: // by its key
 		s.fullscreen = display.Fullscreen
 		s.report(settings.Write(w), "")
@@ -87,11 +97,7 @@ func (s *screens) report(err error, success string) {
 func (s *screens) common(back func()) (items []c.MenuItem) {
 	if _, err := os.Stat(s.SaveFile); err == nil {
 		items = append(items, item("Load the saved game", func() {
-			err := save.Read(s.app.World, s.SaveFile)
-			if s.report(err, ""); err == nil {
-				s.won = rules.Of(s.app.World).Won
-				s.resume()
-			}
+			s.report(save.Read(s.app.World, s.SaveFile), "")
 		}))
 	}
 	return append(items, item("Settings", func() { settings.Open(s.app.World, back) }), item("Quit", s.app.Quit))

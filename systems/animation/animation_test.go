@@ -293,3 +293,19 @@ func BenchmarkTenThousand(b *testing.B) {
 		})
 	}
 }
+
+func TestAMeshThatTakesASpritesPlaceStays(t *testing.T) {
+	g := playtest.New(t, floor)
+	e := g.World.Spawn(c.Transform)
+	c.Sprite.SetValue(e, c.SpriteData{Texture: mesh.Placeholder(), Width: 1, Height: 1})
+	g.Play("1")
+	var b mesh.Builder
+	b.Box(mesh.Plain(1, 0, 0), mgl64.Vec3{}, mgl64.Vec3{1, 1, 1})
+	want := c.TrianglesData{Mesh: b.Mesh()}
+	e.RemoveComponent(c.Sprite)
+	c.Triangles.SetValue(e, want)
+	g.Play("1")
+	if !e.HasComponent(c.Triangles) || c.Triangles.GetValue(e) != want {
+		t.Error("the entity has lost the mesh that it was given")
+	}
+}

@@ -12,16 +12,21 @@ import (
 type cards struct {
 	changes *ecs.Changes
 	shared  map[c.SpriteData]*mesh.Mesh // among sprites that appear together
+	given   map[*ecs.Entry]*mesh.Mesh
 }
 
 func newCards() cards {
-	return cards{changes: ecs.NewChanges(c.Sprite), shared: map[c.SpriteData]*mesh.Mesh{}}
+	return cards{
+		changes: ecs.NewChanges(c.Sprite),
+		shared:  map[c.SpriteData]*mesh.Mesh{},
+		given:   map[*ecs.Entry]*mesh.Mesh{},
+	}
 }
 
 func (k *cards) update(w ecs.World) {
 	for e := range k.changes.Drain(w) {
 		if !e.HasComponent(c.Sprite) {
-			e.RemoveComponent(c.Triangles)
+			k.removeCard(e)
 			continue
 		}
 		sprite := c.Sprite.GetValue(e)
@@ -29,8 +34,17 @@ func (k *cards) update(w ecs.World) {
 			k.shared[sprite] = card(sprite)
 		}
 		c.Triangles.SetValue(e, c.TrianglesData{Mesh: k.shared[sprite]})
+		k.given[e] = k.shared[sprite]
 	}
 	clear(k.shared)
+}
+
+// removeCard takes away a former sprite's rectangle, but not a mesh that has taken its place.
+func (k *cards) removeCard(e *ecs.Entry) {
+	if e.HasComponent(c.Triangles) && c.Triangles.Peek(e).Mesh == k.given[e] {
+		e.RemoveComponent(c.Triangles)
+	}
+	delete(k.given, e)
 }
 
 func card(s c.SpriteData) *mesh.Mesh {

@@ -39,17 +39,20 @@ type launch struct {
 	script script.Script // what inputFile holds, once the app is built
 }
 
-// with runs a command on an app, after printing the world's warnings or loading a save.
+// with runs a command on an app, after loading any save and printing the level's warnings.
 func (s *session) with(l *launch, run func(*engine.App) error) error {
 	app, err := s.build(l)
 	if err != nil {
 		return err
 	}
-	if l.play.Load == "" {
-		err = s.warn(c.Level.Get(app.World).Problems)
-	} else {
-		err = save.Read(app.World, l.play.Load) // it sends its level's warnings as Trouble
+	current := c.Level.Get(app.World)
+	first := current.Source
+	if l.play.Load != "" {
+		err = save.Read(app.World, l.play.Load)
 		events.ProcessAllEvents(app.World)
+	}
+	if err == nil && current.Source == first { // another level has sent its warnings as Trouble
+		err = s.warn(current.Problems)
 	}
 	if err == nil {
 		err = run(app)

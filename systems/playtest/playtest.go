@@ -5,6 +5,7 @@ package playtest
 import (
 	"image"
 	"os"
+	"slices"
 	"testing"
 	"testing/fstest"
 
@@ -37,8 +38,9 @@ func New(t testing.TB, plugins ...engine.Plugin) *Game {
 // needs cgo and an OpenGL driver, but no display.
 func NewDrawn(t testing.TB, width, height int, plugins ...engine.Plugin) *Game {
 	t.Helper()
+	// It comes last, so that it wins over a game's own display, which would open a window.
 	screen := display.Plugin{Size: image.Pt(width, height), Headless: true}
-	return start(t, systems.Defaults(append([]engine.Plugin{screen}, plugins...)...))
+	return start(t, systems.Defaults(append(slices.Clone(plugins), screen)...))
 }
 
 func start(t testing.TB, plugins []engine.Plugin) *Game {

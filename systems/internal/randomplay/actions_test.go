@@ -57,7 +57,9 @@ func chooseAction(random *rand.Rand) action {
 func (g *game) choose(random *rand.Rand, component ecs.IComponentType) *ecs.Entry {
 	var choices []*ecs.Entry
 	for e := range g.World.All() {
-		if e.HasComponent(component) && !e.HasComponent(c.Player) {
+		// A sprite that has just been loaded has yet to be given its Triangles.
+		has := e.HasComponent(component) || component.ID() == c.Triangles.ID() && e.HasComponent(c.Sprite)
+		if has && !e.HasComponent(c.Player) {
 			choices = append(choices, e)
 		}
 	}
@@ -133,7 +135,8 @@ func reparent(g *game, random *rand.Rand) {
 	if random.IntN(3) == 0 {
 		parent = g.Player()
 	}
-	if e != nil && !c.Within(parent, e) {
+	// Sectors stay in their level. One that was carried off would be loaded from a file that has changed since.
+	if e != nil && !c.Within(parent, e) && !e.HasComponent(c.Sector) {
 		place := c.Position(e)
 		c.Transform.Get(e).Parent = parent.Entity()
 		c.MoveTo(e, place)

@@ -165,6 +165,7 @@ func (r rules) Build(app *engine.App) error {
 	const coinLook, chaseSpeed = 2, 2
 	w := app.World
 	c.Save(w, "look", look)
+	c.Save(w, "coin", coin)
 	c.Save(w, "chaser", chaser)
 	c.SaveResource(w, "score", score)
 	c.Restored.Subscribe(w, func(w ecs.World, _ struct{}) {
