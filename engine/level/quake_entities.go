@@ -104,7 +104,9 @@ func isVolume(class string) bool {
 	return strings.HasPrefix(class, "trigger") || class == "teleporter" || class == "exit"
 }
 
-func isScenery(class string) bool { return class == "func_wall" || class == "func_illusionary" }
+func isScenery(class string) bool {
+	return class == "func_wall" || class == "func_illusionary" || class == "func_water"
+}
 
 // isCompiledAway reports whether a class is only for the editor and the compiler, so that the game never meets it.
 func isCompiledAway(class string) bool {

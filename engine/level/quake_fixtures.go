@@ -25,7 +25,7 @@ func translatorOf(class string) translator {
 		return translateButton
 	case "func_plat":
 		return translatePlat
-	case "func_wall", "func_illusionary":
+	case "func_wall", "func_illusionary", "func_water":
 		return func(*translation) string { return "scenery" }
 	case "trigger_once", "trigger_secret", "trigger_multiple":
 		return translateTrigger

@@ -1,10 +1,6 @@
 package scene
 
 import (
-	"path"
-	"path/filepath"
-	"strings"
-
 	"github.com/go-gl/mathgl/mgl64"
 
 	c "github.com/warren/warren/components"
@@ -12,6 +8,7 @@ import (
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/level"
+	"github.com/warren/warren/engine/text"
 	"github.com/warren/warren/systems/internal/levels"
 )
 
@@ -60,14 +57,17 @@ func spawnExit(e *ecs.Entry, keys *level.Keys) error {
 		half := geom.V(keys.Vec("size", mgl64.Vec3{})).Abs().Mul(0.5)
 		c.Trigger.SetValue(e, geom.Around(geom.Vec{}, half))
 	}
-	to := strings.ReplaceAll(keys.Text("to", ""), `\`, "/")
-	if to == "" {
+	name := keys.Text("to", "")
+	if name == "" {
 		keys.Failf("to= is empty")
 	}
-	if !path.IsAbs(to) && !filepath.IsAbs(to) {
-		to = path.Join(path.Dir(levels.Spawning(e.World).File), to)
-	}
+	director := levels.Of(e.World)
+	to, err := level.Locate(director.FS(), director.Spawning().Place.File, name)
 	exit.SetValue(e, Destination{Files: []string{to}, Place: keys.Text("place", ""), Fresh: keys.Flag("fresh", false)})
+	// The next level may be yet to be written. A map on its own nearly always lacks it.
+	if err != nil && !director.Spawning().FromMap {
+		return levels.Warning("it leads to " + text.Quote(name) + ": " + text.Cause(err))
+	}
 	return nil
 }
 

@@ -459,3 +459,12 @@ func TestAThousandChangesLeakNothing(t *testing.T) {
 			entitiesBefore, entities, heap-heapBefore)
 	}
 }
+
+func TestAnExitToAMissingLevelIsAWarning(t *testing.T) {
+	files := twoLevels()
+	files[one].Data = []byte(floor(0) + "ENTITY exit size=1,1,1 to=BELOW/Two.txt\nENTITY exit size=1,1,1 to=tow.txt")
+	got := c.Level.Get(newTrip(t, files).World).Problems.Error()
+	if want := `maps/one.txt:7: warning: exit: it leads to "tow.txt": file does not exist`; got != want {
+		t.Errorf("got the problems %q, want %q", got, want)
+	}
+}

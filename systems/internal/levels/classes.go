@@ -2,12 +2,12 @@ package levels
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	c "github.com/warren/warren/components"
-	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/level"
 	"github.com/warren/warren/engine/text"
 )
@@ -22,10 +22,13 @@ type classEntity struct {
 	keys      level.Keys
 }
 
-var spawning = ecs.NewResource[text.Place]()
+// Warning is an error from a class's Spawn that does not keep the level from loading.
+type Warning string
 
-// Spawning returns the place of the statement for which a class's Spawn is running.
-func Spawning(w ecs.World) text.Place { return *spawning.Get(w) }
+func (w Warning) Error() string { return string(w) }
+
+// Spawning returns the statement for which a class's Spawn is running.
+func (d *Director) Spawning() *level.Entity { return d.spawning }
 
 // runClasses hands each waiting entity to its class, and returns all the level's problems.
 func (s *spawner) runClasses() text.Problems {
@@ -64,12 +67,13 @@ func (s *spawner) runClass(class *c.Class, e *classEntity) (_ text.Severity, mes
 		return text.Warning, "no plugin makes entities of the class " + text.Quote(name) + text.Suggest(name, known)
 	}
 	var err error
-	*spawning.Get(s.world) = e.statement.Place
+	Of(s.world).spawning = e.statement
 	collect(s.world, e.member, func() { err = class.Spawn(e.member.entry, &e.keys) })
 	err = cmp.Or(e.keys.Err(), err)
+	_, isWarning := errors.AsType[Warning](err)
 	severity := text.Error
 	switch {
-	case e.statement.FromMap:
+	case e.statement.FromMap || isWarning:
 		severity = text.Warning
 	case err == nil && class.Keys != nil:
 		severity = text.Warning

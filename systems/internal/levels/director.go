@@ -45,9 +45,10 @@ type Director struct {
 	// originals are the entities that have been carried out of their levels, by originData.key.
 	originals map[string]*entityCopy
 
-	journey      *journey     // set while the next level is being read
-	busy         bool         // between LevelLeft and LevelEntered
-	restoring    *restoration // set while a restored level's events are sent
+	journey      *journey      // set while the next level is being read
+	busy         bool          // between LevelLeft and LevelEntered
+	restoring    *restoration  // set while a restored level's events are sent
+	spawning     *level.Entity // the last statement whose class was run
 	deadEntities uint32
 }
 
@@ -131,6 +132,9 @@ func (d *Director) Begin() {
 	d.noteStart()
 	d.announce(c.LevelEntered, c.LevelEvent{Cause: c.GameStarted})
 }
+
+// FS returns where the levels' files are. Nil means the disk.
+func (d *Director) FS() fs.FS { return d.fsys }
 
 // Reading returns the names of the current level, and the loader that has read them.
 func (d *Director) Reading() (*level.Loader, []string) { return d.current.loader, d.current.names }
