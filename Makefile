@@ -23,7 +23,8 @@ bench: packages
 soak: packages
 	WARREN_FRAMES=200000 go test ./examples/streaming -run NothingGrows -v -timeout 1h
 	go test ./systems/scene -run '^$$' -bench Reload -benchtime 1000x
-	go test -race ./...
+	WARREN_SEEDS=1000 go test ./systems/internal/randomplay -timeout 2h
+	go test -race ./... -timeout 1h
 
 dist: packages
 	@sh .ci/packages windows

@@ -146,7 +146,7 @@ func (t *Triangulator) clip(at int) {
 // turn is positive if a, b, c turn left, and 0 if they are in line but for rounding.
 func turn(a, b, c point) float64 {
 	ab, ac := point{b.x - a.x, b.y - a.y}, point{c.x - a.x, c.y - a.y}
-	cross := ab.x*ac.y - ab.y*ac.x
+	cross := float64(ab.x*ac.y) - float64(ab.y*ac.x)
 	if math.Abs(cross) <= inLine*(math.Abs(ab.x)+math.Abs(ab.y))*(math.Abs(ac.x)+math.Abs(ac.y)) {
 		return 0
 	}
@@ -170,7 +170,7 @@ func (t *Triangulator) isEar(at int, rule earRule) bool {
 		return false
 	}
 	if area == 0 {
-		doublesBack := (a.x-b.x)*(c.x-b.x)+(a.y-b.y)*(c.y-b.y) >= 0 // a spike, or a repeated corner
+		doublesBack := float64((a.x-b.x)*(c.x-b.x))+float64((a.y-b.y)*(c.y-b.y)) >= 0 // a spike, or a repeated corner
 		return doublesBack || rule == flatEars
 	}
 	return !t.blocked(&ear{a: a, b: b, c: c, tip: at, bounds: rectangle{a, a}.with(b).with(c)}, 0)

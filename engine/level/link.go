@@ -54,6 +54,8 @@ func (ld *load) link(sources []source, names []string) {
 	case total.triangles > maxTriangles:
 		const message = "with every INCLUDE expanded the world has %.4g triangles, over the limit of %d million"
 		l.report(problem(whole, text.Error, fmt.Sprintf(message, total.triangles, maxTriangles/1_000_000)))
+	case total.triangles == 0 && len(l.Roots) > 0 && l.Roots[0].isMap:
+		l.report(problem(whole, text.Error, "the map has no geometry: it needs a brush or a patch"))
 	case total.triangles == 0:
 		l.report(problem(whole, text.Error, "the world has no geometry. A triangle is three lines of x y z u v"))
 	case !ld.checkMemory(total):
@@ -135,11 +137,11 @@ func (l *Level) settle() {
 		}
 		into.Air.fillFrom(f.air)
 		if s.start != nil && into.Start == nil {
-			sin, cos := math.Sincos(s.start.Yaw * math.Pi / 180)
+			sin, cos := geom.Sincos(s.start.Yaw)
 			into.Start = new(*s.start)
 			into.Start.Feet = world.Point(geom.V(s.start.Feet)).Mgl()
 			if ahead := world.Direction(geom.Vec{X: -sin, Z: -cos}); !world.IsShift() {
-				into.Start.Yaw = math.Round(math.Atan2(-ahead.X, -ahead.Z)*180/math.Pi*1e9) / 1e9
+				into.Start.Yaw = math.Round(geom.Atan2(-ahead.X, -ahead.Z)*1e9) / 1e9
 			}
 			if into == &nested {
 				into.Start.eye = cmp.Or(s.start.eye, f.eye) * world.Y.Len()

@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/mesh"
 )
@@ -153,7 +151,7 @@ func standardProjection(normal geom.Vec, sOffset, tOffset, degrees float64) proj
 	default:
 		s, t = geom.Vec{X: 1}, geom.Vec{Z: -1}
 	}
-	sin, cos := math.Sincos(mgl64.DegToRad(degrees))
+	sin, cos := geom.Sincos(degrees)
 	return projection{axes: [2]geom.Plane{
 		{Normal: s.Mul(cos).AddScaled(t, -sin), Offset: sOffset},
 		{Normal: s.Mul(sin).AddScaled(t, cos), Offset: tOffset},

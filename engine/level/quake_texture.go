@@ -292,11 +292,10 @@ func (s *textureSource) readWAL(name string) ([]byte, bool) {
 }
 
 func (s *textureSource) readLoosePicture(file string) (base, glow *image.NRGBA, err error) {
-	texture, err := LoadTexture(s.load.fsys, file)
+	base, err = loadPicture(s.load.fsys, file, s.load.admitPicture)
 	if err != nil {
 		return nil, nil, err
 	}
-	base = texture.Frames[0]
 	if !strings.HasSuffix(strings.ToLower(stem(file)), fullBrightSuffix) {
 		return base, nil, nil
 	}

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	"github.com/warren/warren/engine/geom"
 )
 
@@ -120,8 +118,8 @@ func (e *mapEntity) direction() geom.Vec {
 
 // heading returns the direction at so many degrees from east and above level.
 func heading(yaw, pitch float64) geom.Vec {
-	sinYaw, cosYaw := math.Sincos(mgl64.DegToRad(yaw))
-	sinPitch, cosPitch := math.Sincos(mgl64.DegToRad(pitch))
+	sinYaw, cosYaw := geom.Sincos(yaw)
+	sinPitch, cosPitch := geom.Sincos(pitch)
 	return geom.Vec{X: cosYaw * cosPitch, Y: sinPitch, Z: -sinYaw * cosPitch}
 }
 

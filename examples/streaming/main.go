@@ -24,6 +24,7 @@ const length, reach = 2, 6 // of a stretch, and how many are kept each way
 var stretch = ecs.NewComponentType[int]() // its number along the road
 
 var road = engine.Func("road", func(app *engine.App) error {
+	components.Save(app.World, "streaming.stretch", stretch) // a save brings back the stretches, and needs their numbers
 	app.Add(engine.System{Name: "road", Stage: engine.Tick, Run: stream})
 	return nil
 })

@@ -63,9 +63,8 @@ func (Plugin) Build(app *engine.App) error {
 	c.Signal.Subscribe(w, retireHint)
 	c.Crossed.Subscribe(w, g.lapped)
 	c.Started.Subscribe(w, func(w ecs.World, _ ecs.Entity) { g.play(w, "slide") })
-	for _, action := range []c.Action{c.Fly, c.RollLeft, c.RollRight} {
-		c.Controls.Get(w).Bind(action)
-	}
+	c.Controls.Get(w).Bind(c.RollLeft) // with no keys, since nobody flies here
+	c.Controls.Get(w).Bind(c.RollRight)
 	app.Add(
 		engine.System{Name: "game.start", Stage: engine.Startup, After: []string{"player.spawn"}, Run: g.start},
 		engine.System{Name: "game", Stage: engine.Tick, Run: g.tick})

@@ -95,7 +95,7 @@ func (g *game) think(e *ecs.Entry) {
 	}
 	way := goal.Sub(here).Level()
 	c.Body.Get(e).Wish = way.Mul(speed / max(way.Len(), 0.5)).Mgl()
-	turn := math.Remainder(mgl64.RadToDeg(math.Atan2(-way.X, -way.Z))-place.Yaw(), 360)
+	turn := math.Remainder(geom.Atan2(-way.X, -way.Z)-place.Yaw(), 360)
 	c.Transform.Get(e).Rotate(mgl64.Clamp(turn, -turnSpeed, turnSpeed), mgl64.Vec3{0, 1, 0})
 	c.Light.Get(e).Color = color
 }

@@ -97,7 +97,7 @@ func Hold(w ecs.World, pose script.Pose) *c.CameraData {
 		if old := shown(w); old != nil {
 			lens = c.Camera.GetValue(old)
 		}
-		e = w.Spawn(tripod, c.Transform)
+		e = w.Spawn(tripod, c.Transform, c.Persistent)
 		c.Camera.SetValue(e, c.CameraData{FOV: lens.FOV, Near: lens.Near, Far: lens.Far, Priority: lens.Priority + 1})
 	}
 	c.Transform.Get(e).Teleport(pose.Eye)

@@ -323,7 +323,7 @@ func TestReplacingTheLevelLeaksNothing(t *testing.T) {
 		return c.Frame.Get(g.World).Objects(), liveHeap()
 	}
 	objects, heap := replace(*levelChanges/4 + 1) // until buffers and the runtime have their sizes
-	const steps = 32 << 10 // entities are made in blocks
+	const steps = 32 << 10                        // entities are made in blocks
 	gotObjects, gotHeap := replace(*levelChanges)
 	if gotObjects != objects || gotHeap > heap+steps {
 		t.Errorf("got %d OpenGL objects and a heap of %d, want %d and about %d", gotObjects, gotHeap, objects, heap)

@@ -377,7 +377,7 @@ func TestALevelsEventsComeInOrder(t *testing.T) {
 
 // slowFS makes whoever opens one file wait until ready is closed.
 type slowFS struct {
-	fs.FS
+	fstest.MapFS
 	name  string
 	ready chan struct{}
 }
@@ -386,7 +386,7 @@ func (s slowFS) Open(name string) (fs.File, error) {
 	if name == s.name {
 		<-s.ready
 	}
-	return s.FS.Open(name)
+	return s.MapFS.Open(name)
 }
 
 func TestAWindowGoesOnDrawingWhileTheNextLevelIsRead(t *testing.T) {

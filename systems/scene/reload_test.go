@@ -166,7 +166,11 @@ func TestLevelChangesLeakNothingThatIsDrawnOrWatched(t *testing.T) {
 	change(20)
 	objects, entities, goroutines, _ := d.usage()
 	change(100)
-	if o, e, g, _ := d.usage(); o > objects || e > entities || g > goroutines+1 {
+	// A closed watcher's goroutines take a moment to end.
+	for deadline := time.Now().Add(time.Minute); runtime.NumGoroutine() > goroutines && time.Now().Before(deadline); {
+		time.Sleep(time.Millisecond)
+	}
+	if o, e, g, _ := d.usage(); o > objects || e > entities || g > goroutines {
 		t.Errorf("objects went from %d to %d, entities from %d to %d and goroutines from %d to %d, want no growth",
 			objects, o, entities, e, goroutines, g)
 	}

@@ -24,6 +24,8 @@ func (Plugin) Requires() []string { return []string{"transform"} }
 func (Plugin) Build(app *engine.App) error {
 	s := &system{volumes: newVolumes()}
 	c.SyncOccupants.Subscribe(app.World, s.syncOccupants)
+	// While a game is paused no tick would do this, and the dead triggers of each load would pile up.
+	c.LevelEntered.Subscribe(app.World, func(w ecs.World, _ c.LevelEvent) { s.volumes.update(w) })
 	app.Add(engine.System{
 		Name:  "trigger",
 		Stage: engine.PostTick,

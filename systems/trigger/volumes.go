@@ -88,9 +88,9 @@ func touchInterval(trigger *ecs.Entry, body *collide.Body, from, to geom.Vec) (f
 	end := toLocal.Point(to.Add(geom.Up(halfHeight)))
 
 	margin := geom.Vec{
-		X: math.Hypot(toLocal.X.X, toLocal.Z.X),
-		Y: math.Hypot(toLocal.X.Y, toLocal.Z.Y),
-		Z: math.Hypot(toLocal.X.Z, toLocal.Z.Z),
+		X: geom.Vec{X: toLocal.X.X, Z: toLocal.Z.X}.Len(),
+		Y: geom.Vec{X: toLocal.X.Y, Z: toLocal.Z.Y}.Len(),
+		Z: geom.Vec{X: toLocal.X.Z, Z: toLocal.Z.Z}.Len(),
 	}.Mul(body.Radius).AddScaled(toLocal.Y.Abs(), halfHeight)
 	grown := geom.Box{Min: box.Min.Sub(margin), Max: box.Max.Add(margin)}
 	return grown.Clip(start, end.Sub(start), 1)
