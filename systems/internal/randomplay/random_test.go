@@ -27,11 +27,14 @@ import (
 )
 
 const (
-	defaultSeeds  = 6
+	defaultSeeds  = 5
 	actionsInARun = 60
 	historyShown  = 8
 	// One action in so many is followed by a new judge, and by the game loading its own save.
 	judgeEvery, reloadEvery = 12, 15
+
+	// One seed in so many is drawn as on a GPU, which is slow without one.
+	gpuEvery = 5
 
 	width, height = 96, 54
 	// Pictures are the same if no more than a few pixels differ. Where two
@@ -49,6 +52,11 @@ func TestRandomPlay(t *testing.T) {
 func run(t *testing.T, seed uint64) {
 	random := rand.New(rand.NewPCG(seed, 0))
 	files := newFiles(random)
+	quality := "software"
+	if seed%gpuEvery == gpuEvery-1 {
+		quality = "gpu"
+	}
+	t.Setenv(c.QualityVariable, quality)
 	played := newGame(t, files, cull.All)
 	judge := newGame(t, files, cull.None)
 	var history []string
