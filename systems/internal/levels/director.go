@@ -143,6 +143,7 @@ func (d *Director) Reading() (*level.Loader, []string) { return d.current.loader
 func (d *Director) Reload(source *level.Level) text.Problems {
 	problems := source.Problems
 	if problems.Err() == nil && d.instance != nil {
+		d.identifyStartReferences()
 		problems = d.instance.reload(source)
 	}
 	if problems.Err() == nil {

@@ -65,6 +65,7 @@ func (d *Director) Load(g *Game, file string, loaded func()) error {
 		return err
 	}
 	d.Begin()
+	d.identifyStartReferences()
 	next, err := d.readSavedLevel(g)
 	if err != nil {
 		return err

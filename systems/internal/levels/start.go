@@ -16,7 +16,8 @@ type start struct {
 	byMember map[*member]*startEntity
 
 	resources []reflect.Value
-	// references identifies the members of levels that the copies refer to.
+	// mentioned lists the entities that the copies refer to, until references has identified them.
+	mentioned []ecs.Entity
 	references *state
 	eye        float64
 }
@@ -37,32 +38,48 @@ func (d *Director) noteStart() {
 	s.byNumber = map[ecs.Entity]*startEntity{}
 	s.byMember = map[*member]*startEntity{}
 	s.eye = c.Level.Get(d.world).Eye
-	before := d.newCapture(false)
+	isMember := map[*ecs.Entry]bool{}
+	for _, in := range append(d.addedLevels(), d.instance) {
+		if in != nil {
+			in.walk(func(m *member) { isMember[m.entry] = true })
+			isMember[in.entry] = in == d.instance // an added level's root is the plugin's
+		}
+	}
+	mention := func(id ecs.Entity) ecs.Entity {
+		s.mentioned = append(s.mentioned, id)
+		return id
+	}
+	o := owners{}
 	for e := range d.world.All() {
-		owner := before.owners.of(e)
-		if before.members[e.Entity()] != nil || owner == gone {
+		if isMember[e] || o.of(e) == gone {
 			continue
 		}
-		entity := &startEntity{member: member{entry: e}, number: e.Entity(), carried: owner == carried}
-		entity.added = d.added[e.Entity()]
+		entity := &startEntity{
+			member: member{entry: e}, number: e.Entity(), carried: o.of(e) == carried,
+			copy: copyEntity(e, mention), added: d.added[e.Entity()],
+		}
 		entity.takeBaseline()
 		s.entities = append(s.entities, entity)
 		s.byNumber[entity.number] = entity
 		s.byMember[&entity.member] = entity
 	}
+	s.resources = copyResources(d.world, mention)
+}
 
+// identifyStartReferences must be called before any of the first level's members
+// are replaced. It is put off until then because it takes a while in a large level.
+func (d *Director) identifyStartReferences() {
+	if d.start.references != nil {
+		return
+	}
 	k := d.newCapture(false)
-	mention := func(id ecs.Entity) ecs.Entity {
-		if s.byNumber[id] == nil {
+	for _, id := range d.start.mentioned {
+		if d.start.byNumber[id] == nil {
 			k.mentionUnsaved(id)
 		}
-		return id
 	}
-	for _, entity := range s.entities {
-		entity.copy = copyEntity(entity.entry, mention)
-	}
-	s.resources = copyResources(d.world, mention)
-	s.references, _ = k.finish() // it has written no component
+	d.start.mentioned = nil
+	d.start.references, _ = k.finish() // it has written no component
 }
 
 // topMembers returns a member with no entity, whose children are the level's

@@ -48,6 +48,7 @@ func (d *Director) withTrial(source *level.Level, look func(*instance)) text.Pro
 // travel leaves the current level for one that is known to load.
 func (d *Director) travel(next loaded, to Destination) {
 	d.Begin()
+	d.identifyStartReferences()
 	event := c.LevelEvent{Cause: c.LevelChanged, Place: to.Place}
 	journey := d.journey
 	d.announce(c.LevelLeft, event)
