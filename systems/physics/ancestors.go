@@ -5,6 +5,7 @@ import (
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine/ecs"
+	"github.com/warren/warren/engine/geom"
 )
 
 // ancestry is what is true of an entity and those above it.
@@ -12,6 +13,8 @@ type ancestry struct {
 	hasBody  bool       // so that triangles below are not solid
 	topMover *ecs.Entry // the highest of them that has moved in this tick, or nil
 	pass     int        // in which it was worked out
+
+	lowestMover *ecs.Entry // nil until lowestMoverOf has been asked
 }
 
 // ancestorCache works out each entity's ancestry once in a pass. Walking up
@@ -41,12 +44,47 @@ func (a *ancestorCache) of(e *ecs.Entry) ancestry {
 	a.known[i] = ancestry{pass: a.pass} // ends a cycle of parents, which the transform system reports
 	result := a.of(c.Parent(e))
 	result.pass = a.pass
+	result.lowestMover = nil
 	result.hasBody = result.hasBody || e.HasComponent(c.Body)
 	if result.topMover == nil && hasMoved(e, a.tick) {
 		result.topMover = e
 	}
 	a.known[i] = result
 	return result
+}
+
+// lowestMoverOf returns the nearest entity, from e up to the top mover, that has moved relative to its parent.
+func (a *ancestorCache) lowestMoverOf(e *ecs.Entry) *ecs.Entry {
+	known := a.of(e)
+	if known.lowestMover != nil {
+		return known.lowestMover
+	}
+	mover := e
+	if known.topMover != nil && known.topMover != e && !movedInParent(e, a.tick) {
+		mover = a.lowestMoverOf(c.Parent(e))
+	}
+	a.known[e.Entity().Index()].lowestMover = mover
+	return mover
+}
+
+// movedInParent reports whether an entity's own Transform has changed in this tick.
+// The product is the one that placed it, so it is exact.
+func movedInParent(e *ecs.Entry, tick int) bool {
+	parent := c.Parent(e)
+	if parent == nil {
+		return true
+	}
+	local := c.Transform.Peek(e).Affine()
+	unmoved := placeBefore(parent, tick).Mul(&local)
+	return !unmoved.Equal(placeBefore(e, tick))
+}
+
+// placeBefore returns where an entity was before its move in this tick, if it made one.
+func placeBefore(e *ecs.Entry, tick int) *geom.Affine {
+	if hasMoved(e, tick) {
+		return &c.Motion.Get(e).From
+	}
+	return c.Placed.Peek(e)
 }
 
 // hasMoved reports whether an entity has moved in this tick, other than by a jump.

@@ -11,7 +11,10 @@ import (
 )
 
 // movedSolid is a solid, and the entity whose move took it along: itself, or one above it.
-type movedSolid struct{ mover, solid *ecs.Entry }
+type movedSolid struct {
+	mover, solid *ecs.Entry
+	outer        *ecs.Entry // if the mover has moved within another, the highest such; else nil
+}
 
 // push is where a mover would put a body.
 type push struct {
@@ -22,11 +25,25 @@ type push struct {
 
 func byIndex(a, b *ecs.Entry) int { return cmp.Compare(a.Entity().Index(), b.Entity().Index()) }
 
+func byMover(a, b movedSolid) int {
+	return cmp.Or(byIndex(a.mover, b.mover), byIndex(a.solid, b.solid))
+}
+
 // pushBodies lets each mover in turn carry and shove the bodies near it.
 func (s *state) pushBodies() {
 	moved := s.movedNearBodies()
+	s.blocked = s.blocked[:0]
+	s.holdBackNested(moved)
+	s.pushInTurn(moved)
+	s.releaseNested()
+	s.pushInTurn(s.nested)
+}
+
+// pushInTurn takes solids that are sorted by mover.
+func (s *state) pushInTurn(moved []movedSolid) {
 	for _, m := range moved {
-		s.solids.MarkMoved(m.solid.Entity(), m.mover.Entity(), &c.Motion.Get(m.solid).From)
+		from, _ := s.path(m.solid, m.outer)
+		s.solids.MarkMoved(m.solid.Entity(), m.mover.Entity(), &from)
 	}
 	for len(moved) > 0 {
 		count := 1
@@ -60,9 +77,7 @@ func (s *state) movedNearBodies() []movedSolid {
 		_, near := slices.BinarySearchFunc(s.movers, m.mover, byIndex)
 		return !near
 	})
-	slices.SortFunc(s.moved, func(a, b movedSolid) int {
-		return cmp.Or(byIndex(a.mover, b.mover), byIndex(a.solid, b.solid))
-	})
+	slices.SortFunc(s.moved, byMover)
 	return s.moved
 }
 
@@ -72,12 +87,12 @@ func (s *state) moverOf(solid *ecs.Entry) *ecs.Entry {
 
 // pushWith carries and shoves the bodies near a mover's solids or, if one is trapped, takes the move back.
 func (s *state) pushWith(mover *ecs.Entry, solids []movedSolid) {
-	from := &c.Motion.Get(mover).From
+	outer := solids[0].outer
+	from, to := s.path(mover, outer)
 	if from.Det() == 0 {
 		return
 	}
-	back := from.Inverse()
-	move := c.Placed.Peek(mover).Mul(&back)
+	move := moveBetween(&from, &to)
 	s.listPushes(mover, solids)
 	for i := range s.pushes {
 		p := &s.pushes[i]
@@ -85,6 +100,9 @@ func (s *state) pushWith(mover *ecs.Entry, solids []movedSolid) {
 		to, fits := s.solids.Push(p.body.Entity(), body, p.from, mover.Entity(), &move)
 		if !fits {
 			s.undo(mover, solids)
+			if outer == nil {
+				s.blocked = append(s.blocked, mover)
+			}
 			c.Blocked.Publish(mover.World, c.Contact{Entity: mover.Entity(), Body: p.body.Entity()})
 			return
 		}
@@ -92,8 +110,14 @@ func (s *state) pushWith(mover *ecs.Entry, solids []movedSolid) {
 		p.carried = s.solids.Carries(mover.Entity(), body)
 	}
 	for i := range s.pushes {
-		s.apply(&s.pushes[i], &move)
+		s.apply(&s.pushes[i], &move, outer != nil)
 	}
+}
+
+// moveBetween returns the map of the world that takes one place to another.
+func moveBetween(from, to *geom.Affine) geom.Affine {
+	back := from.Inverse()
+	return to.Mul(&back)
 }
 
 // listPushes lists the bodies near a mover's solids, once each and in order. Its children have moved with it already.
@@ -111,10 +135,14 @@ func (s *state) listPushes(mover *ecs.Entry, solids []movedSolid) {
 	}
 }
 
-func (s *state) apply(p *push, move *geom.Affine) {
+func (s *state) apply(p *push, move *geom.Affine, nested bool) {
 	body := c.Body.Get(p.body)
 	if p.carried {
-		body.Memory.Drift = move.Point(p.from).Sub(p.from).Mul(engine.TickRate)
+		drift := move.Point(p.from).Sub(p.from).Mul(engine.TickRate)
+		if nested {
+			drift = drift.Add(body.Memory.Drift) // what the outer mover has just given it
+		}
+		body.Memory.Drift = drift
 	}
 	if p.carried && p.body.HasComponent(c.Camera) {
 		camera, turn := c.Camera.Get(p.body), move.Yaw()
@@ -127,9 +155,9 @@ func (s *state) apply(p *push, move *geom.Affine) {
 }
 
 func (s *state) undo(mover *ecs.Entry, solids []movedSolid) {
-	local := c.Motion.Get(mover).From
+	local := *placeBefore(mover, s.ancestors.tick)
 	if parent := c.Parent(mover); parent != nil {
-		toParent := c.Placed.Peek(parent).Inverse()
+		toParent := placeBefore(parent, s.ancestors.tick).Inverse()
 		local = toParent.Mul(&local)
 	}
 	c.Transform.Get(mover).Matrix = local.Mat4()

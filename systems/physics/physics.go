@@ -48,9 +48,11 @@ type state struct {
 	bodyChanges  *ecs.Changes
 	ancestors    ancestorCache
 
-	moved  []movedSolid // in this tick
-	movers []*ecs.Entry // the roots of those that came near a body
-	pushes []push
+	moved   []movedSolid // in this tick
+	movers  []*ecs.Entry // the roots of those that came near a body
+	nested  []movedSolid // those near a body whose movers have moved within others
+	blocked []*ecs.Entry // the outer movers whose moves were taken back, in order of Entity.Index
+	pushes  []push
 }
 
 // refresh shows queries what has changed since the last Physics stage. Without it, the first tick after a load
