@@ -22,6 +22,7 @@ type ancestry struct {
 type ancestorCache struct {
 	known      []ancestry // by Entity.Index
 	pass, tick int
+	visits     int // how many ancestries have been worked out
 }
 
 func (a *ancestorCache) reset(tick int) {
@@ -42,6 +43,7 @@ func (a *ancestorCache) of(e *ecs.Entry) ancestry {
 		return a.known[i]
 	}
 	a.known[i] = ancestry{pass: a.pass} // ends a cycle of parents, which the transform system reports
+	a.visits++
 	result := a.of(c.Parent(e))
 	result.pass = a.pass
 	result.lowestMover = nil

@@ -22,11 +22,7 @@ type Plugin struct{}
 
 // Build adds the plugin to an app.
 func (Plugin) Build(app *engine.App) error {
-	h := &hierarchy{
-		changes:        ecs.NewChanges(components.Transform),
-		bodyChanges:    ecs.NewChanges(components.Body),
-		drawnSinceTick: true,
-	}
+	h := newHierarchy()
 	inTick := func(app *engine.App) error { return h.update(app, false) }
 	start := engine.System{Name: "transform.start", Stage: engine.Startup, Run: inTick}
 	if app.Has("scene") {
@@ -54,8 +50,17 @@ type hierarchy struct {
 
 	tick           int // the clock's, at the last update
 	pass           int // counts updates
+	placements     int // counts the places that were worked out
 	drawnSinceTick bool
 	err            error
+}
+
+func newHierarchy() *hierarchy {
+	return &hierarchy{
+		changes:        ecs.NewChanges(components.Transform),
+		bodyChanges:    ecs.NewChanges(components.Body),
+		drawnSinceTick: true,
+	}
 }
 
 // node is what is remembered of an entity that has a Transform.
@@ -269,6 +274,7 @@ func (h *hierarchy) place(n *node, jump bool) {
 	if !n.entry.HasComponent(components.Transform) || n.parent != nil && n.parent.placed == nil {
 		return
 	}
+	h.placements++
 	var world geom.Affine
 	world.SetMat4(&n.local.Matrix)
 	if n.local.Matrix[15] == 0 {
