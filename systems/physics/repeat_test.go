@@ -44,6 +44,9 @@ func newPlayground(t *testing.T, seed uint64) *playground {
 	for range 3 {
 		p.movers = append(p.movers, spawnSolid(w, crate, spot(0)), spawnSolid(w, slab, spot(0)))
 	}
+	cargo := spawnSolid(w, crate, vec{0.25, 0.25, 0}) // it moves within a mover
+	c.Transform.Get(cargo).Parent = p.movers[0].Entity()
+	p.movers = append(p.movers, cargo)
 	for range 8 {
 		p.crowd = append(p.crowd, spawnBody(w, 1, spot(2)))
 	}
@@ -192,7 +195,7 @@ func TestSavingAndLoadingChangesNothingAfter(t *testing.T) {
 	}
 }
 
-// The test below runs itself, in another build, with this variable set to its own trace.
+// The test below runs itself, in another build, with this variable set to the trace that it expects there.
 const traceVariable = "WARREN_TEST_TRACE"
 
 // fuses reports whether this build makes x*y + z one instruction.
@@ -209,10 +212,10 @@ func TestABuildThatFusesGivesTheSameTrace(t *testing.T) {
 			hash.Write([]byte(p.step(t)))
 		}
 	}
-	trace := fmt.Sprintf("%x", hash.Sum(nil))
+	describe := func(fused bool) string { return fmt.Sprintf("fused=%v,hash=%x", fused, hash.Sum(nil)) }
 	if want := os.Getenv(traceVariable); want != "" {
-		if trace != want {
-			t.Fatalf("the trace's hash is %s, want %s", trace, want)
+		if got := describe(fuses()); got != want {
+			t.Fatalf("got the trace %s, want %s", got, want)
 		}
 		return
 	}
@@ -224,7 +227,7 @@ func TestABuildThatFusesGivesTheSameTrace(t *testing.T) {
 		level = "v1"
 	}
 	other := exec.CommandContext(t.Context(), "go", "test", "-vet=off", "-run", "^"+t.Name()+"$", ".")
-	other.Env = append(os.Environ(), "GOAMD64="+level, "CGO_ENABLED=0", traceVariable+"="+trace)
+	other.Env = append(os.Environ(), "GOAMD64="+level, "CGO_ENABLED=0", traceVariable+"="+describe(!fuses()))
 	output, err := other.CombinedOutput()
 	if strings.Contains(string(output), "microarchitecture") {
 		t.Skip("this processor cannot run the other build")
