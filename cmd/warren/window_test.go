@@ -132,7 +132,7 @@ func TestAStallAndCtrlCLoseNothing(t *testing.T) {
 	still := d.screenshot()
 	d.until("keydown w sleep 0.2", unlike(still))
 	_ = game.Process.Signal(syscall.SIGSTOP)
-	time.Sleep(3 * time.Second)
+	time.Sleep(time.Second) // four times the longest stall that an app catches up on
 	_ = game.Process.Signal(syscall.SIGCONT)
 	d.screenshot()
 	_ = game.Process.Signal(os.Interrupt)
