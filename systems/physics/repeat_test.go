@@ -15,7 +15,6 @@ import (
 	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/collide"
 	"github.com/warren/warren/engine/ecs"
-	"github.com/warren/warren/engine/geom"
 )
 
 // playground is a closed room with crates, lifts, doors, portals and a crowd. All that happens in it follows
@@ -200,9 +199,12 @@ const traceVariable = "WARREN_TEST_TRACE"
 
 // fuses reports whether this build makes x*y + z one instruction.
 func fuses() bool {
-	x := geom.Vec{X: 1 + 1.0/(1<<30)}.Len()
-	return x*x-1 != float64(x*x)-1
+	const small = 1.0 / (1 << 30) // its square is lost if the product is rounded
+	return multiplyAdd(1+small, 1-small, -1) != 0
 }
+
+//go:noinline
+func multiplyAdd(x, y, z float64) float64 { return x*y + z }
 
 func TestABuildThatFusesGivesTheSameTrace(t *testing.T) {
 	hash := sha256.New()
