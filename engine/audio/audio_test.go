@@ -166,6 +166,20 @@ func TestUntidyFilesAreRead(t *testing.T) {
 	}
 }
 
+func TestAnOggThatIsCutShortPlaysItsWholePages(t *testing.T) {
+	file := fixture(t, "mono.ogg")
+	lastPage := bytes.LastIndex(file, []byte("OggS"))
+	want, err := load(file[:lastPage])
+	if err != nil {
+		t.Fatal(err)
+	}
+	for end := lastPage + 1; end < len(file); end += 13 {
+		if got, err := load(file[:end]); err != nil || !slices.Equal(got.Samples, want.Samples) {
+			t.Fatalf("cut to %d bytes: got %v, %v; want %d samples", end, got, err, len(want.Samples))
+		}
+	}
+}
+
 func TestWildFloatsAreTamed(t *testing.T) {
 	var samples bytes.Buffer
 	_ = binary.Write(&samples, binary.LittleEndian, []float64{math.NaN(), math.Inf(1), -1e300})
@@ -194,6 +208,7 @@ func TestBrokenFilesSayWhatIsWrong(t *testing.T) {
 		"sample rate is 0":        riff(format(1, 1, 0, 2, 16), data),
 		"codec, number 0x55":      riff(format(0x55, 1, 44100, 1, 0), data),
 		"ADPCM blocks is damaged": riff(format(0x11, 1, 44100, 4, 4), whole("data", "\x00\x00\xff\x00")),
+		"one of its ADPCM blocks": riff(format(2, 1, 44100, 7, 4), whole("data", "\x09......")),
 		"limit of an hour":        riff(format(1, 1, 1000, 1, 8), whole("data", strings.Repeat("a", 4e6))),
 		"it is Opus":              string(fixture(t, "refused.opus")),
 		"checksum":                string(damagedVorbis),
