@@ -14,6 +14,7 @@ const (
 	minRate    = 1000
 	maxRate    = 768_000
 	maxSeconds = 3600
+	maxFrames  = maxSeconds * 48_000
 )
 
 // resampleQuality is how many samples on each side a new one is interpolated from.
@@ -38,8 +39,12 @@ func newDownmix(rate, channels int) (*downmix, error) {
 
 // reserve makes room for more frames, unless the sound would be too long.
 func (d *downmix) reserve(frames int) error {
-	if (len(d.samples)+frames)/d.rate > maxSeconds {
+	total := len(d.samples) + frames
+	if total/d.rate > maxSeconds {
 		return errors.New("it is over the limit of an hour")
+	}
+	if total > maxFrames {
+		return fmt.Errorf("it is over the limit of %d seconds at a sample rate of %d", maxFrames/d.rate, d.rate)
 	}
 	d.samples = slices.Grow(d.samples, frames)
 	return nil

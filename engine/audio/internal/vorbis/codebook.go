@@ -6,8 +6,9 @@ const (
 	codebookSync      = 0x564342
 	maxCodewordLength = 32
 
-	// maxCodebookValues is far more than encoders write, and keeps a damaged header from taking gigabytes.
-	maxCodebookValues = 1 << 20
+	// maxCodebookValues is for all of a header's books together. It is far more than
+	// encoders write, and keeps a few kilobytes of damaged header from taking gigabytes.
+	maxCodebookValues = 1 << 22
 )
 
 // codebook is a Huffman code whose entries may each stand for a vector (section 3).
@@ -22,10 +23,11 @@ func (s *setupReader) codebook() *codebook {
 	s.require(s.number(24) == codebookSync)
 	book := &codebook{dimensions: s.number(16)}
 	entries := s.number(24)
-	s.require(book.dimensions > 0 && entries > 0 && entries <= maxCodebookValues/book.dimensions)
+	s.require(book.dimensions > 0 && entries > 0 && entries <= (maxCodebookValues-s.bookValues)/book.dimensions)
 	if s.failed() {
 		return book
 	}
+	s.bookValues += entries * book.dimensions
 	s.require(book.buildTree(s.codewordLengths(entries)))
 	if lookupType := s.number(4); lookupType != 0 {
 		s.require(lookupType <= 2)

@@ -46,9 +46,11 @@ var amplitudes = func() (table [256]float32) {
 }()
 
 func (s *setupReader) floor() *floor {
-	if floorType := s.number(16); floorType == 0 && !s.failed() {
+	floorType := s.number(16)
+	if floorType == 0 && !s.failed() {
 		s.err = errFloorZero
 	}
+	s.require(floorType == 1)
 	classNumbers := make([]int, s.number(5))
 	classCount := 0
 	for i := range classNumbers {
@@ -141,9 +143,10 @@ func (f *floor) addHeight(c *curve, correction int) {
 	predicted := c.heights[point.left] + rise*(point.x-left)/(right-left)
 	heights := floorHeights[f.multiplier]
 	roomAbove := heights - predicted
+	bothSidesHaveRoom := correction < 2*min(roomAbove, predicted)
 
 	var height int
-	switch bothSidesHaveRoom := correction < 2*min(roomAbove, predicted); {
+	switch {
 	case correction == 0:
 		height = predicted
 	case bothSidesHaveRoom && correction%2 == 1:

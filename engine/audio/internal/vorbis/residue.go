@@ -82,7 +82,7 @@ func (res *residue) decodeSpectra(r *bitReader, spectra [][]float32) {
 	for pass := range residuePasses {
 		for partition := 0; partition < partitions && !r.ended; partition++ {
 			if partition*len(spectra) == len(res.classes) {
-				res.readClasses(r, len(spectra))
+				res.readClasses(r, len(spectra), partitions-partition)
 			}
 			start := res.begin + partition*res.partitionSize
 			for i, spectrum := range spectra {
@@ -96,14 +96,17 @@ func (res *residue) decodeSpectra(r *bitReader, spectra [][]float32) {
 }
 
 // readClasses reads a codeword for each spectrum, whose digits are the classes of its next partitions.
-func (res *residue) readClasses(r *bitReader, spectra int) {
+// It may have more digits than there are partitions left.
+func (res *residue) readClasses(r *bitReader, spectra, partitionsLeft int) {
 	first := len(res.classes)
-	count := res.classBook.dimensions * spectra
+	count := min(res.classBook.dimensions, partitionsLeft) * spectra
 	res.classes = slices.Grow(res.classes, count)[:first+count]
 	for i := range spectra {
 		digits := res.classBook.entry(r)
 		for partition := res.classBook.dimensions - 1; partition >= 0; partition-- {
-			res.classes[first+partition*spectra+i] = digits % len(res.books)
+			if partition < partitionsLeft {
+				res.classes[first+partition*spectra+i] = digits % len(res.books)
+			}
 			digits /= len(res.books)
 		}
 	}

@@ -33,7 +33,8 @@ type submap struct {
 // so that only what would use a bad value has to ask whether it has failed.
 type setupReader struct {
 	bitReader
-	err error
+	err        error
+	bookValues int // in all the books so far
 
 	channels []*channel
 	books    []*codebook
