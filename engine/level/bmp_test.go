@@ -67,6 +67,32 @@ func TestBadBMP(t *testing.T) {
 	}
 }
 
+// Each of these is red and green over blue and red.
+func TestTGAVariants(t *testing.T) {
+	const red, green, blue = "\x00\x00\xff", "\x00\xff\x00", "\xff\x00\x00"
+	const noPalette, size = "\x00\x00\x00\x00\x00", "\x00\x00\x00\x00\x02\x00\x02\x00"
+	const truecolor = "\x00\x00\x02" + noPalette + size
+	want := []byte{255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 255, 0, 0, 255}
+	for name, file := range map[string]string{
+		"from the bottom": truecolor + "\x18\x00" + blue + red + red + green,
+		"from the top":    truecolor + "\x18\x20" + red + green + blue + red,
+		"from the right":  truecolor + "\x18\x10" + red + blue + green + red,
+		"16 bits":         truecolor + "\x10\x00" + littleEndian(0x7c00<<16|0x1f, 0x3e0<<16|0x7c00),
+		"unused alpha":    truecolor + "\x20\x00" + littleEndian(0xff, 0xff0000, 0xff0000, 0xff00),
+		"a run over two rows": "\x00\x00\x0a" + noPalette + size + "\x18\x00" +
+			"\x00" + blue + "\x81" + red + "\x00" + green,
+		"an ID and a palette that starts at 5": "\x02\x01\x01\x05\x00\x03\x00\x18" + size + "\x08\x00" +
+			"ID" + red + green + blue + "\x07\x05\x05\x06",
+	} {
+		texture, err := level.LoadTexture(files("t", file), "t")
+		if err != nil {
+			t.Errorf("%s: %v", name, err)
+		} else if got := texture.Frames[0].Pix; !bytes.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", name, got, want)
+		}
+	}
+}
+
 func FuzzPicture(f *testing.F) {
 	f.Add(tga)
 	for _, file := range bmpVariants {

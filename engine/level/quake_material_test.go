@@ -57,6 +57,9 @@ textures/q3/fence
 }
 `
 
+// smallPicture is made once, because encoding a PNG takes longer than loading a small map.
+var smallPicture = picture(16, 8)
+
 // loadWithTextures loads a map that has a brush out of the way, so that it is never empty.
 func loadWithTextures(t *testing.T, header, brushes string, entities ...string) *level.Level {
 	t.Helper()
@@ -68,7 +71,7 @@ func loadWithTextures(t *testing.T, header, brushes string, entities ...string) 
 		"city/skyscraper_wall", "skylight_frame", "sky_blue", "water_tower", "props/ladder", "clipboard",
 		"star_water", "wet/star_lava1_fbr", "wet/#slime", "plus_0button", "plus_1button_fbr", "tech/plus_0fan", "tech/plus_1fan",
 	} {
-		pairs = append(pairs, "textures/"+name+".png", picture(16, 8))
+		pairs = append(pairs, "textures/"+name+".png", smallPicture)
 	}
 	return clean(t, pairs...)
 }

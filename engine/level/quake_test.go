@@ -49,7 +49,7 @@ func wad2(names ...string) string {
 
 func mapFiles(content string) []string {
 	return []string{"maps/a.map", content, "t.wad", wad2("WALL", "{fence", "*water", "sky1", "+0a", "+1a"),
-		"gfx/palette.lmp", strings.Repeat("\x80", 768), "textures/loose/star.png", picture(16, 8)}
+		"gfx/palette.lmp", strings.Repeat("\x80", 768), "textures/loose/star.png", smallPicture}
 }
 
 func worldTriangles(l *level.Level) []mesh.Triangle { return l.Roots[0].Sectors[0].Mesh.Triangles() }
