@@ -33,7 +33,7 @@ const (
 	bmpAlphaBitFields = 6
 )
 
-var errPictureCutOff = errors.New("the picture is cut off")
+var errBrokenBMPHeader = errors.New("the BMP's header is broken")
 
 // bmpInfo is the layout of the header.
 type bmpInfo struct {
@@ -67,7 +67,7 @@ func readBMPHeader(in *bufio.Reader) (h bmpHeader, err error) {
 	}
 	paletteAt := int64(len(start) - len(rest))
 	if pixelsAt < paletteAt {
-		return h, errors.New("the BMP's header is broken")
+		return h, errBrokenBMPHeader
 	}
 	if h.Bits <= 8 {
 		h.parsePalette(rest[:min(int64(len(rest)), pixelsAt-paletteAt)])
@@ -82,7 +82,7 @@ func readBMPHeader(in *bufio.Reader) (h bmpHeader, err error) {
 func (h *bmpHeader) parseInfo(data []byte) (rest []byte, err error) {
 	size := binary.LittleEndian.Uint32(data)
 	if size < bmpCoreSize || size > bmpV5Size {
-		return nil, errors.New("the BMP's header is broken")
+		return nil, errBrokenBMPHeader
 	}
 	padded := make([]byte, bmpV5Size)
 	copy(padded[:size], data)
@@ -163,6 +163,14 @@ func (h *bmpHeader) row(n int) int {
 func bmpConfig(in *bufio.Reader) (image.Config, error) {
 	h, err := readBMPHeader(in)
 	return image.Config{Width: h.width, Height: h.height}, err
+}
+
+func leastBMPSize(in *bufio.Reader) int64 {
+	h, err := readBMPHeader(in)
+	if err != nil || h.Compression == bmpRuns8 || h.Compression == bmpRuns4 { // runs may end the picture at any point
+		return 0
+	}
+	return int64(h.width) * int64(h.height) * int64(h.Bits) / 8
 }
 
 func decodeBMP(in *bufio.Reader) (image.Image, error) {

@@ -183,3 +183,39 @@ func TestOnlyTheFirstFrameOfAGIFIsUnpacked(t *testing.T) {
 		t.Errorf("allocated %d bytes, want at most %d", got, want)
 	}
 }
+
+func TestAMapsPicturesAreRefusedBeforeTheyTakeTheMemory(t *testing.T) {
+	const limit, pictures = 5 * megabyte, 100
+	level.SetMemoryLimit(t, limit)
+	png := picture(256, 256)
+	var brushes strings.Builder
+	var pairs []string
+	for i := range pictures {
+		brushes.WriteString(brush(64*i, 0, 0, 64*i+32, 32, 32, fmt.Sprintf("p%d 0 0 0 1 1", i)))
+		pairs = append(pairs, fmt.Sprintf("textures/p%d.png", i), png)
+	}
+	fsys := files(append(pairs, "a.map", quakeMap(brushes.String()))...)
+	var err error
+	allocated := allocatedBy(func() { _, err = level.Load(fsys, "a.map") })
+	if err == nil || !strings.Contains(err.Error(), "too many pictures") {
+		t.Errorf("got %v, want too many pictures", err)
+	}
+	if allocated > 3*limit { // garbage counts too
+		t.Errorf("allocated %d bytes, want at most %d", allocated, 3*limit)
+	}
+}
+
+func TestAPictureThatIsCutOffTakesNoMemoryForItsPixels(t *testing.T) {
+	const side = 4096
+	for name, file := range map[string]string{
+		"BMP":        strings.Replace(bmp(40, 24, 0, "", "..."), littleEndian(2, 2), littleEndian(side, side), 1),
+		"TGA":        "\x00\x00\x02" + strings.Repeat("\x00", 9) + littleEndian(side|side<<16) + "\x18\x00...",
+		"packed TGA": "\x00\x00\x0a" + strings.Repeat("\x00", 9) + littleEndian(side|side<<16) + "\x18\x00\xff...",
+	} {
+		var err error
+		allocated := allocatedBy(func() { _, err = level.LoadTexture(files("t", file), "t") })
+		if err == nil || !strings.Contains(err.Error(), "cut off") || allocated > megabyte {
+			t.Errorf("%s: got %v after allocating %d bytes, want it cut off within %d", name, err, allocated, megabyte)
+		}
+	}
+}

@@ -43,14 +43,16 @@ type pictureFormat struct {
 	signature string
 	config    func(*bufio.Reader) (image.Config, error)
 	decode    func(*bufio.Reader) (image.Image, error)
+	// leastSize, if set, returns the fewest bytes that can hold the pixels that a header promises.
+	leastSize func(*bufio.Reader) int64
 }
 
 var pictureFormats = []pictureFormat{
-	{"\x89PNG", buffered(png.DecodeConfig), buffered(png.Decode)},
-	{"\xff\xd8", buffered(jpeg.DecodeConfig), buffered(jpeg.Decode)},
-	{"GIF8", buffered(gif.DecodeConfig), buffered(gif.Decode)},
-	{"BM", bmpConfig, decodeBMP},
-	{"", tgaConfig, decodeTGA},
+	{"\x89PNG", buffered(png.DecodeConfig), buffered(png.Decode), nil},
+	{"\xff\xd8", buffered(jpeg.DecodeConfig), buffered(jpeg.Decode), nil},
+	{"GIF8", buffered(gif.DecodeConfig), buffered(gif.Decode), nil},
+	{"BM", bmpConfig, decodeBMP, leastBMPSize},
+	{"", tgaConfig, decodeTGA, leastTGASize},
 }
 
 func buffered[T any](read func(io.Reader) (T, error)) func(*bufio.Reader) (T, error) {
@@ -68,6 +70,9 @@ func loadPicture(fsys fs.FS, name string, admit func(memory int64) bool) (*image
 	}
 	if err := header.check(); err != nil {
 		return nil, err
+	}
+	if info, err := fs.Stat(fsys, name); err == nil && info.Size() < header.leastSize {
+		return nil, errPictureCutOff
 	}
 	if header.memory > largePicture {
 		largePictures.Lock()
@@ -105,8 +110,9 @@ func readFile[T any](fsys fs.FS, name string, read func(*bufio.Reader) (T, error
 // pictureHeader is what is known of a picture before memory is taken for it.
 type pictureHeader struct {
 	image.Config
-	format pictureFormat
-	memory int64 // that decoding takes, in bytes
+	format    pictureFormat
+	memory    int64 // that decoding takes, in bytes
+	leastSize int64 // of a file that is not cut off
 }
 
 func readPictureHeader(in *bufio.Reader) (h pictureHeader, err error) {
@@ -123,6 +129,9 @@ func readPictureHeader(in *bufio.Reader) (h pictureHeader, err error) {
 		return h, errors.New("not a BMP, PNG, JPEG, GIF or TGA picture")
 	}
 	h.memory = int64(h.Width) * int64(h.Height) * decodedPixelSize(h.ColorModel, header.Bytes())
+	if err == nil && h.format.leastSize != nil {
+		h.leastSize = h.format.leastSize(bufio.NewReader(&header))
+	}
 	return h, err
 }
 
@@ -158,8 +167,9 @@ func isProgressiveJPEG(header []byte) bool {
 }
 
 var (
-	errEmptyPicture = errors.New("the picture is empty")
-	errNoRoom       = tooLargeError("the limit on memory leaves no room to unpack it beside the other pictures. Scale it down")
+	errEmptyPicture  = errors.New("the picture is empty")
+	errPictureCutOff = errors.New("the picture is cut off")
+	errNoRoom        = tooLargeError("the limit on memory leaves no room to unpack it beside the other pictures. Scale it down")
 )
 
 // tooLargeError is an errTooLarge in other words.

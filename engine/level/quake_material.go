@@ -219,13 +219,13 @@ func drawnMaterial(key materialKey) *mesh.Material {
 // noteSky makes the map's sky of a sky face's texture, if it is the first.
 func (s *materialSource) noteSky(texture *mapTexture, line int) {
 	// Only Quake shows the texture itself. In later games it is just the editor's label for the face.
-	var picture *image.NRGBA
-	if texture.mayShowAsSky && s.loadPictures(texture, line) {
-		picture = texture.base.Frames[0]
+	if texture.mayShowAsSky {
+		s.loadPictures(texture, line)
 	}
 	if s.sky == nil {
-		s.sky = skyOf(picture)
+		s.sky = skyOf(texture.skyPicture)
 	}
+	texture.skyPicture = nil
 }
 
 // skyOf makes clouds of a picture of Quake's shape: two square layers side by

@@ -41,7 +41,9 @@ type mapTexture struct {
 	// These are set by loadPictures, so that a texture that is never drawn need not exist.
 	base, glow *mesh.Texture
 	size       [2]float64 // in texels
-	found      bool
+	// skyPicture is the first frame at full size, until noteSky takes it. The
+	// frames of base may be scaled down at any time, by the reader of another file.
+	skyPicture *image.NRGBA
 }
 
 const (
@@ -328,10 +330,14 @@ func frameNames(name string) []string {
 }
 
 // loadPictures reads all of a texture's frames, once. If the first cannot be
-// had, it reports that at the line, sets a placeholder and returns false.
-func (s *textureSource) loadPictures(t *mapTexture, line int) bool {
+// had, it reports that at the line and sets a placeholder.
+func (s *textureSource) loadPictures(t *mapTexture, line int) {
 	if t.base != nil {
-		return t.found
+		return
+	}
+	if s.load.budget.exceeded() { // the level is refused, and no more memory is taken for it
+		t.base = mesh.Placeholder()
+		return
 	}
 	var bases, glows []image.Image
 	glowing := false
@@ -339,7 +345,7 @@ func (s *textureSource) loadPictures(t *mapTexture, line int) bool {
 		base, glow, err := s.readFrame(name)
 		if err != nil && i == 0 {
 			t.base = s.placeholder(t.name, line, err)
-			return false
+			return
 		}
 		if err != nil {
 			continue
@@ -356,10 +362,14 @@ func (s *textureSource) loadPictures(t *mapTexture, line int) bool {
 	if glowing {
 		t.glow = mesh.NewTexture(glows...)
 	}
+	if t.mayShowAsSky {
+		t.skyPicture = t.base.Frames[0]
+	}
+	s.load.pool.add(t.base, true)
+	s.load.pool.add(t.glow, true)
+	s.load.fitTextures()
 	size := bases[0].Bounds().Size()
 	t.size = [2]float64{float64(size.X), float64(size.Y)}
-	t.found = true
-	return true
 }
 
 // placeholder reports a texture that could not be had, and returns what is shown instead.

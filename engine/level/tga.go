@@ -22,6 +22,7 @@ const (
 	tgaPacked                    = 8          // added to the kind for run-length encoding
 	tgaFromRight, tgaFromTop     = 0x10, 0x20 // in the descriptor
 	tgaRepeats                   = 0x80       // in the byte that starts a packet; the rest is its length less 1
+	tgaLongestPacket             = 128        // pixels
 )
 
 func readTGAHeader(in io.Reader) (h tgaHeader, err error) {
@@ -50,6 +51,18 @@ func (h *tgaHeader) valid() bool {
 func tgaConfig(in *bufio.Reader) (image.Config, error) {
 	h, err := readTGAHeader(in)
 	return image.Config{Width: int(h.Width), Height: int(h.Height)}, err
+}
+
+func leastTGASize(in *bufio.Reader) int64 {
+	h, err := readTGAHeader(in)
+	if err != nil {
+		return 0
+	}
+	size := int64(h.Width) * int64(h.Height) * int64(bytesFor(h.Bits))
+	if h.Kind&tgaPacked != 0 {
+		return size / tgaLongestPacket
+	}
+	return size
 }
 
 func decodeTGA(in *bufio.Reader) (image.Image, error) {
@@ -120,7 +133,7 @@ func tgaStoredColor(b []byte) color.NRGBA {
 type tgaUnpacker struct {
 	in        *bufio.Reader
 	pixelSize int
-	buffer    [128 * 4]byte
+	buffer    [tgaLongestPacket * 4]byte
 	pending   []byte // of the last packet
 }
 
