@@ -206,7 +206,8 @@ func (l *Level) checkPortals() {
 			err = fmt.Errorf("it is %.4g by %.4g, but %s is %.4g by %.4g. They must be the same size",
 				p.width, p.height, text.Quote(p.To), exits[0].width, exits[0].height)
 		}
-		if reported[p.Opening] = err != nil; err != nil {
+		if err != nil {
+			reported[p.Opening] = true
 			l.report(p.Place.Problem(text.Error, fmt.Sprintf("PORTAL %s: %v", text.Quote(p.Name), err)))
 		}
 	}

@@ -118,7 +118,8 @@ func (ld *load) sources(names []string) (sources []source) {
 		files, inFolder := []string{name}, false
 		if info, statErr := fs.Stat(ld.fsys, name); statErr == nil && info.IsDir() {
 			files, err = ld.expand(name)
-			inFolder, ld.folders = true, append(ld.folders, filepath.Dir(ld.key(name+"/file")))
+			inFolder = true
+			ld.folders = append(ld.folders, filepath.Dir(ld.key(name+"/file")))
 		}
 		if err != nil {
 			ld.level.report(problem(name, text.Error, text.Cause(err)))
@@ -131,7 +132,8 @@ func (ld *load) sources(names []string) (sources []source) {
 				sources[i].inFolder = sources[i].inFolder && inFolder
 				continue
 			}
-			seen[key], sources = len(sources), append(sources, source{file, key, inFolder})
+			seen[key] = len(sources)
+			sources = append(sources, source{file, key, inFolder})
 		}
 	}
 	return sources
@@ -173,7 +175,8 @@ func (ld *load) readAll(wave []source) (next []source) {
 	for _, f := range files {
 		for include := range f.includes {
 			if known[include.key] == nil && !listed[include.key] {
-				listed[include.key], next = true, append(next, source{path: include.path, key: include.key})
+				listed[include.key] = true
+				next = append(next, source{path: include.path, key: include.key})
 			}
 		}
 	}

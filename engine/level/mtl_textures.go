@@ -2,7 +2,6 @@ package level
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"image"
 	"io/fs"
@@ -129,12 +128,8 @@ func (r *objReader) surfaceTexture(m *mtlMaterial) *mesh.Texture {
 		combined = r.combine(recipe)
 	}
 	if combined.err != nil {
-		severity := text.Warning
-		if errors.Is(combined.err, errTooLarge) {
-			severity = text.Error
-		}
 		message := fmt.Sprintf("map_d %s cannot be used: %s", text.Quote(m.opacityMap.name), text.Cause(combined.err))
-		r.others = append(r.others, m.opacityMap.place.Problem(severity, message))
+		r.others = append(r.others, m.opacityMap.place.Problem(severityOf(combined.err), message))
 	}
 	return cmp.Or(combined.texture, texture)
 }

@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"slices"
 
 	xdraw "golang.org/x/image/draw"
 )
@@ -93,23 +94,33 @@ func mendUnusedAlpha(picture *image.NRGBA) {
 	fillAlpha(picture)
 }
 
-// withOpacity returns an opaque picture with a mask's opacity, at the size of
-// the larger. The channel is as MTL's -imfchan names it; with none, it is the
-// mask's alpha if it has any, and else its brightness. Both pictures are changed.
-func withOpacity(picture, mask *image.NRGBA, channel string) *image.NRGBA {
-	part, named := map[string]int{"r": 0, "g": 1, "b": 2}[channel]
-	if !named && channel != "l" && !mask.Opaque() {
-		part, named = 3, true
+// opacityOf returns one channel of a mask, as MTL's -imfchan names it. With
+// none, it is the mask's alpha if it has any, and else its brightness.
+func opacityOf(mask *image.NRGBA, channel string) *image.Gray {
+	const alpha, brightness = 3, -1
+	part := slices.Index([]string{"r", "g", "b"}, channel)
+	switch {
+	case part >= 0:
+	case channel == "l" || mask.Opaque():
+		part = brightness
+	default:
+		part = alpha
 	}
 	gray := image.NewGray(mask.Rect)
 	for i := range gray.Pix {
 		pixel := mask.Pix[4*i:][:4]
-		if named {
-			gray.Pix[i] = pixel[part]
-		} else {
+		if part == brightness {
 			gray.Pix[i] = uint8((299*int(pixel[0]) + 587*int(pixel[1]) + 114*int(pixel[2])) / 1000)
+		} else {
+			gray.Pix[i] = pixel[part]
 		}
 	}
+	return gray
+}
+
+// withOpacity returns a picture with a mask's opacity, at the size of the larger. Both pictures may be changed.
+func withOpacity(picture, mask *image.NRGBA, channel string) *image.NRGBA {
+	gray := opacityOf(mask, channel)
 	if pixels(mask) > pixels(picture) {
 		xdraw.ApproxBiLinear.Scale(mask, mask.Rect, picture, picture.Rect, draw.Src, nil)
 		picture = mask

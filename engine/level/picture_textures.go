@@ -73,9 +73,17 @@ func (r *reader) texture(name string) (*mesh.Texture, error) {
 	return loaded.texture, loaded.err
 }
 
+// severityOf says whether what is wrong with a picture refuses the level, or only earns a warning.
+func severityOf(pictureErr error) text.Severity {
+	if errors.Is(pictureErr, errTooLarge) {
+		return text.Error
+	}
+	return text.Warning
+}
+
 // textureProblem words what is wrong with a texture for which a placeholder is shown.
 func textureProblem(name string, err error) (text.Severity, string) {
-	if errors.Is(err, errTooLarge) {
+	if severityOf(err) == text.Error {
 		return text.Error, fmt.Sprintf("texture %s: %v", text.Quote(name), err)
 	}
 	return text.Warning, fmt.Sprintf("texture %s: %s. A placeholder is shown", text.Quote(name), text.Cause(err))

@@ -385,10 +385,6 @@ func (s *textureSource) placeholder(name string, line int, err error) *mesh.Text
 			why += "; these WADs could not be read: " + strings.Join(s.unreadWADs, ", ")
 		}
 	}
-	severity := text.Warning
-	if errors.Is(err, errTooLarge) {
-		severity = text.Error
-	}
-	s.Report(line, severity, fmt.Sprintf("texture %s: %s. A placeholder is shown", text.Quote(name), why))
+	s.Report(line, severityOf(err), fmt.Sprintf("texture %s: %s. A placeholder is shown", text.Quote(name), why))
 	return mesh.Placeholder()
 }

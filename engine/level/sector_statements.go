@@ -152,7 +152,8 @@ func (r *sectorReader) include(name string, k *Keys) {
 	then := func(numbers []float64, transform func([]float64) (mgl64.Mat4, error)) {
 		if numbers != nil {
 			m, err := transform(numbers)
-			if matrix = matrix.Mul4(m); err != nil {
+			matrix = matrix.Mul4(m)
+			if err != nil {
 				k.Failf("%w", err)
 			}
 		}

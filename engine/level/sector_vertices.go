@@ -80,7 +80,8 @@ func (r *sectorReader) spelledVertex(words []string) {
 	numbers, rest, err := text.Numbers(words)
 	switch {
 	case strings.ContainsAny(words[0], "{(["):
-		if r.understood++; r.Once("brackets") {
+		r.understood++
+		if r.Once("brackets") {
 			r.Errorf("a vertex is written x y z u v, without brackets. Remove them from every line")
 		}
 		r.polygons.broken = true
@@ -126,7 +127,9 @@ func (r *sectorReader) vertex(n []float64) {
 	}
 	p.pending = append(p.pending, mesh.Vertex{})
 	v := &p.pending[len(p.pending)-1]
-	if v.Position[0], v.Position[1], v.Position[2], v.Crease = n[0], n[1], n[2], r.crease; len(n) >= 5 {
+	v.Position[0], v.Position[1], v.Position[2] = n[0], n[1], n[2]
+	v.Crease = r.crease
+	if len(n) >= 5 {
 		v.UV[0], v.UV[1] = float32(n[3]), float32(n[4])
 	}
 	if len(n) == 8 {
@@ -146,12 +149,14 @@ func (r *sectorReader) unusualVertex(n []float64) bool {
 			r.Warnf("the sixth number on a polygon's first vertex is ignored, here and below. Use MATERIAL to pick a texture")
 		}
 	case len(n) == 6:
-		if p.broken = true; r.Once("six") {
+		p.broken = true
+		if r.Once("six") {
 			r.Errorf("six numbers on a vertex line are ambiguous: the extra one may be a texture index, first or last. " +
 				"Remove it from every line to leave x y z u v, and pick textures with MATERIAL")
 		}
 	case len(n) == 1:
-		if p.broken = true; r.Once("one") {
+		p.broken = true
+		if r.Once("one") {
 			r.Errorf("a lone number is no vertex. If such lines count the corners that follow, write POLYGON %g", n[0])
 		}
 		return false
@@ -179,12 +184,15 @@ func (r *sectorReader) cornerAdded() {
 		}
 		return
 	}
-	if p.group++; len(p.pending) == p.corners {
+	p.group++
+	if len(p.pending) == p.corners {
 		if p.bare {
 			mesh.Project(p.pending)
 		}
 		r.polygon(r.material, p.pending)
-		p.done, p.triangles, p.pending = p.done+1, p.triangles+p.corners-2, p.pending[:0]
+		p.done++
+		p.triangles += p.corners - 2
+		p.pending = p.pending[:0]
 	}
 }
 

@@ -62,7 +62,8 @@ func (b *Builder) Polygon(material *Material, corners ...Vertex) {
 
 // Join is Polygon, for corners that Point has numbered.
 func (b *Builder) Join(material *Material, points ...uint32) {
-	if b.choose(material); len(points) == 3 {
+	b.choose(material)
+	if len(points) == 3 {
 		b.faces = grow.Append(b.faces, face{[3]uint32(points), b.kind})
 		return
 	}
@@ -75,9 +76,13 @@ func (b *Builder) Join(material *Material, points ...uint32) {
 	}
 }
 
+// largeBuffer is the length from which filling or copying a buffer takes a noticeable time.
+const largeBuffer = 1 << 16
+
 // Grow makes room for about so many more triangles and points.
 func (b *Builder) Grow(triangles, points int) {
-	if b.growing.Wait(); triangles >= 1<<16 { // fresh memory is slow to touch, so another core does that meanwhile
+	b.growing.Wait()
+	if triangles >= largeBuffer { // fresh memory is slow to touch, so another core does that meanwhile
 		b.growing.Go(func() { b.growScratch(triangles, points) })
 	}
 	b.faces, b.points = slices.Grow(b.faces, triangles), slices.Grow(b.points, points)
@@ -226,9 +231,10 @@ func (b *Builder) Mesh() *Mesh {
 		}
 	}
 	b.tree = shape.Build(b.tree, b.items)
-	if m.Tree = b.tree; len(b.tree) < 1<<16 {
+	if len(b.tree) < largeBuffer {
 		m.Tree = slices.Clone(b.tree)
 	} else { // not worth copying to keep the buffer
+		m.Tree = b.tree
 		b.tree = nil
 	}
 	b.store(m)
@@ -238,7 +244,8 @@ func (b *Builder) Mesh() *Mesh {
 
 // store copies the faces in the tree's order, and the points in the order of their first use.
 func (b *Builder) store(m *Mesh) {
-	if b.renamed = zeroed(b.renamed, len(b.points)); len(b.details) > 0 {
+	b.renamed = zeroed(b.renamed, len(b.points))
+	if len(b.details) > 0 {
 		m.Details = make([]Detail, 0, len(b.points))
 	}
 	for i := range b.items {

@@ -17,8 +17,10 @@ var White = RGB{1, 1, 1}
 // Linear returns the colour in linear light.
 func (c RGB) Linear() (light [3]float32) {
 	for i, v := range c {
-		if light[i] = v / 12.92; v > 0.04045 {
+		if v > 0.04045 {
 			light[i] = float32(math.Pow((float64(v)+0.055)/1.055, 2.4))
+		} else {
+			light[i] = v / 12.92
 		}
 	}
 	return light

@@ -184,7 +184,8 @@ func (n *normalizer) average(corners []uint32) {
 			other := &n.fan[j]
 			sign, dot := own.sign*other.sign, own.normal.Dot(other.normal)
 			if other.sheet != own.sheet { // nothing says which way round it is
-				if sign = 1; dot < -0.9999 || own.sheet == 0 && dot < 0 {
+				sign = 1
+				if dot < -0.9999 || own.sheet == 0 && dot < 0 {
 					sign = -1
 				}
 			}

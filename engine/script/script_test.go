@@ -20,7 +20,8 @@ func TestAStepReadsBackExactly(t *testing.T) {
 			Look:  Look{angle.Draw(t, "yaw"), angle.Draw(t, "pitch")},
 		}
 		got, problems := Load(file(want.String()), "in")
-		if want.Place = got[0].Place; problems != nil || !reflect.DeepEqual(got[0], want) {
+		want.Place = got[0].Place
+		if problems != nil || !reflect.DeepEqual(got[0], want) {
 			t.Fatalf("got %v, %v; want %v", got, problems, want)
 		}
 	})

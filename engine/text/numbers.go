@@ -87,7 +87,8 @@ func appendList(numbers []float64, word string) ([]float64, error) {
 			return nil, fmt.Errorf("%s is not a finite number", Quote(word))
 		}
 		numbers = append(numbers, value)
-		if rest = rest[length:]; rest != "" && rest[0]|0x20 == 'f' {
+		rest = rest[length:]
+		if rest != "" && rest[0]|0x20 == 'f' {
 			rest = rest[1:]
 		}
 		switch {

@@ -47,15 +47,21 @@ var bmpVariants = func() map[string]string {
 	}
 }()
 
-func TestBMPVariants(t *testing.T) {
+// wantRedGreenBlueRed checks that a picture is red and green over blue and red.
+func wantRedGreenBlueRed(t *testing.T, name, file string) {
+	t.Helper()
 	want := []byte{255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 255, 0, 0, 255}
+	texture, err := level.LoadTexture(files("t", file), "t")
+	if err != nil {
+		t.Errorf("%s: %v", name, err)
+	} else if got := texture.Frames[0].Pix; !bytes.Equal(got, want) {
+		t.Errorf("%s: got %v, want %v", name, got, want)
+	}
+}
+
+func TestBMPVariants(t *testing.T) {
 	for name, file := range bmpVariants {
-		texture, err := level.LoadTexture(files("t", file), "t")
-		if err != nil {
-			t.Errorf("%s: %v", name, err)
-		} else if got := texture.Frames[0].Pix; !bytes.Equal(got, want) {
-			t.Errorf("%s: got %v, want %v", name, got, want)
-		}
+		wantRedGreenBlueRed(t, name, file)
 	}
 }
 
@@ -67,12 +73,10 @@ func TestBadBMP(t *testing.T) {
 	}
 }
 
-// Each of these is red and green over blue and red.
 func TestTGAVariants(t *testing.T) {
 	const red, green, blue = "\x00\x00\xff", "\x00\xff\x00", "\xff\x00\x00"
 	const noPalette, size = "\x00\x00\x00\x00\x00", "\x00\x00\x00\x00\x02\x00\x02\x00"
 	const truecolor = "\x00\x00\x02" + noPalette + size
-	want := []byte{255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 255, 0, 0, 255}
 	for name, file := range map[string]string{
 		"from the bottom": truecolor + "\x18\x00" + blue + red + red + green,
 		"from the top":    truecolor + "\x18\x20" + red + green + blue + red,
@@ -84,12 +88,7 @@ func TestTGAVariants(t *testing.T) {
 		"an ID and a palette that starts at 5": "\x02\x01\x01\x05\x00\x03\x00\x18" + size + "\x08\x00" +
 			"ID" + red + green + blue + "\x07\x05\x05\x06",
 	} {
-		texture, err := level.LoadTexture(files("t", file), "t")
-		if err != nil {
-			t.Errorf("%s: %v", name, err)
-		} else if got := texture.Frames[0].Pix; !bytes.Equal(got, want) {
-			t.Errorf("%s: got %v, want %v", name, got, want)
-		}
+		wantRedGreenBlueRed(t, name, file)
 	}
 }
 
