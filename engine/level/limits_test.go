@@ -139,6 +139,18 @@ func TestScalingDownAveragesPixels(t *testing.T) {
 	}
 }
 
+func TestAPictureOfTooManyPixelsIsHalved(t *testing.T) {
+	const width, height, endOfPicture = 16384, 4098, "\x00\x01"
+	file := strings.Replace(bmp(40, 8, 1, "", endOfPicture), littleEndian(2, 2), littleEndian(width, height), 1)
+	texture, err := level.LoadTexture(files("t", file), "t")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := texture.Frames[0].Rect.Size(), image.Pt(width/2, height/2); got != want {
+		t.Errorf("got a size of %v, want %v", got, want)
+	}
+}
+
 // pngHeader makes the start of a square PNG with alpha. Its pixels are missing.
 func pngHeader(side uint32, bits, interlace byte) string {
 	chunk := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32([]byte("IHDR"), side), side)

@@ -162,6 +162,19 @@ func TestWhereHolesComeFrom(t *testing.T) {
 	}
 }
 
+func TestWhichChannelOfAMaskIsOpacity(t *testing.T) {
+	mask := row(color.NRGBA{200, 100, 10, 50})
+	for option, want := range map[string]uint8{
+		"": 50, "-imfchan m": 50, "-imfchan r": 200, "-imfchan g": 100, "-imfchan b": 10, "-imfchan l": 119,
+	} {
+		l := clean(t, "a.obj", "mtllib a.mtl\nusemtl m\n"+square+"f 1 2 3",
+			"a.mtl", "newmtl m\nmap_d "+option+" mask.png", "mask.png", mask)
+		if got := firstMaterial(l).Texture.Frames[0].NRGBAAt(0, 0).A; got != want {
+			t.Errorf("%q: got an alpha of %d, want %d", option, got, want)
+		}
+	}
+}
+
 func TestAMaskCutsAPlainColor(t *testing.T) {
 	texture := firstMaterial(wallOf(t, "", "", "Kd 1 0 0\nmap_d mask.png")).Texture
 	want := []byte{255, 255, 255, 255, 255, 255, 255, 0}
