@@ -19,8 +19,9 @@ func exportedEntities(entities []*mapEntity, worldspawn *mapEntity) []*mapEntity
 	}
 	byID[""] = worldspawn // the default layer
 
+	const maxGroupDepth = 256 // groups may be written to contain each other
 	isOmitted := func(e *mapEntity) bool {
-		for depth := 0; e != nil && depth <= len(entities); depth++ { // groups may be written to contain each other
+		for depth := 0; e != nil && depth <= maxGroupDepth; depth++ {
 			if e == worldspawn || e.text("_tb_type") == "_tb_layer" {
 				return e.text("_tb_layer_omit_from_export") == "1"
 			}

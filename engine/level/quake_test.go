@@ -120,6 +120,24 @@ func TestSpecialTextures(t *testing.T) {
 	}
 }
 
+func TestAQuakeSkyShowsOneLayerOfItsTextureAsClouds(t *testing.T) {
+	sky := clean(t, mapFiles(quakeMap(cube("sky1 0 0 0 1 1")))...).Air.Sky
+	if sky == nil || !sky.Clouds || sky.Texture.Frames[0].Rect.Dx() != 8 {
+		t.Errorf("got %+v, want clouds that are 8 texels wide", sky)
+	}
+}
+
+func TestAGroupThatContainsItselfIsKept(t *testing.T) {
+	group := `{
+"classname" "func_group"
+"_tb_id" "1"
+"_tb_group" "1"
+` + cube("wall 0 0 0 1 1") + "}"
+	if got := clean(t, mapFiles(quakeMap("", group))...).Summary().Area; got != 6 {
+		t.Errorf("got an area of %v, want 6", got)
+	}
+}
+
 func TestALayerThatIsNotExportedIsLeftOut(t *testing.T) {
 	far := brush(64, 0, 0, 96, 32, 32, "wall 0 0 0 1 1")
 	l := clean(t, mapFiles(quakeMap(cube("wall 0 0 0 1 1"),
