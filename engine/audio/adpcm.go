@@ -3,7 +3,6 @@ package audio
 import (
 	"errors"
 	"math"
-	"slices"
 )
 
 // Both kinds of ADPCM store a sample as a 4-bit correction to a prediction. A
@@ -99,13 +98,18 @@ const (
 	msMinStep = 16
 	msMaxStep = 1 << 20 // a damaged block could else make it overflow
 
-	// msWeightsOffset is where the predictors lie in the fmt chunk's extension, after
-	// its size, the frames in a block and their own count.
-	msWeightsOffset = 6
+	// msWeightsOffset is where the predictors lie in the codec's fields, after
+	// the frames in a block and their own count.
+	msWeightsOffset = 4
 )
 
-// msStepScales is how each code changes the step, from Microsoft's description of the format.
-var msStepScales = [16]int{230, 230, 230, 230, 307, 409, 512, 614, 768, 614, 512, 409, 307, 230, 230, 230}
+// The tables of Microsoft's description of the format.
+var (
+	// msStepScales is how each code changes the step.
+	msStepScales = [16]int{230, 230, 230, 230, 307, 409, 512, 614, 768, 614, 512, 409, 307, 230, 230, 230}
+	// msStandardPredictors are those with which every file's list begins.
+	msStandardPredictors = [][2]int{{256, 0}, {512, -256}, {0, 0}, {192, 64}, {240, 0}, {460, -208}, {392, -232}}
+)
 
 type msChannel struct {
 	weights          [2]int // of last and beforeLast
@@ -131,12 +135,7 @@ func (f *wavFormat) msDecoder() (decode blockDecoder, framesPerBlock int, err er
 	if f.bits != adpcmBits || f.blockSize < headerSize {
 		return nil, 0, f.badBlockSize()
 	}
-	var predictors [][2]int
-	for pair := range slices.Chunk(f.extension[min(msWeightsOffset, len(f.extension)):], 4) {
-		if len(pair) == 4 {
-			predictors = append(predictors, [2]int{f.int16At(pair, 0), f.int16At(pair, 2)})
-		}
-	}
+	predictors := f.msPredictors()
 	channels := make([]msChannel, f.channels)
 	decode = func(samples []float32, block []byte) ([]float32, error) {
 		if len(block) < headerSize {
@@ -159,6 +158,19 @@ func (f *wavFormat) msDecoder() (decode blockDecoder, framesPerBlock int, err er
 		return samples, nil
 	}
 	return decode, 2 + (f.blockSize-headerSize)*2/f.channels, nil
+}
+
+// msPredictors returns the predictors that the file lists, or else the standard ones.
+func (f *wavFormat) msPredictors() [][2]int {
+	const pairSize = 4
+	var predictors [][2]int
+	for at := msWeightsOffset; at+pairSize <= len(f.codecFields); at += pairSize {
+		predictors = append(predictors, [2]int{f.int16At(f.codecFields, at), f.int16At(f.codecFields, at+2)})
+	}
+	if predictors == nil {
+		return msStandardPredictors
+	}
+	return predictors
 }
 
 // readMSStates reads a block's header, which has each field for all the channels before the next.

@@ -25,6 +25,10 @@ const (
 
 	// subformatOffset is where an extensible fmt chunk has its GUID, which begins with the real tag.
 	subformatOffset = 24
+
+	// The codec's own fields follow the extension's size or, in an extensible chunk, the GUID.
+	plainCodecOffset      = formatSize + 2
+	extensibleCodecOffset = subformatOffset + 16
 )
 
 // wavFormat is a WAV file's fmt chunk.
@@ -34,7 +38,7 @@ type wavFormat struct {
 	channels, rate int
 	blockSize      int    // in bytes: of a frame or, in ADPCM, of a run of frames
 	bits           int    // of a sample
-	extension      []byte // what follows those fields
+	codecFields    []byte // what only this codec has
 }
 
 // blockDecoder appends a block's samples, from -1 to 1 and interleaved. The
@@ -90,14 +94,16 @@ func parseFormat(chunk []byte, order binary.ByteOrder) (*wavFormat, error) {
 		rate:      int(order.Uint32(chunk[4:])),
 		blockSize: int(order.Uint16(chunk[12:])),
 		bits:      int(order.Uint16(chunk[14:])),
-		extension: chunk[formatSize:],
 	}
+	codecOffset := plainCodecOffset
 	if format.tag == tagExtensible {
 		if len(chunk) < subformatOffset+2 {
 			return nil, errors.New("its extensible fmt chunk is too short")
 		}
 		format.tag = int(order.Uint16(chunk[subformatOffset:]))
+		codecOffset = extensibleCodecOffset
 	}
+	format.codecFields = chunk[min(codecOffset, len(chunk)):]
 	return format, nil
 }
 
