@@ -78,8 +78,11 @@ func (r *objReader) face(rest []byte) {
 	switch n := len(r.corners) - first; {
 	case word != nil:
 		r.Errorf("bad index in %s. A corner is v, v/t, v//n or v/t/n, counting from 1 or back from -1", text.Quote(string(word)))
-	case n < 3:
+	case n < 3 && r.Unterminated():
 		r.Errorf("unfinished polygon: it has %s. Is the file cut off?", count(n, "corner"))
+	case n < 3:
+		r.Warnf("a face with fewer than 3 corners is left out")
+		r.corners = r.corners[:first]
 	case n > maxCorners:
 		r.Errorf("the polygon has %d corners, over the limit of %d", n, maxCorners)
 	default:

@@ -70,6 +70,26 @@ func TestOneBadAttributeIsOnlyAWarning(t *testing.T) {
 	}
 }
 
+func TestAFaceWithTooFewCornersIsLeftOut(t *testing.T) {
+	for _, lines := range []string{
+		"f 1 2\nf 1 2 3 4", "f 1 2 3\nf\nf 1 3 4", "f 1 2 3\nf 4 # lost\nf 1 3 4", "f 1 2 3 4\nf 1 2\n", "f 1 2 3 4\r\nf\r\n",
+	} {
+		l, err := level.Load(files("m.obj", square+lines), "m.obj")
+		if err != nil || len(l.Problems) != 1 || l.Summary().Area != 2 {
+			t.Errorf("%q: got an area of %v and %q, want 2 and one warning", lines, l.Summary().Area, l.Problems)
+		}
+	}
+}
+
+func TestAFaceThatTheFileEndsWithinIsAnError(t *testing.T) {
+	for _, end := range []string{"f", "f 1", "f 1 2 ", "f 1 \\\n2"} {
+		_, err := level.Load(files("m.obj", square+"f 1 2 3\n"+end), "m.obj")
+		if err == nil || !strings.Contains(err.Error(), "cut off") {
+			t.Errorf("%q: got %v, want it cut off", end, err)
+		}
+	}
+}
+
 func TestABrokenNormalLeavesTheOthersInStep(t *testing.T) {
 	l, err := level.Load(files("m.obj", square+"vn x\nvn 0 1 0\nf 1//1 2//2 3//2"), "m.obj")
 	if err != nil {
