@@ -68,6 +68,7 @@ func (v *converter) convert(e *mapEntity) {
 	case isPlayerMarker(class) && e.text("targetname") == "", class == "" && len(drawn) == 0:
 		return
 	}
+	v.checkExit(e)
 	t := &translation{mapEntity: e, sector: v.world, bounds: bounds}
 	t.Entity = Entity{Class: class, Place: text.Place{File: v.File, Line: e.line}, FromMap: true}
 	if model := v.model(drawn); model != nil {
@@ -81,9 +82,20 @@ func (v *converter) convert(e *mapEntity) {
 	}
 }
 
+// checkExit warns of a change of level that leads nowhere.
+func (v *converter) checkExit(e *mapEntity) {
+	if !isExit(e.class()) {
+		return
+	}
+	if name, _ := e.destination(); name == "" {
+		v.Report(e.line, text.Warning, "this "+e.class()+` does nothing: its "map" key names no map`)
+	}
+}
+
 // prepareBrushes returns those of an entity's brushes that make geometry, and the box around all of them.
 func (v *converter) prepareBrushes(e *mapEntity) (drawn []*brush, bounds geom.Box) {
 	bounds = geom.NoBox()
+	passable := isPassable(e)
 	for _, b := range e.brushes {
 		if why := b.shape(); why != "" {
 			v.Report(b.line, text.Warning, "broken brush, left out: "+why)
@@ -92,7 +104,7 @@ func (v *converter) prepareBrushes(e *mapEntity) (drawn []*brush, bounds geom.Bo
 		if b.faces[0].texture != "origin" {
 			bounds = bounds.With(fromQuake(b.bounds.Min)).With(fromQuake(b.bounds.Max))
 		}
-		if !isVolume(e.class()) && v.assignMaterials(b, strings.HasSuffix(e.class(), "illusionary")) {
+		if !isVolume(e.class()) && v.assignMaterials(b, passable) {
 			drawn = append(drawn, b)
 		}
 	}

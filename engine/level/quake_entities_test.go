@@ -169,3 +169,64 @@ func TestLaterGamesGiveSpawnflagsOtherMeanings(t *testing.T) {
 		checkTranslation(t, test.game, mapEntityText(test.class, test.keys, volume), test.want)
 	}
 }
+
+func TestAChangeOfLevelWithNoMapIsAWarning(t *testing.T) {
+	const want = `trigger_changelevel does nothing: its "map" key names no map`
+	for _, keys := range []string{"", "map=", "map=,", "map=$door"} {
+		start := mapEntityText("info_player_start", "", "")
+		l := loadMapEntities(t, "Quake", start+mapEntityText("trigger_changelevel", keys, cube(clipFace)))
+		if len(l.Problems) != 1 || !strings.Contains(l.Problems.Error(), want) {
+			t.Errorf("%q: got %q, want %q", keys, l.Problems, want)
+		}
+	}
+}
+
+func TestWhichBrushEntitiesAreThereAndSolid(t *testing.T) {
+	const absent, passable, solid = "absent", "passable", "solid"
+	for _, test := range []struct{ game, class, spawnflags, want string }{
+		{"Quake", "func_episodegate", "1", absent},
+		{"Quake", "func_bossgate", "0", solid},
+		{"Quake", "func_unheard_of", "0", solid},
+		{"Quake", "func_wall", "1", solid},
+		{"Quake", "func_door", "8", solid},
+		{"Quake 2", "func_killbox", "0", absent},
+		{"Quake 2", "func_wall", "0", solid},
+		{"Quake 2", "func_wall", "1", absent},
+		{"Quake 2", "func_wall", "2", absent},
+		{"Quake 2", "func_wall", "7", solid},
+		{"Quake 2", "func_explosive", "1", absent},
+		{"Quake 2", "func_object", "1", absent},
+		{"Quake 2", "func_door", "8", solid},
+		{"Half-Life", "env_bubbles", "0", absent},
+		{"Half-Life", "game_zone_player", "0", absent},
+		{"Half-Life", "func_escapezone", "0", absent},
+		{"Half-Life", "func_wall_toggle", "0", solid},
+		{"Half-Life", "func_wall_toggle", "1", absent},
+		{"Half-Life", "func_door", "0", solid},
+		{"Half-Life", "func_door", "8", passable},
+		{"Half-Life", "func_door_rotating", "8", passable},
+		{"Half-Life", "func_rotating", "8", solid},
+		{"Half-Life", "func_rotating", "64", passable},
+		{"Half-Life", "func_conveyor", "2", passable},
+	} {
+		entity := mapEntityText(test.class, "targetname=it spawnflags="+test.spawnflags, cube("wall 0 0 0 1 1"))
+		got := absent
+		for _, sector := range loadMapEntities(t, test.game, entity).Roots[0].Sectors[1:] {
+			got = solid
+			if sector.Mesh.Triangles()[0].Material.Passable {
+				got = passable
+			}
+		}
+		if got != test.want {
+			t.Errorf("%s's %s with flags %s: got %s, want %s", test.game, test.class, test.spawnflags, got, test.want)
+		}
+	}
+}
+
+func TestAHalfLifeStartHasItsFeetOnTheFloor(t *testing.T) {
+	start := mapEntityText("info_player_start", "origin=64,0,36 targetname=in", "")
+	if got, want := loadMapEntities(t, "Half-Life", start).Start.Feet, (mgl64.Vec3{2, 0, 0}); got != want {
+		t.Errorf("got feet at %v, want %v", got, want)
+	}
+	checkTranslation(t, "Half-Life", start, "place at=2,0,0")
+}

@@ -35,10 +35,11 @@ func translatorOf(class string) translator {
 		return translateCounter
 	case "trigger_teleport":
 		return translateTeleporter
-	case "trigger_changelevel", "target_changelevel":
-		return translateExit
 	case "info_teleport_destination", "misc_teleporter_dest", "info_null":
 		return translatePlace
+	}
+	if isExit(class) {
+		return translateExit
 	}
 	if isPlayerMarker(class) {
 		return translatePlace
@@ -271,16 +272,25 @@ func translateTeleporter(t *translation) string {
 	return "teleporter"
 }
 
-// translateExit reads the map key, which in Quake 2 may be as much as "intro.cin+*base2$door".
+func isExit(class string) bool {
+	return class == "trigger_changelevel" || class == "target_changelevel"
+}
+
+// destination reads an exit's map key, which in Quake 2 may be as much as "intro.cin+*base2$door".
 // That is a film to play first, a mark for a new unit, the map, and the start at which to arrive.
+func (e *mapEntity) destination() (name, start string) {
+	value := e.text("map")
+	value = value[strings.LastIndex(value, "+")+1:]
+	name, start, _ = strings.Cut(strings.TrimPrefix(value, "*"), "$")
+	return strings.TrimSuffix(strings.TrimSuffix(strings.TrimSpace(name), ".bsp"), ".map"), start
+}
+
 func translateExit(t *translation) string {
-	destination := t.text("map")
-	destination = destination[strings.LastIndex(destination, "+")+1:]
-	name, start, _ := strings.Cut(strings.TrimPrefix(destination, "*"), "$")
-	name = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSpace(name), ".bsp"), ".map")
-	if name != "" {
-		t.set("to", name+".map")
+	name, start := t.destination()
+	if name == "" {
+		return "place" // which does nothing, but can still be a target
 	}
+	t.set("to", name+".map")
 	if start != "" {
 		t.set("place", entityName(start, path.Base(name)))
 	}

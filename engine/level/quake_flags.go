@@ -9,8 +9,8 @@ import (
 )
 
 // faceFlags say what a face is. Each game has its own way to say so, and this file
-// translates them: a texture's name, Quake 2's bits, and a brush entity's class.
-// Quake 3's way is in quake_shader.go.
+// translates them: a texture's name and Quake 2's bits. Quake 3's way is in
+// quake_shader.go, and what a brush entity's class says is in quake_classes.go.
 type faceFlags uint16
 
 const (
@@ -203,20 +203,6 @@ func flagsOfWADName(name string, halfLife bool) faceFlags {
 		return faceSky
 	case strings.HasPrefix(base, "water") && halfLife:
 		return brushLiquid
-	}
-	return 0
-}
-
-// flagsOfClass returns what an entity's class makes of its brushes, whatever their textures.
-func flagsOfClass(class string) faceFlags {
-	switch class {
-	case "func_water":
-		return brushLiquid
-	case "func_illusionary_visblocker":
-		return brushNonSolid
-	case "func_areaportal", "func_monsterclip", "func_ladder", "func_friction", "func_mortar_field",
-		"func_tankcontrols", "func_traincontrols", "func_buyzone", "func_bomb_target", "func_hostage_rescue":
-		return brushIgnored
 	}
 	return 0
 }

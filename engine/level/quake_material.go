@@ -56,7 +56,7 @@ func (s *materialSource) styleOf(e *mapEntity) entityStyle {
 	if known {
 		return style
 	}
-	style.flags = flagsOfClass(e.class())
+	style.flags = flagsOfEntity(e)
 	if mode := int(e.number("rendermode", 0)); mode > renderNormal && mode <= renderAdditive {
 		style.renderMode = mode
 		style.opacity = float32(max(0, min(e.number("renderamt", 0)/255, 1)))

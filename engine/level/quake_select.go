@@ -51,8 +51,13 @@ func isAbsentFromPlay(e *mapEntity) bool {
 	return applies && isLeftOutOfNormalSkill(e)
 }
 
-// quakeFeet is how far below its origin a player's feet are.
-const quakeFeet = 24 / quakeUnit
+// originHeight returns how far above the feet a player's origin is in the entity's game.
+func (e *mapEntity) originHeight() float64 {
+	if e.game() == gameHalfLife {
+		return 36 / quakeUnit
+	}
+	return 24 / quakeUnit
+}
 
 // isPlayerMarker reports whether a class marks a start or a camera.
 func isPlayerMarker(class string) bool { return strings.HasPrefix(class, "info_player") }
@@ -93,7 +98,7 @@ func startOf(entities []*mapEntity) *Start {
 	for _, e := range entities {
 		if rank := startRank(e); rank > bestRank {
 			bestRank = rank
-			start = &Start{Feet: e.origin().Sub(geom.Up(quakeFeet)).Mgl(), Yaw: e.yaw(), placed: true}
+			start = &Start{Feet: e.origin().Sub(geom.Up(e.originHeight())).Mgl(), Yaw: e.yaw(), placed: true}
 		}
 	}
 	return start

@@ -49,18 +49,18 @@ func (t *translation) setPlace() {
 		t.setVec("at", t.bounds.Centre())
 		t.setVec("size", t.size())
 	default:
-		t.setVec("at", t.origin().Add(geom.Up(heightOfFeet(t.class()))))
+		t.setVec("at", t.origin().Add(geom.Up(t.heightOfFeet())))
 		t.setNumber("yaw", t.yaw())
 	}
 }
 
 // heightOfFeet returns how far above a point entity's origin the feet of someone who arrives there are.
-func heightOfFeet(class string) float64 {
-	switch {
+func (e *mapEntity) heightOfFeet() float64 {
+	switch class := e.class(); {
 	case class == "info_teleport_destination":
 		return 3 / quakeUnit // its origin is on the floor, and Quake drops the player from a little above
 	case class == "misc_teleporter_dest" || isPlayerMarker(class):
-		return -quakeFeet
+		return -e.originHeight()
 	}
 	return 0
 }
