@@ -96,6 +96,32 @@ func TestAnUnknownKeyThatIsBoundLaterIsAnError(t *testing.T) {
 	}
 }
 
+func TestAnUnknownKeyIsAnErrorThoughNoKeyMoves(t *testing.T) {
+	for name, edit := range map[string]func(*c.ControlsData){
+		"bound":           func(controls *c.ControlsData) { controls.Bind(c.Jump, "spcae") },
+		"edited in place": func(controls *c.ControlsData) { controls.Find(c.Jump).Keys[1] = "spcae" },
+		"a new action":    func(controls *c.ControlsData) { controls.Bind("whistle", "spcae") },
+	} {
+		const editTick, want = 5, `there is no key "spcae"`
+		g := playtest.New(t, engine.Func("edit", func(app *engine.App) error {
+			app.Add(engine.System{Name: "edit", Stage: engine.Tick, Run: func(app *engine.App) error {
+				if app.Clock.Frame == editTick {
+					edit(c.Controls.Get(app.World))
+				}
+				return nil
+			}})
+			return nil
+		}))
+		var err error
+		for err == nil && g.Clock.Frame < editTick {
+			err = g.Step(engine.TickLength)
+		}
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", name, err, want)
+		}
+	}
+}
+
 // A save holds the player's Input, and nothing of the input system's own.
 func TestARestoredInputDecidesWhatIsANewPress(t *testing.T) {
 	byScript := func(g *playtest.Game) { g.Play("1 jump") }

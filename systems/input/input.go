@@ -74,6 +74,7 @@ type state struct {
 	look     script.Look        // likewise
 	last     c.InputData        // what the last tick was given
 	holds    []script.Hold      // scratch space
+	goodKeys []string           // the bindings' keys, in order, when they were last found to be right
 
 	playback playback
 	recorder recorder
@@ -85,15 +86,34 @@ func (s *state) check(*engine.App) error {
 
 // checkKeys returns an error for each name in the bindings that no key has.
 func (s *state) checkKeys() error {
+	if s.keysAreUnchanged() {
+		return nil
+	}
 	var all error
+	s.goodKeys = s.goodKeys[:0]
 	for _, binding := range s.controls.Bindings {
 		for _, key := range binding.Keys {
 			if err := keys.Check(key); err != nil {
 				all = errors.Join(all, fmt.Errorf("the binding of %s: %w", binding.Action, err))
+				continue
 			}
+			s.goodKeys = append(s.goodKeys, key)
 		}
 	}
 	return all
+}
+
+// keysAreUnchanged spares a steady frame the search for each name.
+func (s *state) keysAreUnchanged() bool {
+	rest := s.goodKeys
+	for i := range s.controls.Bindings {
+		bound := s.controls.Bindings[i].Keys
+		if len(bound) > len(rest) || !slices.Equal(bound, rest[:len(bound)]) {
+			return false
+		}
+		rest = rest[len(bound):]
+	}
+	return true
 }
 
 // activeKeys returns the keys that a binding answers to.
@@ -114,13 +134,6 @@ func (s *state) amount(binding *c.Binding) (most float64) {
 
 func (s *state) read(app *engine.App) error {
 	devices := c.Devices.Get(app.World)
-	// Later start-up systems may have bound keys, and a game may do so at any
-	// time. To check only when keys move keeps most frames free of the cost.
-	if app.Clock.Frame == 1 || len(devices.Keys) > 0 {
-		if err := s.checkKeys(); err != nil {
-			return err
-		}
-	}
 	s.controls.Taps = s.controls.Taps[:0]
 	for _, event := range devices.Keys {
 		s.countTaps(event)
@@ -215,11 +228,11 @@ func (s *state) checkpoint(app *engine.App) error {
 	return nil
 }
 
-func (*state) end(app *engine.App) error {
+func (s *state) end(app *engine.App) error {
 	devices := c.Devices.Get(app.World)
 	devices.Keys = devices.Keys[:0]
 	devices.Motion = [2]float64{}
-	return nil
+	return s.checkKeys() // any system of the frame may have bound some
 }
 
 func (s *state) close() error {
