@@ -3,6 +3,8 @@
 package movement
 
 import (
+	"cmp"
+	"fmt"
 	"math"
 
 	c "github.com/warren/warren/components"
@@ -23,8 +25,11 @@ func (Plugin) Requires() []string { return []string{"input"} }
 func (Plugin) Build(app *engine.App) error {
 	walkers := ecs.NewQuery(filter.Contains(c.Walker, c.Input, c.Camera, c.Transform))
 	run := func(app *engine.App) error {
-		walkers.Each(app.World, walk)
-		return nil
+		var first error
+		walkers.Each(app.World, func(e *ecs.Entry) {
+			first = cmp.Or(first, walk(e))
+		})
+		return first
 	}
 	app.Add(engine.System{Name: "movement", Stage: engine.PreTick, After: []string{"input.tick"}, Run: run})
 	return nil
@@ -34,8 +39,11 @@ func (Plugin) Build(app *engine.App) error {
 const crouchSpeed = 0.5
 
 // walk looks, moves, and then turns by the keys, in lesson 10's order.
-func walk(e *ecs.Entry) {
+func walk(e *ecs.Entry) error {
 	walker, in, camera := c.Walker.Get(e), c.Input.Get(e), c.Camera.Get(e)
+	if err := checkFinite(e, walker, camera); err != nil {
+		return err
+	}
 	if in.Pressed(c.Fly) && !walker.Classic {
 		walker.Flying = !walker.Flying
 	}
@@ -48,6 +56,29 @@ func walk(e *ecs.Entry) {
 		translate(e, walker, in, camera)
 	}
 	turn(walker, in, camera)
+	return nil
+}
+
+// checkFinite returns an error for a NaN or an infinity, which would else just stop the walker.
+func checkFinite(e *ecs.Entry, walker *c.WalkerData, camera *c.CameraData) error {
+	fields := [...]struct {
+		name  string
+		value float64
+	}{
+		{"Walker.Speed", walker.Speed},
+		{"Walker.RunSpeed", walker.RunSpeed},
+		{"Walker.TurnSpeed", walker.TurnSpeed},
+		{"Camera.Yaw", camera.Yaw},
+		{"Camera.Pitch", camera.Pitch},
+		{"Camera.Roll", camera.Roll},
+		{"Camera.Height", camera.Height},
+	}
+	for i := range fields {
+		if field := &fields[i]; !geom.Finite(field.value) {
+			return fmt.Errorf("%s: its %s is %v", c.Describe(e), field.name, field.value)
+		}
+	}
+	return nil
 }
 
 func steerBody(e *ecs.Entry, walker *c.WalkerData, in *c.InputData, camera *c.CameraData) {
