@@ -10,15 +10,15 @@ func (s *Scene) Hold(m *mesh.Mesh) bool {
 	if shape == nil {
 		return false
 	}
-	shape.users++
+	shape.holds++
 	return true
 }
 
 // Release undoes a Hold.
 func (s *Scene) Release(m *mesh.Mesh) {
 	shape := s.shapes[m]
-	shape.users--
-	if shape.users == 0 {
+	shape.holds--
+	if shape.holds == 0 {
 		s.orphans = append(s.orphans, m)
 	}
 }

@@ -39,7 +39,8 @@ type Scene struct {
 	orphans   []*mesh.Mesh // that have lost their last object since the last Commit
 
 	watching         bool
-	animated         []int // objects whose shadows change with time
+	animated         []int       // objects whose shadows change with time
+	animatedAt       map[int]int // where each of them is in animated
 	committedSeconds float64
 
 	finder       occlusion.Finder
@@ -56,7 +57,8 @@ type Object struct {
 type shape struct {
 	centre, half geom.Vec
 	triangles    uint32
-	users        int
+	users        int // objects that have it
+	holds        int // see Scene.Hold; unlike users, they have no say in how it is drawn
 	casts        bool
 	opaque       bool
 	animated     []*mesh.Material                // those whose shadows change with time
@@ -116,7 +118,7 @@ func (s *Scene) detachMesh(id int) {
 		return
 	}
 	if shape.animated != nil {
-		s.animated = slices.DeleteFunc(s.animated, func(other int) bool { return other == id })
+		s.removeAnimated(id)
 	}
 	s.triangles -= old.Len()
 	shape.users--
@@ -126,12 +128,23 @@ func (s *Scene) detachMesh(id int) {
 	s.Objects[id].Mesh, s.shapeOf[id] = nil, nil
 }
 
+// removeAnimated takes an object off the list, and fills its place with the last.
+func (s *Scene) removeAnimated(id int) {
+	at, last := s.animatedAt[id], len(s.animated)-1
+	moved := s.animated[last]
+	s.animated[at] = moved
+	s.animatedAt[moved] = at
+	s.animated = s.animated[:last]
+	delete(s.animatedAt, id)
+}
+
 func (s *Scene) attachMesh(id int, m *mesh.Mesh) {
 	if m == nil {
 		return
 	}
 	if s.shapes == nil {
 		s.shapes = map[*mesh.Mesh]*shape{}
+		s.animatedAt = map[int]int{}
 	}
 	shape := s.shapes[m]
 	if shape == nil {
@@ -140,6 +153,7 @@ func (s *Scene) attachMesh(id int, m *mesh.Mesh) {
 		s.Added = append(s.Added, id)
 	}
 	if shape.animated != nil {
+		s.animatedAt[id] = len(s.animated)
 		s.animated = append(s.animated, id)
 	}
 	s.triangles += m.Len()
@@ -176,7 +190,7 @@ func (s *Scene) Casts(id int) bool { return s.Objects[id].Mesh != nil && s.shape
 // Commit ends a frame's changes. Call it before culling.
 func (s *Scene) Commit() {
 	s.index.Commit()
-	s.bounds = exactBounds(&s.index)
+	s.bounds = s.index.Bounds()
 	s.searchBudget = searchBudgetPerFrame
 	s.noteAnimations()
 	s.retireOrphans()
@@ -196,7 +210,7 @@ func (s *Scene) retireOrphans() {
 	clear(s.Retired)
 	s.Retired = s.Retired[:0]
 	for _, m := range s.orphans {
-		if shape := s.shapes[m]; shape != nil && shape.users == 0 {
+		if shape := s.shapes[m]; shape != nil && shape.users == 0 && shape.holds == 0 {
 			delete(s.shapes, m)
 			s.Retired = append(s.Retired, m)
 		}

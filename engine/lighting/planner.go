@@ -203,11 +203,11 @@ func (p *Planner) fitWorld() bool {
 		return p.HasLamps()
 	}
 	radius := bounds.Half().Len()
-	if p.frame == 1 || p.world.Empty() || !contains(bounds.Grown(widestMargin*radius), p.world) {
+	if p.frame == 1 || p.world.Empty() || !bounds.Grown(widestMargin*radius).Contains(p.world) {
 		p.world = bounds.Grown(roundingMargin * radius)
 		return true
 	}
-	if contains(p.world, bounds) {
+	if p.world.Contains(bounds) {
 		return false
 	}
 	larger := geom.Around(bounds.Centre(), bounds.Half().Mul(1+growthMargin)).Grown(roundingMargin * radius)
@@ -226,8 +226,6 @@ func growRange(low, high *float64, axis int, bounds, larger geom.Box) {
 		*high = larger.Max.Axis(axis)
 	}
 }
-
-func contains(outer, inner geom.Box) bool { return outer.Union(inner) == outer }
 
 // Look finds the lamps that shine on what a culler has just found visible.
 // Their shadow maps will be as sharp as they need to be for an eye at that place.
