@@ -32,7 +32,7 @@ func (g gems) Build(app *engine.App) error {
 	w := app.World
 	c.SaveResource(w, "levels.score", score)
 	c.Controls.Get(w).Offer(c.Binding{Action: "load", Keys: []string{"l"}, Instant: true})
-	message := "The way down is ahead."
+	message := "Find the shrine in the cellar."
 
 	c.Entered.Subscribe(w, func(w ecs.World, contact c.Contact) {
 		if e := w.Entry(contact.Entity); e.HasComponent(c.Animation) { // only gems spin

@@ -206,3 +206,18 @@ func TestWhatWasCarriedOutOfItsLevelComesBackComplete(t *testing.T) {
 		}
 	}
 }
+
+func TestTheFirstLevelIsRememberedWhetherItIsNamedByFolderOrByFiles(t *testing.T) {
+	fsys := files("first/a.txt", ground, "first/b.txt", "POLYGON 4\n"+wall("rock"), "two.txt", ground)
+	g := playFrom(t, fsys, "first")
+	g.Find("rock").Remove()
+	inFirst := g.save()
+	g.goTo("two.txt")
+	inSecond := g.save()
+
+	other := playScene(t, scene.Plugin{FS: fsys, Files: []string{"first/b.txt", "first/a.txt"}})
+	other.load(inFirst).wantGone("rock")
+	other.load(inSecond).goTo("first/b.txt")
+	other.wantLevel("b.txt")
+	other.wantGone("rock")
+}

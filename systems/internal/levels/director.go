@@ -31,7 +31,7 @@ type Director struct {
 
 	first    First
 	firstKey string
-	// firstFiles are the first level's top-level files, as they were when it was last entered.
+	// firstFiles are the first level's top-level files, as they were when it was last read.
 	firstFiles []string
 	fsys       fs.FS
 	paths      paths
@@ -148,6 +148,9 @@ func (d *Director) Reload(source *level.Level) text.Problems {
 	}
 	if problems.Err() == nil {
 		d.current.source = source
+		if d.inFirstLevel() {
+			d.firstFiles = filesOf(source)
+		}
 		data := c.Level.Get(d.world)
 		eye := data.Eye // the player and the doors that stand are sized for it
 		*data = levelData(source)

@@ -23,13 +23,14 @@ func (d *Director) Save() (*Game, error) {
 	}
 	d.Begin()
 	g := &Game{
-		Level: savedLevel{Files: d.paths.relativeAll(d.current.names)},
+		Level: d.paths.relativeAll(d.current.names),
+		First: firstLevel{d.firstKey, d.paths.relativeAll(d.firstFiles)},
 		Tick:  d.clock.Tick, Eye: c.Level.Get(d.world).Eye,
 		Resources: map[string]json.RawMessage{},
 		Left:      maps.Clone(d.left),
 	}
-	if d.inFirstLevel() {
-		g.Level = savedLevel{Files: d.paths.relativeAll(filesOf(d.current.source)), First: true}
+	if d.inFirstLevel() && len(g.Level) == 0 {
+		g.Level = g.First.Files // which a Load function has read
 	}
 	if d.journey != nil {
 		g.Leaving = new(d.journey.to)
@@ -125,21 +126,18 @@ func (g *Game) check() error {
 
 // readSavedLevel returns the level that a game was saved in, once that is known to load.
 func (d *Director) readSavedLevel(g *Game) (loaded, error) {
-	names := d.paths.resolveAll(g.Level.Files)
-	key := d.paths.key(names)
-	if g.version1 != nil && !g.version1.belongsTo(d.firstFiles) {
-		return loaded{}, errors.New("it was saved in another level")
-	}
-	if g.version1 != nil || g.Level.First && d.sharesFirstFile(g.Level.Files) {
-		key, names = d.firstKey, d.paths.resolveAll([]string{d.firstKey})
+	names := d.paths.resolveAll(g.Level)
+	key := d.ownKey(g, d.paths.key(names))
+	if g.version1 != nil {
+		if !g.version1.belongsTo(d.firstFiles) {
+			return loaded{}, errors.New("it was saved in another level")
+		}
+		key = d.firstKey
 	}
 	if key == d.current.key {
 		return d.current, nil
 	}
-	if key == "" && key == d.firstKey {
-		names = nil
-	}
-	next, err := d.reader(names)()
+	next, err := d.reader(key, names)()
 	if err == nil {
 		err = d.try(next.source)
 	}
@@ -147,6 +145,14 @@ func (d *Director) readSavedLevel(g *Game) (loaded, error) {
 		return next, fmt.Errorf("its level does not load: %v", err) //nolint:errorlint // the message is to name the save too
 	}
 	return next, nil
+}
+
+// ownKey returns the key by which this run knows one of a saved game's levels.
+func (d *Director) ownKey(g *Game, key string) string {
+	if key == g.First.Key && d.sharesFirstFile(g.First.Files) {
+		return d.firstKey
+	}
+	return key
 }
 
 // sharesFirstFile reports whether a save's first level is this game's, though files may have come or gone.
@@ -220,6 +226,6 @@ func (d *Director) takeLeftLevels(g *Game, r *restoration) {
 		for id, outside := range s.Links {
 			s.Links[id] = r.rename(outside)
 		}
-		d.left[key] = s
+		d.left[d.ownKey(g, key)] = s
 	}
 }

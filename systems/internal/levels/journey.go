@@ -32,7 +32,7 @@ type journey struct {
 func (d *Director) Change(to Destination) {
 	to.Files = slices.Clone(to.Files)
 	j := &journey{to: to, done: make(chan struct{})}
-	read := d.reader(to.Files)
+	read := d.reader(d.paths.key(to.Files), to.Files)
 	d.journey = j
 	d.clock.Loading = true
 	go func() {
@@ -42,10 +42,10 @@ func (d *Director) Change(to Destination) {
 }
 
 // reader returns a function that reads a level, and that any goroutine may call.
-func (d *Director) reader(names []string) func() (loaded, error) {
+func (d *Director) reader(key string, names []string) func() (loaded, error) {
 	settings := d.first.Loader
 	next := loaded{
-		key: d.paths.key(names), names: names,
+		key: key, names: names,
 		loader: &level.Loader{FS: settings.FS, Texture: settings.Texture, ZUp: settings.ZUp},
 	}
 	isFirst := next.key == d.firstKey

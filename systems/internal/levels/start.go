@@ -17,7 +17,7 @@ type start struct {
 
 	resources []reflect.Value
 	// mentioned lists the entities that the copies refer to, until references has identified them.
-	mentioned []ecs.Entity
+	mentioned  []ecs.Entity
 	references *state
 	eye        float64
 }

@@ -9,7 +9,9 @@ import (
 
 // Game is the contents of a saved game. docs/saving.md describes its JSON.
 type Game struct {
-	Level savedLevel `json:"level"`
+	// Level names the current level. All paths are relative to the folder of the game's first file.
+	Level []string   `json:"level"`
+	First firstLevel `json:"first"`
 	Tick  int        `json:"tick"`
 	// Eye is the eye height that the player was sized for.
 	Eye       float64                    `json:"eye"`
@@ -24,11 +26,11 @@ type Game struct {
 	version1 *version1 // set if it was migrated
 }
 
-// savedLevel names a level. Paths are relative to the folder of the game's first file.
-type savedLevel struct {
+// firstLevel is the level that a game started in. Another run may name it
+// otherwise, as by its folder, so it is also known by its top-level files.
+type firstLevel struct {
+	Key   string   `json:"key"`
 	Files []string `json:"files"`
-	// First is set for the level that the game started in.
-	First bool `json:"first,omitempty"`
 }
 
 // state is how some entities differ from what the level and the game make.
