@@ -22,7 +22,7 @@ func (s *state) takeSlot() Entity {
 	index := s.nextIndex()
 	pageIndex, slot := index/mask.Size, index%mask.Size
 	for len(s.pages) <= pageIndex {
-		s.setRoomy(len(s.pages), true)
+		s.setHasVacancy(len(s.pages), true)
 		s.pages = append(s.pages, &page{})
 	}
 	p := s.pages[pageIndex]
@@ -30,7 +30,7 @@ func (s *state) takeSlot() Entity {
 	p.used = max(p.used, slot+1)
 	p.generations[slot]++
 	if p.taken.NextClear(0) == mask.Size {
-		s.setRoomy(pageIndex, false)
+		s.setHasVacancy(pageIndex, false)
 	}
 	return Entity(p.generations[slot])<<32 | Entity(index)
 }
@@ -43,7 +43,7 @@ func (s *state) nextIndex() int {
 			return index
 		}
 	}
-	for i, word := range s.roomy {
+	for i, word := range s.pagesWithVacancy {
 		if word != 0 {
 			pageIndex := i*64 + bits.TrailingZeros64(word)
 			return pageIndex*mask.Size + s.pages[pageIndex].taken.NextClear(0)
@@ -67,14 +67,14 @@ func (s *state) releaseSlot(entity Entity) {
 	}
 	pageIndex := entity.Index() / mask.Size
 	s.pages[pageIndex].taken.Clear(entity.Index() % mask.Size)
-	s.setRoomy(pageIndex, true)
+	s.setHasVacancy(pageIndex, true)
 }
 
-func (s *state) setRoomy(pageIndex int, roomy bool) {
-	s.roomy = grown(s.roomy, pageIndex/64)
-	if roomy {
-		s.roomy[pageIndex/64] |= 1 << (pageIndex % 64)
+func (s *state) setHasVacancy(pageIndex int, hasVacancy bool) {
+	s.pagesWithVacancy = grown(s.pagesWithVacancy, pageIndex/64)
+	if hasVacancy {
+		s.pagesWithVacancy[pageIndex/64] |= 1 << (pageIndex % 64)
 	} else {
-		s.roomy[pageIndex/64] &^= 1 << (pageIndex % 64)
+		s.pagesWithVacancy[pageIndex/64] &^= 1 << (pageIndex % 64)
 	}
 }

@@ -40,17 +40,17 @@ func (e Entity) String() string { return fmt.Sprintf("entity %d.%d", e.Index(), 
 type World struct{ state *state }
 
 type state struct {
-	pages     []*page
-	roomy     []uint64 // a bit for each page that has a vacant slot
-	wanted    []int    // see UseIndexes
-	living    int
-	created   uint64
-	version   uint64     // changes whenever a query's answer might
-	spare     []Entry    // the unused end of the newest block of entries
-	graveyard page       // where dead entries point: it has no components
-	holders   [][]uint64 // by component: a bit for each page that has any
-	watchers  [][]*Changes
-	resources []unsafe.Pointer
+	pages            []*page
+	pagesWithVacancy []uint64 // a bit for each page that has a vacant slot
+	wanted           []int    // see UseIndexes
+	living           int
+	created          uint64
+	version          uint64     // changes whenever a query's answer might
+	spare            []Entry    // the unused end of the newest block of entries
+	graveyard        page       // where dead entries point: it has no components
+	holders          [][]uint64 // by component: a bit for each page that has any
+	watchers         [][]*Changes
+	resources        []unsafe.Pointer
 
 	onCreate, onRemove []func(World, Entity)
 }

@@ -26,7 +26,7 @@ func (seen checker) check(t reflect.Type) error {
 		if !unmarshals(t) {
 			return fmt.Errorf("%v can be marshaled but not unmarshaled", t)
 		}
-		return nil
+		return checkEmbeddedMarshaler(t)
 	}
 	switch t.Kind() {
 	case reflect.Struct:
@@ -60,6 +60,20 @@ func (seen checker) checkStruct(t reflect.Type) error {
 		keys[f.key] = true
 		if err := seen.check(f.Type); err != nil {
 			return fmt.Errorf("field %s: %w", f.Name, err)
+		}
+	}
+	return nil
+}
+
+// checkEmbeddedMarshaler refuses a struct that embeds a type such as time.Time
+// beside other fields. It takes over that type's methods, which write nothing else.
+func checkEmbeddedMarshaler(t reflect.Type) error {
+	if t.Kind() != reflect.Struct || t.NumField() < 2 {
+		return nil
+	}
+	for f := range t.Fields() {
+		if f.Anonymous && (marshals(f.Type) || f.Type.Kind() == reflect.Pointer && marshals(f.Type.Elem())) {
+			return fmt.Errorf("%v embeds %v, which would be saved in place of the whole: give that field a name", t, f.Type)
 		}
 	}
 	return nil

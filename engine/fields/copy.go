@@ -13,6 +13,17 @@ type Rename func(ecs.Entity) ecs.Entity
 // Same is the Rename that changes nothing.
 func Same(e ecs.Entity) ecs.Entity { return e }
 
+// Visitor returns a Rename that changes nothing, but calls visit.
+func Visitor(visit func(ecs.Entity)) Rename {
+	return func(e ecs.Entity) ecs.Entity {
+		visit(e)
+		return e
+	}
+}
+
+// VisitEntities calls visit for each entity in a value's saved fields, other than ecs.Null.
+func VisitEntities(value reflect.Value, visit func(ecs.Entity)) { Copy(value, Visitor(visit)) }
+
 // Copy returns a copy of a value whose type passes Check. Its saved fields share
 // nothing with the original, and the entities in them are renamed.
 func Copy(value reflect.Value, rename Rename) reflect.Value {

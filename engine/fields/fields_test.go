@@ -30,6 +30,7 @@ type sample struct {
 	List    []inner
 	Table   map[ecs.Entity][]uint8
 	Maybe   *inner
+	Vector  [2]float64
 	Scratch int `json:"-"`
 }
 
@@ -48,6 +49,7 @@ var samples = rapid.Custom(func(t *rapid.T) sample {
 		Maybe: rapid.Ptr(part, true).Draw(t, "maybe"),
 	}
 	s.Nested.A = rapid.SampledFrom([]float64{0, 0.1, math.Inf(-1)}).Draw(t, "a")
+	s.Vector[1] = rapid.SampledFrom([]float64{0, 2, math.Inf(1)}).Draw(t, "y")
 	s.Nested.B = rapid.Float64Range(-1e9, 1e9).Draw(t, "b")
 	return s
 })
@@ -145,7 +147,12 @@ func TestTypesThatWouldLoseSomethingAreRefused(t *testing.T) {
 		inner
 		Depth int
 	}
+	type stamped struct {
+		time.Time
+		Gold int
+	}
 	for kind, want := range map[reflect.Type]string{
+		reflect.TypeFor[stamped]():                         "embeds time.Time",
 		reflect.TypeFor[struct{ health int }]():            "health",
 		reflect.TypeFor[struct{ Act func() }]():            "Act",
 		reflect.TypeFor[struct{ Items []error }]():         "Items",

@@ -25,6 +25,9 @@ func EncodeChanges(value, baseline reflect.Value) (json.RawMessage, error) {
 		return nil, nil
 	}
 	l := layoutOf(value.Type())
+	if l.byElement {
+		return encodeElements(value)
+	}
 	if !l.byField {
 		return encodeLeaf(value)
 	}
@@ -43,6 +46,18 @@ func EncodeChanges(value, baseline reflect.Value) (json.RawMessage, error) {
 		}
 	}
 	return json.Marshal(changed)
+}
+
+func encodeElements(array reflect.Value) (json.RawMessage, error) {
+	elements := make([]json.RawMessage, array.Len())
+	for i := range elements {
+		var err error
+		elements[i], err = Encode(array.Index(i))
+		if err != nil {
+			return nil, err
+		}
+	}
+	return json.Marshal(elements)
 }
 
 // Equal reports whether two addressable values have the same saved fields.
@@ -80,6 +95,9 @@ type Decoder struct {
 // Decode reads into an addressable value, and returns an error for each part that it had to pass over.
 func (d Decoder) Decode(data json.RawMessage, into reflect.Value) []error {
 	l := layoutOf(into.Type())
+	if l.byElement {
+		return d.decodeElements(data, into)
+	}
 	if !l.byField {
 		if err := d.decodeLeaf(data, into); err != nil {
 			return []error{err}
@@ -105,6 +123,20 @@ func (d Decoder) Decode(data json.RawMessage, into reflect.Value) []error {
 		for _, err := range d.Decode(parts[key], into.FieldByIndex(f.Index)) {
 			failures = append(failures, fmt.Errorf("field %s: %w", f.Name, err))
 		}
+	}
+	return failures
+}
+
+func (d Decoder) decodeElements(data json.RawMessage, array reflect.Value) (failures []error) {
+	var elements []json.RawMessage
+	if json.Unmarshal(data, &elements) != nil {
+		return []error{fmt.Errorf("what was saved is not a %v", array.Type())}
+	}
+	if len(elements) > array.Len() {
+		failures = append(failures, fmt.Errorf("%d elements were saved, and there is room for %d", len(elements), array.Len()))
+	}
+	for i := range min(len(elements), array.Len()) {
+		failures = append(failures, d.Decode(elements[i], array.Index(i))...)
 	}
 	return failures
 }

@@ -1,6 +1,6 @@
 // Package fields saves Go values field by field, as JSON. It writes only what
 // differs from a baseline, reads on top of what a value already holds, and
-// follows the ecs.Entity references inside. Values that are not structs are
+// follows the ecs.Entity references inside. Slices, maps and pointers are
 // left to encoding/json whole, and so are types with their own JSON or text form.
 package fields
 
@@ -28,6 +28,8 @@ type layout struct {
 	fields []field // of a struct, less those tagged `json:"-"`
 	// byField is set for a struct that is saved one field at a time.
 	byField bool
+	// byElement is set for an array. It is written whole, but its elements are treated as fields are.
+	byElement bool
 	// opaque is set for a type that has its own JSON or text form.
 	opaque bool
 	// flat is set if a plain assignment copies a value, with no entity in it.
@@ -44,6 +46,7 @@ func layoutOf(t reflect.Type) *layout {
 		return known.(*layout)
 	}
 	l := &layout{opaque: marshals(t), flat: isFlat(t)}
+	l.byElement = t.Kind() == reflect.Array && !l.opaque
 	if t.Kind() == reflect.Struct && !l.opaque {
 		l.byField = true
 		l.addFields(t, nil)

@@ -3,6 +3,8 @@
 package level
 
 import (
+	"io/fs"
+
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/warren/warren/engine/geom"
@@ -14,6 +16,7 @@ import (
 // anything that it points to.
 type Level struct {
 	Roots    []*File // the top-level files, in order
+	FS       fs.FS   // that they were read from
 	Problems text.Problems
 
 	Start *Start  // in world space; nil if no file gives one

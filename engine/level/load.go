@@ -60,6 +60,7 @@ type source struct {
 func (l *Loader) Load(names ...string) (*Level, error) {
 	ld := &load{Loader: l, level: &Level{Eye: sectorEye, zUp: l.ZUp, files: map[string]*File{}}}
 	ld.fsys = cmp.Or(l.FS, text.Disk)
+	ld.level.FS = ld.fsys
 	ld.onDisk = ld.fsys == text.Disk
 	l.folders = nil
 	ld.fallback = ld.loadFallback()

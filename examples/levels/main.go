@@ -24,8 +24,9 @@ import (
 var files embed.FS
 
 var score = ecs.NewResource[int]()
+var gem = ecs.NewTag("Gem")
 
-// gems is the game's one plugin. Exits, doors and what a level remembers need no code.
+// gems is the game's one plugin. Exits, and what a level remembers, need no code.
 type gems struct{ saveFile string }
 
 func (g gems) Build(app *engine.App) error {
@@ -35,7 +36,7 @@ func (g gems) Build(app *engine.App) error {
 	message := "Find the shrine in the cellar."
 
 	c.Entered.Subscribe(w, func(w ecs.World, contact c.Contact) {
-		if e := w.Entry(contact.Entity); e.HasComponent(c.Animation) { // only gems spin
+		if e := w.Entry(contact.Entity); e.HasComponent(gem) {
 			*score.Get(w)++
 			e.Remove()
 		} else if shrine, _ := c.Find(w, "shrine"); e == shrine {
@@ -57,10 +58,11 @@ func spawnGem(e *ecs.Entry, _ *level.Keys) error {
 	var b mesh.Builder
 	green := &mesh.Material{Color: mesh.RGB{0.2, 0.9, 0.5}, Emissive: mesh.RGB{0.1, 0.5, 0.3}, Passable: true}
 	b.Box(green, mgl64.Vec3{-0.15, -0.15, -0.15}, mgl64.Vec3{0.15, 0.15, 0.15})
-	gem := b.Mesh()
-	c.Triangles.SetValue(e, c.TrianglesData{Mesh: gem})
+	look := b.Mesh()
+	e.AddComponent(gem)
+	c.Triangles.SetValue(e, c.TrianglesData{Mesh: look})
 	c.Animation.SetValue(e, c.AnimationData{Spin: 120, Hover: 0.05})
-	c.Trigger.SetValue(e, gem.Bounds().Grown(0.2))
+	c.Trigger.SetValue(e, look.Bounds().Grown(0.2))
 	return nil
 }
 

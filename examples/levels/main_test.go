@@ -23,7 +23,7 @@ func TestASaveInTheCellarRemembersTheYard(t *testing.T) {
 
 	later.Play("130 back\n30")
 	gemsLeft := 0
-	for range c.Animation.Iter(later.World) {
+	for range gem.Iter(later.World) {
 		gemsLeft++
 	}
 	if got := c.Level.Get(later.World).Name; got != "yard.txt" || gemsLeft != 2 {

@@ -52,17 +52,17 @@ func (f *pictureFlags) Validate() error {
 	return nil
 }
 
-// flagsPlugin adds the start-up system "flags". It comes last, so that the flags
+// flagsPlugin adds the start-up system "cli.flags". It comes last, so that the flags
 // win over whatever the game and the player's settings chose.
 type flagsPlugin struct{ *launch }
 
-func (flagsPlugin) Name() string { return "flags" }
+func (flagsPlugin) Name() string { return "cli.flags" }
 
 func (p flagsPlugin) Build(app *engine.App) error {
 	if p.play.Debug {
 		c.Controls.Get(app.World).Debug = true
 	}
-	app.Add(engine.System{Name: "flags", Stage: engine.Startup, Run: p.apply})
+	app.Add(engine.System{Name: "cli.flags", Stage: engine.Startup, Run: p.apply})
 	return nil
 }
 

@@ -82,7 +82,7 @@ func (o outputs) Build(app *engine.App) error {
 		if event.Cause == c.GameStarted || c.Display.Get(w).Windowed || conflict != nil {
 			return
 		}
-		if loader, _ := levels.Of(w).Reading(); loader != nil {
+		if loader, _ := levels.Of(w).CurrentLoader(); loader != nil {
 			conflict = o.checkAgainstLevel(loader)
 		}
 	})

@@ -7,7 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -36,7 +38,11 @@ func (m *simCommand) Run(s *session) error {
 	l := &launch{world: m.worldFlags, play: m.playFlags, inputFile: m.Input}
 	if m.Save != "" {
 		folder, _ := filepath.Split(m.Save)
-		if err := cmp.Or(checkFolder(folder+"."), save.Check(m.Save)); err != nil {
+		err := checkFolder(folder + ".")
+		if !isEmptyFile(m.Save) {
+			err = cmp.Or(err, save.Check(m.Save))
+		}
+		if err != nil {
 			return err
 		}
 		if exists(folder + ".") { // if not, saving makes it
@@ -49,8 +55,16 @@ func (m *simCommand) Run(s *session) error {
 		if err != nil || m.Save == "" {
 			return err
 		}
+		if isEmptyFile(m.Save) { // as from mktemp. A game would take it for a save that was cut off.
+			_ = os.Remove(m.Save) // or else Write says what is wrong
+		}
 		return save.Write(app.World, m.Save)
 	})
+}
+
+func isEmptyFile(name string) bool {
+	info, err := os.Lstat(name)
+	return err == nil && info.Mode().IsRegular() && info.Size() == 0
 }
 
 func (m *simCommand) play(out io.Writer, app *engine.App, ticks int) error {
@@ -81,7 +95,7 @@ type simState struct {
 	Yaw      float64                `json:"yaw"`
 	Pitch    float64                `json:"pitch"`
 	Grounded bool                   `json:"grounded"`
-	Level    string                 `json:"level"`
+	Level    *string                `json:"level,omitzero"`
 	Entities map[string]entityState `json:"entities,omitzero"`
 }
 
@@ -98,7 +112,10 @@ func (m *simCommand) printState(out io.Writer, app *engine.App) error {
 		Yaw:      camera.Yaw + 0, // adding 0 turns -0 into 0
 		Pitch:    camera.Pitch + 0,
 		Grounded: !player.HasComponent(c.Body) || c.Body.Get(player).Grounded,
-		Level:    c.Level.Get(app.World).Name,
+	}
+	isLevel := func(field c.ReportField) bool { return field.Name == "level" }
+	if !slices.ContainsFunc(*c.Reports.Get(app.World), isLevel) { // a game's own field of that name wins
+		state.Level = &c.Level.Get(app.World).Name
 	}
 	if m.Entities {
 		state.Entities = namedEntities(app.World)

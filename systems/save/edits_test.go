@@ -204,3 +204,35 @@ func TestALaterGameMayChangeItsComponentsFields(t *testing.T) {
 	}
 	play(t, ground).loadMissing(name, `no longer saves the component "thing"`)
 }
+
+func TestAnIncludeThatIsGivenANameKeepsItsState(t *testing.T) {
+	start := func(keys string) *game {
+		return playFrom(t, files("world.txt", ground+"INCLUDE room.txt"+keys, "room.txt", "ENTITY coin at=0,1,0"), "world.txt")
+	}
+	g := start("")
+	coin.MustFirst(g.World).Remove()
+	if got := coinPlaces(start(" name=hall").load(g.save()).World); got != nil {
+		t.Errorf("got coins at %v, want none", got)
+	}
+}
+
+func TestALaterGameCanTuneThePlayerInALevelOfAnotherEyeHeight(t *testing.T) {
+	fsys := files("one.txt", ground, "two.txt", strings.Replace(ground, "eye=1.6", "eye=0.8", 1))
+	g := playFrom(t, fsys, "one.txt")
+	g.goTo("two.txt")
+	later := playFrom(t, fsys, "one.txt", atStartup(func(w ecs.World) { c.Walker.Get(c.Player.MustFirst(w)).Speed = 16 }))
+	if got := c.Walker.Get(later.load(g.save()).Player()).Speed; got != 8 {
+		t.Errorf("got the speed %v, want 8", got)
+	}
+}
+
+func TestAPlayerWhoseParentHasGoneFromTheLevelGoesHome(t *testing.T) {
+	g := play(t, ground+wall("cart"))
+	c.Transform.Get(g.Player()).Parent = g.Find("cart").Entity()
+	g.Play("30 forward")
+	edited := play(t, ground).loadMissing(g.save(), `"cart"`)
+	edited.Play("2")
+	if got := edited.Feet(); got != (mgl64.Vec3{}) {
+		t.Errorf("the feet are at %v, want the start", got)
+	}
+}

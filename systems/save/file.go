@@ -50,6 +50,9 @@ func open(name string) (*levels.Game, error) {
 	if err != nil {
 		return nil, err
 	}
+	if start := bytes.TrimSpace(data); len(start) > 0 && start[0] != '{' {
+		return nil, fmt.Errorf("%s is not a saved game", name)
+	}
 	damaged := fmt.Errorf("%s is damaged, or is not a saved game", name)
 	var file envelope
 	err = json.Unmarshal(data, &file)

@@ -1,14 +1,17 @@
 package save_test
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
 
 	c "github.com/warren/warren/components"
+	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/systems/save"
 	"github.com/warren/warren/systems/scene"
@@ -112,10 +115,10 @@ func TestASaveOpensAfterTheGameHasMovedFromDiskToEmbeddedFiles(t *testing.T) {
 }
 
 // addTwice adds two copies of one file, 100 apart.
-func addTwice(t *testing.T, w ecs.World, content string) {
+func addTwice(t *testing.T, w ecs.World, fsys fs.FS) {
 	t.Helper()
 	for i := range 2 {
-		root, err := scene.Load(w, files("extra.txt", content), "extra.txt")
+		root, err := scene.Load(w, fsys, "extra.txt")
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -135,15 +138,34 @@ func gateHeights(w ecs.World) map[float64]float64 {
 }
 
 func TestEachCopyOfAnAddedLevelKeepsItsOwnState(t *testing.T) {
-	extra := "POLYGON 4\n" + wall("gate") + door
-	withExtra := files("world.txt", ground, "extra.txt", extra)
-	addAtStartup := atStartup(func(w ecs.World) { addTwice(t, w, extra) })
-	addOnLoading := building(func(w ecs.World) {
-		save.Loaded.Subscribe(w, func(w ecs.World, _ struct{}) { addTwice(t, w, extra) })
+	own := files("world.txt", ground, "extra.txt", "POLYGON 4\n"+wall("gate")+door)
+	foreign := files("extra.txt", string(own["extra.txt"].Data))
+	start := func(plugins ...engine.Plugin) *game { return playFrom(t, own, "world.txt", plugins...) }
+	addOnLoading := func(fsys fs.FS) engine.Plugin {
+		return building(func(w ecs.World) {
+			save.Loaded.Subscribe(w, func(w ecs.World, _ struct{}) { addTwice(t, w, fsys) })
+		})
+	}
+	addAtStartup := atStartup(func(w ecs.World) { addTwice(t, w, foreign) })
+	addWithLevel := building(func(w ecs.World) {
+		c.LevelLoaded.Subscribe(w, func(w ecs.World, _ c.LevelEvent) { addTwice(t, w, foreign) })
 	})
-	playOn := func(g *game, addNow bool) string {
-		if addNow {
-			addTwice(t, g.World, extra)
+	sameRun := start()
+	for _, test := range []struct {
+		name          string
+		saved, loaded *game
+		addFrom       fs.FS
+	}{
+		{"in the same run", sameRun, sameRun, foreign},
+		{"from the game's files", start(), start(), own},
+		{"added again on Loaded", start(), start(addOnLoading(foreign)), foreign},
+		{"both found and added again", start(), start(addOnLoading(own)), own},
+		{"added at startup", start(addAtStartup), start(addAtStartup), nil},
+		{"added on LevelLoaded", start(addWithLevel), start(addWithLevel), nil},
+	} {
+		g := test.saved
+		if test.addFrom != nil {
+			addTwice(t, g.World, test.addFrom)
 		}
 		for e := range c.Name.Iter(g.World) {
 			if c.Name.Peek(e).Name == "north" && c.Position(e).X() == 100 {
@@ -151,36 +173,61 @@ func TestEachCopyOfAnAddedLevelKeepsItsOwnState(t *testing.T) {
 			}
 		}
 		g.Play("120")
-		return g.save()
-	}
-	sameRun := play(t, ground)
-	for name, load := range map[string]func() *game{
-		"in the same run":        func() *game { return sameRun.load(playOn(sameRun, true)) },
-		"from the game's files":  func() *game { return playFrom(t, withExtra, "world.txt").load(playOn(play(t, ground), true)) },
-		"added again at startup": func() *game { return play(t, ground, addAtStartup).load(playOn(play(t, ground, addAtStartup), false)) },
-		"added again on Loaded":  func() *game { return play(t, ground, addOnLoading).load(playOn(play(t, ground), true)) },
-		"both found and added again": func() *game {
-			return playFrom(t, withExtra, "world.txt", addOnLoading).load(playOn(play(t, ground), true))
-		},
-	} {
-		g := load()
-		g.Play("2")
-		if got := gateHeights(g.World); len(got) != 2 || got[0] != 1 || got[100] != 3 {
-			t.Errorf("%s: got %v, want one shut gate at 0 and one open gate at 100", name, got)
+		test.loaded.load(g.save()).Play("2")
+		if got := gateHeights(test.loaded.World); len(got) != 2 || got[0] != 1 || got[100] != 3 {
+			t.Errorf("%s: got %v, want one shut gate at 0 and one open gate at 100", test.name, got)
 		}
 	}
 }
 
+func TestReferencesIntoALevelThatAPluginBringsLaterAreKept(t *testing.T) {
+	foreign := files("extra.txt", "POLYGON 4\n"+wall("shelf"))
+	add := func(w ecs.World, _ struct{}) { _, _ = scene.Load(w, foreign, "extra.txt") }
+	g := play(t, ground)
+	add(g.World, struct{}{})
+	cat := named(g.World.Spawn(pet), "cat")
+	c.Transform.SetValue(cat, c.TransformData{Parent: g.Find("shelf").Entity()})
+
+	other := play(t, ground, building(func(w ecs.World) { c.Restored.Subscribe(w, add) }))
+	other.load(g.save()).Play("2")
+	if got := c.Parent(other.Find("cat")); got != other.Find("shelf") {
+		t.Errorf("the cat's parent is %v, want the shelf", got)
+	}
+}
+
+func TestAddedLevelsOfOneNameFromTwoPlacesStayApart(t *testing.T) {
+	g := playFrom(t, files("world.txt", ground, "chunk.txt", "POLYGON 4\n"+wall("unrelated")), "world.txt")
+	for _, sector := range []string{"a", "b"} {
+		if _, err := scene.Load(g.World, files("chunk.txt", "POLYGON 4\n"+wall(sector)), "chunk.txt"); err != nil {
+			t.Fatal(err)
+		}
+	}
+	g.load(g.save())
+	g.wantAt("a", shut)
+	g.wantAt("b", shut)
+	g.wantGone("unrelated")
+}
+
+func TestALevelAddedFromDiskToAnEmbeddedGameComesBack(t *testing.T) {
+	name := filepath.Join(t.TempDir(), "extra.txt")
+	_ = os.WriteFile(name, []byte("POLYGON 4\n"+wall("shelf")), 0o666)
+	g := play(t, ground)
+	if _, err := scene.Load(g.World, nil, name); err != nil {
+		t.Fatal(err)
+	}
+	play(t, ground).load(g.save()).wantAt("shelf", shut)
+}
+
 func TestAnAddedLevelThatNobodyHasIsReported(t *testing.T) {
 	g := play(t, ground)
-	addTwice(t, g.World, ground)
+	addTwice(t, g.World, files("extra.txt", ground))
 	play(t, ground).loadMissing(g.save(), "extra.txt")
 }
 
 func TestALevelAddedAfterTheSaveIsRemovedByLoading(t *testing.T) {
 	g := play(t, ground)
 	name, entities := g.save(), g.World.Len()
-	addTwice(t, g.World, ground)
+	addTwice(t, g.World, files("extra.txt", ground))
 	if got := g.load(name).World.Len(); got != entities {
 		t.Errorf("got %d entities, want %d", got, entities)
 	}
@@ -220,4 +267,94 @@ func TestTheFirstLevelIsRememberedWhetherItIsNamedByFolderOrByFiles(t *testing.T
 	other.load(inSecond).goTo("first/b.txt")
 	other.wantLevel("b.txt")
 	other.wantGone("rock")
+}
+
+func TestLevelsThatShareTheirFirstFileAreToldApart(t *testing.T) {
+	fsys := files("base.txt", ground, "a.txt", "POLYGON 4\n"+wall("a"), "b.txt", "POLYGON 4\n"+wall("b"))
+	g := playScene(t, scene.Plugin{FS: fsys, Files: []string{"base.txt", "a.txt"}})
+	name := g.save()
+	scene.Change(g.World, "base.txt", "b.txt")
+	g.Play("1")
+	g.wantGone("a")
+	g.load(name).wantGone("b")
+	playScene(t, scene.Plugin{FS: fsys, Files: []string{"base.txt", "b.txt"}}).load(name).wantGone("b")
+}
+
+func TestLoadingCallsOffAChangeThatIsUnderWay(t *testing.T) {
+	g := playFrom(t, files("one.txt", ground, "two.txt", ground), "one.txt")
+	name := g.save()
+	scene.Change(g.World, "two.txt")
+	g.load(name).Play("2")
+	g.wantLevel("one.txt")
+}
+
+func TestASaveOnArrivingInsideAnExitStaysThere(t *testing.T) {
+	fsys := files("one.txt", ground, "two.txt", ground+"ENTITY exit at=0,1,0 size=2,2,2 to=one.txt")
+	var name string
+	var g *game
+	g = playFrom(t, fsys, "one.txt", building(func(w ecs.World) {
+		c.LevelEntered.Subscribe(w, func(_ ecs.World, event c.LevelEvent) {
+			if event.Cause == c.LevelChanged {
+				name = g.save()
+			}
+		})
+	}))
+	g.goTo("two.txt")
+	other := playFrom(t, fsys, "one.txt").load(name)
+	other.Play("5")
+	other.wantLevel("two.txt")
+}
+
+func TestAResourcesReferenceOutlivesATripAndASave(t *testing.T) {
+	goal := ecs.NewResource[ecs.Entity]()
+	register := building(func(w ecs.World) { c.SaveResource(w, "goal", goal) })
+	fsys := files("one.txt", ground+wall("gate"), "two.txt", ground)
+	g := playFrom(t, fsys, "one.txt", register)
+	*goal.Get(g.World) = g.Find("gate").Entity()
+	bag := named(g.World.Spawn(c.Persistent), "bag")
+	pet.SetValue(g.Find("gate"), petData{Friends: map[string][]ecs.Entity{"bag": {bag.Entity()}}})
+	g.goTo("two.txt")
+
+	other := playFrom(t, fsys, "one.txt", register).load(g.save())
+	other.goTo("one.txt")
+	gate := other.Find("gate")
+	if got := *goal.Get(other.World); got != gate.Entity() {
+		t.Errorf("the goal is %v, want the gate, %v", got, gate.Entity())
+	}
+	if got, want := pet.Get(gate).Friends["bag"][0], other.Find("bag").Entity(); got != want {
+		t.Errorf("the gate remembers %v, want the bag, %v", got, want)
+	}
+}
+
+func TestWhatThePlayerStartedWithAndPutDownStaysInItsLevel(t *testing.T) {
+	fsys := files("one.txt", ground, "two.txt", ground)
+	torch := atStartup(func(w ecs.World) {
+		e := named(w.Spawn(coin), "torch")
+		c.Transform.SetValue(e, c.TransformData{Parent: c.Player.MustFirst(w).Entity()})
+	})
+	g := playFrom(t, fsys, "one.txt", torch)
+	c.Transform.SetValue(g.Find("torch"), c.At(mgl64.Vec3{3, 0, 3}))
+	g.goTo("two.txt")
+
+	other := playFrom(t, fsys, "one.txt", torch).load(g.save())
+	other.wantGone("torch")
+	other.goTo("one.txt")
+	other.wantAt("torch", mgl64.Vec3{3, 0, 3})
+	if !other.Find("torch").HasComponent(coin) {
+		t.Error("the torch has lost its unsaved tag")
+	}
+}
+
+func TestSavingAndLoadingAreRefusedWhileALevelIsHalfMade(t *testing.T) {
+	g := playFrom(t, files("one.txt", ground, "two.txt", ground), "one.txt")
+	name := g.save()
+	var errs []error
+	c.LevelLeft.Subscribe(g.World, func(w ecs.World, _ c.LevelEvent) { errs = append(errs, save.Read(w, name)) })
+	c.LevelLoaded.Subscribe(g.World, func(w ecs.World, _ c.LevelEvent) {
+		errs = append(errs, save.Read(w, name), save.Write(w, name))
+	})
+	g.goTo("two.txt")
+	if len(errs) != 3 || slices.Contains(errs, nil) {
+		t.Errorf("got the errors %v, want three", errs)
+	}
 }

@@ -1,11 +1,14 @@
 package save_test
 
 import (
+	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
 
 	c "github.com/warren/warren/components"
+	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/collide"
 	"github.com/warren/warren/engine/ecs"
 )
@@ -135,5 +138,72 @@ func TestAFieldThatIsLeftOutKeepsWhatTheGameGaveIt(t *testing.T) {
 	g.load(g.save())
 	if got := enemy.GetValue(enemy.MustFirst(g.World)); got.Health != 4 || got.Shout == nil {
 		t.Errorf("got %+v, want 4 and a function", got)
+	}
+}
+
+func TestEntitiesThatArePlacedByChanceKeepTheirState(t *testing.T) {
+	place := 0.0
+	scatter := func(w ecs.World) {
+		for range 3 {
+			place += 7
+			pet.SetValue(spawnAt(w, place, 0, 0), petData{Name: "wild"})
+		}
+	}
+	pets := func(g *game) (all []string) {
+		for e := range pet.Iter(g.World) {
+			all = append(all, fmt.Sprint(pet.Get(e).Name, c.Position(e)))
+		}
+		return all
+	}
+	onLoading := building(func(w ecs.World) { c.LevelLoaded.Subscribe(w, func(w ecs.World, _ c.LevelEvent) { scatter(w) }) })
+	for _, plugin := range []engine.Plugin{atStartup(scatter), onLoading} {
+		g := play(t, ground, plugin)
+		pet.MustFirst(g.World).Remove()
+		pet.Get(pet.MustFirst(g.World)).Name = "tame"
+		if got, want := pets(play(t, ground, plugin).load(g.save())), pets(g); !slices.Equal(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestAnUnnamedEntityThatGainsAComponentKeepsItsState(t *testing.T) {
+	extra := ecs.NewTag()
+	version := func(components ...ecs.IComponentType) []engine.Plugin {
+		return []engine.Plugin{
+			building(func(w ecs.World) { c.Save(w, "extra", extra) }),
+			atStartup(func(w ecs.World) { w.CreateMany(2, components...) }),
+		}
+	}
+	g := play(t, ground, version(pet)...)
+	pet.Get(pet.MustFirst(g.World)).Name = "first"
+	e := pet.MustFirst(play(t, ground, version(pet, extra)...).load(g.save()).World)
+	if got := pet.Get(e).Name; got != "first" || !e.HasComponent(extra) {
+		t.Errorf("got %q, with the new component: %v; want first and true", got, e.HasComponent(extra))
+	}
+}
+
+func TestAnotherRunsEntityOfTheSameNumberIsNotTakenOver(t *testing.T) {
+	g := play(t, ground)
+	bowl := g.World.Spawn()
+	pet.SetValue(g.Player(), petData{Friends: map[string][]ecs.Entity{"bowl": {bowl.Entity()}}})
+	other := play(t, ground)
+	stranger := other.World.Spawn()
+	got := pet.Get(other.load(g.save()).Player()).Friends["bowl"][0]
+	if stranger.Entity() != bowl.Entity() || got == stranger.Entity() || !other.World.Valid(got) {
+		t.Errorf("the bowl was %v and is %v, want a new entity and not the stranger, %v", bowl.Entity(), got, stranger.Entity())
+	}
+}
+
+func TestWhatLevelLoadedWritesToANewResourceIsKept(t *testing.T) {
+	title := ecs.NewResource[string]()
+	fsys := files("one.txt", ground, "two.txt", ground)
+	g := playFrom(t, fsys, "one.txt")
+	g.goTo("two.txt")
+	later := playFrom(t, fsys, "one.txt", building(func(w ecs.World) {
+		c.SaveResource(w, "title", title)
+		c.LevelLoaded.Subscribe(w, func(w ecs.World, event c.LevelEvent) { *title.Get(w) = event.Name })
+	}))
+	if got := *title.Get(later.load(g.save()).World); got != "two.txt" {
+		t.Errorf("got %q, want two.txt", got)
 	}
 }

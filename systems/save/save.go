@@ -34,6 +34,7 @@ var Loaded = events.NewEventType[struct{}]()
 
 // Write saves a world, and makes the file's folder if need be. The file is
 // replaced in one step, so a crash or a full disk leaves the last save whole.
+// It first delivers any events that are queued, since a save cannot hold those.
 // A file that is not a save, or is a damaged or a newer one, is not replaced.
 func Write(w ecs.World, name string) error {
 	if err := Check(name); err != nil {
@@ -66,7 +67,7 @@ func Check(name string) error {
 		return nil
 	}
 	if _, err := open(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%w; move it away to save under that name", err)
+		return fmt.Errorf("%w, so it is not replaced. Save under another name, or move it away", err)
 	}
 	return nil
 }

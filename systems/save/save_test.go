@@ -186,3 +186,28 @@ func TestASaveThatAnEditorHasRewrittenOpens(t *testing.T) {
 		t.Errorf("got the score %d, want 4", got)
 	}
 }
+
+func TestASaveAtACheckpointHoldsWhatTheSameTickSetOff(t *testing.T) {
+	const box = " at=0,1,0 size=2,2,2"
+	world := ground + "ENTITY trigger name=checkpoint" + box + "\nENTITY trigger target=north once=yes" + box + "\n" + wall("gate") + door
+	g := play(t, world)
+	var name string
+	c.Entered.Subscribe(g.World, func(_ ecs.World, contact c.Contact) {
+		if contact.Entity == g.Find("checkpoint").Entity() {
+			name = g.save()
+		}
+	})
+	g.Play("1")
+	other := play(t, world).load(name)
+	other.Play("120")
+	other.wantAt("gate", open)
+}
+
+func TestASignalThatIsStillQueuedIsNotLost(t *testing.T) {
+	world := ground + wall("gate") + door
+	g := play(t, world)
+	c.Signal.Publish(g.World, c.Contact{Entity: g.Find("north").Entity()})
+	other := play(t, world).load(g.save())
+	other.Play("120")
+	other.wantAt("gate", open)
+}

@@ -31,7 +31,8 @@ var exitClass = c.Class{
 	Spawn: spawnExit,
 }
 
-func addExits(app *engine.App) error {
+// workExits subscribes to the events that take the player through exits.
+func workExits(app *engine.App) {
 	w := app.World
 	c.SaveResource(w, "warren.arrival", arrivalTick)
 	c.LevelEntered.Subscribe(w, func(w ecs.World, event c.LevelEvent) {
@@ -45,7 +46,6 @@ func addExits(app *engine.App) error {
 		}
 	})
 	c.Signal.Subscribe(w, takeExit)
-	return c.Classes.Get(w).Register(exitClass)
 }
 
 func spawnExit(e *ecs.Entry, keys *level.Keys) error {
@@ -60,6 +60,7 @@ func spawnExit(e *ecs.Entry, keys *level.Keys) error {
 	name := keys.Text("to", "")
 	if name == "" {
 		keys.Failf("to= is empty")
+		return nil // a map loads in spite of that, and the exit must then do nothing
 	}
 	director := levels.Of(e.World)
 	to, err := level.Locate(director.FS(), director.Spawning().Place.File, name)

@@ -16,6 +16,7 @@ import (
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/ecs"
+	"github.com/warren/warren/engine/level"
 	"github.com/warren/warren/engine/mesh"
 	"github.com/warren/warren/engine/text"
 	"github.com/warren/warren/systems/playtest"
@@ -466,5 +467,89 @@ func TestAnExitToAMissingLevelIsAWarning(t *testing.T) {
 	got := c.Level.Get(newTrip(t, files).World).Problems.Error()
 	if want := `maps/one.txt:7: warning: exit: it leads to "tow.txt": file does not exist`; got != want {
 		t.Errorf("got the problems %q, want %q", got, want)
+	}
+}
+
+func TestAnExitCanAskForItsLevelAfresh(t *testing.T) {
+	files := twoLevels()
+	files[two].Data = []byte(floor(0) + "ENTITY exit name=up to=../ONE.txt fresh=yes")
+	g := newTrip(t, files)
+	g.Find("marker").Remove()
+	g.goTo(two)
+	g.signal("up")
+	g.Play("1")
+	g.wantAt(g.Find("marker"), mgl64.Vec3{9, 0, 9})
+}
+
+func TestOnlyThePlayerTakesAnExit(t *testing.T) {
+	g := newTrip(t, twoLevels())
+	guard := g.World.Spawn(c.Body)
+	c.Transform.SetValue(guard, c.At(mgl64.Vec3{0, 0, -3}))
+	g.Play("5")
+	g.wantLevel("one.txt")
+}
+
+func TestAGamesOwnClassCalledExitWins(t *testing.T) {
+	spawned := 0
+	own := engine.Func("own", func(app *engine.App) error {
+		return c.Classes.Get(app.World).Register(c.Class{Name: "exit", Spawn: func(*ecs.Entry, *level.Keys) error {
+			spawned++
+			return nil
+		}})
+	})
+	newTrip(t, twoLevels(), own)
+	if spawned != 1 {
+		t.Errorf("the game's class ran %d times, want once", spawned)
+	}
+}
+
+func TestRestartPutsBackWhatWasPickedUpAndKeepsWhatWasMadeAtStartup(t *testing.T) {
+	var manager *ecs.Entry
+	g := newTrip(t, twoLevels(), engine.Func("manager", func(app *engine.App) error {
+		manager = app.World.Spawn()
+		return nil
+	}))
+	for _, trip := range [][]string{nil, {two, one}} {
+		g.Find("marker").AddComponent(c.Persistent)
+		for _, file := range trip {
+			g.goTo(file)
+		}
+		c.Restart.Publish(g.World, struct{}{})
+		g.Play("1")
+		if g.Find("marker").HasComponent(c.Persistent) {
+			t.Errorf("after going to %v, the marker is the one that was picked up, want a fresh one", trip)
+		}
+		if trip == nil && !manager.Valid() {
+			t.Error("what was made at startup has gone")
+		}
+	}
+}
+
+func TestAFailedChangeLeavesSavedResourcesAsTheyWere(t *testing.T) {
+	enemies := ecs.NewResource[int]()
+	counting := engine.Func("counting", func(app *engine.App) error {
+		c.SaveResource(app.World, "enemies", enemies)
+		return c.Classes.Get(app.World).Register(c.Class{Name: "enemy", Spawn: func(e *ecs.Entry, _ *level.Keys) error {
+			*enemies.Get(e.World)++
+			return nil
+		}})
+	})
+	files := twoLevels()
+	files[two].Data = []byte(floor(0) + "ENTITY enemy\nENTITY door")
+	g := newTrip(t, files, counting)
+	g.goTo(two)
+	if got := *enemies.Get(g.World); got != 0 {
+		t.Errorf("got %d enemies, want 0", got)
+	}
+}
+
+func TestALaterLevelIsReadWithTheFirstOnesSettings(t *testing.T) {
+	files := twoLevels()
+	files[two].Data = []byte(floor(0) + "ENTITY place name=top at=0,0,5")
+	g := playtest.New(t, scene.Plugin{Loader: &level.Loader{FS: files, ZUp: true}, Files: []string{one}})
+	scene.Change(g.World, two)
+	g.Play("1")
+	if got := c.Position(g.Find("top")); got != (mgl64.Vec3{0, 5, 0}) {
+		t.Errorf("got %v, want Z turned into Y", got)
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/level"
-	"github.com/warren/warren/engine/text"
 	"github.com/warren/warren/systems/internal/levels"
 )
 
@@ -48,7 +47,8 @@ func (p Plugin) Build(app *engine.App) error {
 	app.OnClose(s.stopWatching)
 	c.LevelLoaded.Subscribe(app.World, s.watchLevel)
 	c.Restart.Subscribe(app.World, func(ecs.World, struct{}) { s.director.Restart() })
-	return addExits(app)
+	workExits(app)
+	return nil
 }
 
 type state struct {
@@ -58,7 +58,13 @@ type state struct {
 	watched  *level.Loader
 }
 
-func (s *state) start(*engine.App) error { return s.director.LoadFirst() }
+func (s *state) start(app *engine.App) error {
+	// It comes after every plugin's classes, so that a game's own of that name wins.
+	if classes := c.Classes.Get(app.World); classes.Find(exitClass.Name) == nil {
+		*classes = append(*classes, exitClass)
+	}
+	return s.director.LoadFirst()
+}
 
 func (s *state) begin(*engine.App) error {
 	s.director.Begin()
@@ -69,7 +75,7 @@ func (s *state) begin(*engine.App) error {
 // drawing the old one meanwhile. Without one nobody is watching, so it waits,
 // and each step of a script or a test is still one tick.
 func (s *state) change(app *engine.App) error {
-	s.director.Arrive(!c.Display.Get(app.World).Windowed)
+	s.director.FinishChange(!c.Display.Get(app.World).Windowed)
 	return nil
 }
 
@@ -89,7 +95,7 @@ func (s *state) reload(app *engine.App) error {
 
 // watchLevel moves the watcher to a level that has been read anew.
 func (s *state) watchLevel(ecs.World, c.LevelEvent) {
-	loader, names := s.director.Reading()
+	loader, names := s.director.CurrentLoader()
 	if !s.watches || loader == s.watched {
 		return
 	}
@@ -127,14 +133,14 @@ func Change(w ecs.World, files ...string) { ChangeTo(w, Destination{Files: files
 // drawn. If it fails to load, the old one stays and components.Trouble says why.
 func ChangeTo(w ecs.World, to Destination) { levels.Of(w).Change(levels.Destination(to)) }
 
-// Load reads files or folders and adds them to the current level: see Spawn. To
-// keep frames coming, call level.Load on another goroutine and Spawn what it returns.
+// Load reads files or folders and adds them to the current level: see Spawn. A nil fsys
+// is the disk. To keep frames coming, call level.Load on another goroutine and Spawn what it returns.
 func Load(w ecs.World, fsys fs.FS, names ...string) (*ecs.Entry, error) {
 	source, err := level.Load(fsys, names...)
 	if err != nil {
 		return nil, err
 	}
-	return levels.Of(w).Add(source, fsys == nil || fsys == text.Disk)
+	return Spawn(w, source)
 }
 
 // Spawn adds a level to the current one, under one new entity. Move that entity
@@ -145,5 +151,5 @@ func Load(w ecs.World, fsys fs.FS, names ...string) (*ecs.Entry, error) {
 // A subscriber to the events of either that adds it again gets the one that has
 // come back, and not a second copy.
 func Spawn(w ecs.World, source *level.Level) (*ecs.Entry, error) {
-	return levels.Of(w).Add(source, false)
+	return levels.Of(w).Add(source)
 }

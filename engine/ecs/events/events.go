@@ -20,12 +20,18 @@ type EventType[T any] struct{ bus *ecs.Resource[bus[T]] }
 type bus[T any] struct {
 	subscribers []Subscriber[T] // replaced, never edited, since delivery may be under way
 	queue       []T
-	delivered   int
 	listed      bool // in waiting
+
+	// Delivery keeps its place here, so that a subscriber can finish it.
+	taken    int // from the queue
+	current  T
+	unserved []Subscriber[T] // those yet to get current
 }
 
 // waiting lists the event types that have been published to, oldest first.
-var waiting = ecs.NewResource[[]interface{ flush(ecs.World) }]()
+var waiting = ecs.NewResource[[]flusher]()
+
+type flusher interface{ flush(ecs.World) }
 
 // NewEventType makes an event type.
 func NewEventType[T any]() *EventType[T] { return &EventType[T]{ecs.NewResource[bus[T]]()} }
@@ -67,27 +73,33 @@ func (e *EventType[T]) Publish(w ecs.World, event T) {
 // that subscribers publish meanwhile.
 func (e *EventType[T]) ProcessEvents(w ecs.World) {
 	b := e.bus.Get(w)
-	for b.delivered < len(b.queue) {
-		event := b.queue[b.delivered]
-		b.delivered++
-		for _, s := range b.subscribers {
-			s(w, event)
+	for len(b.unserved) > 0 || b.taken < len(b.queue) {
+		if len(b.unserved) == 0 {
+			b.current, b.unserved = b.queue[b.taken], b.subscribers
+			b.taken++
+			continue
 		}
+		subscriber := b.unserved[0]
+		b.unserved = b.unserved[1:]
+		subscriber(w, b.current)
 	}
+	var none T
 	clear(b.queue)
-	b.queue, b.delivered = b.queue[:0], 0
+	b.queue, b.taken, b.current = b.queue[:0], 0, none
 }
 
 func (e *EventType[T]) flush(w ecs.World) {
 	e.ProcessEvents(w)
 	e.bus.Get(w).listed = false
+	list := waiting.Get(w)
+	*list = slices.DeleteFunc(*list, func(other flusher) bool { return other == flusher(e) })
 }
 
-// ProcessAllEvents delivers events of every type until none is left.
+// ProcessAllEvents delivers events of every type until none is left. If a
+// subscriber calls it, that includes the rest of the delivery that is under way.
 func ProcessAllEvents(w ecs.World) {
-	for list := waiting.Get(w); len(*list) > 0; {
-		next := (*list)[0]
-		*list = slices.Delete(*list, 0, 1)
-		next.flush(w)
+	list := waiting.Get(w)
+	for len(*list) > 0 {
+		(*list)[0].flush(w)
 	}
 }

@@ -1,6 +1,7 @@
 package events_test
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
@@ -46,5 +47,24 @@ func TestUnsubscribe(t *testing.T) {
 	event.ProcessEvents(w)
 	if a.n != 1 || b.n != 0 {
 		t.Errorf("got %d and %d, want 1 and 0", a.n, b.n)
+	}
+}
+
+func TestASubscriberCanFinishTheDeliveryThatIsUnderWay(t *testing.T) {
+	numbers, w := events.NewEventType[int](), ecs.NewWorld()
+	var got []string
+	numbers.Subscribe(w, func(w ecs.World, n int) {
+		got = append(got, fmt.Sprint("first ", n))
+		if n == 1 {
+			events.ProcessAllEvents(w)
+			got = append(got, "finished")
+		}
+	})
+	numbers.Subscribe(w, func(_ ecs.World, n int) { got = append(got, fmt.Sprint("second ", n)) })
+	numbers.Publish(w, 1)
+	numbers.Publish(w, 2)
+	events.ProcessAllEvents(w)
+	if want := []string{"first 1", "second 1", "first 2", "second 2", "finished"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -16,7 +16,7 @@ import (
 // capture takes down the state of a world, and changes nothing in it.
 type capture struct {
 	*Director
-	owners owners
+	lifetimes lifetimes
 	// leaving is set if what is carried is to be left out.
 	leaving bool
 
@@ -32,15 +32,24 @@ type capture struct {
 // memberNode is a member, and the one among whose children it is.
 type memberNode struct {
 	*member
-	parent *member
-	// whole is set for one that was made at startup. The game may make it
-	// otherwise the next time, as by chance, so its baseline cannot be relied on.
-	whole bool
+	parent                       *member
+	madeAtStartup, madeOnLoading bool
+	reindexed                    bool // see record
+}
+
+// savedWhole reports whether a plugin made the member outside any class. It may
+// make it otherwise the next time, as by chance, so its baseline cannot be relied on.
+func (node *memberNode) savedWhole() bool { return node.madeAtStartup || node.madeOnLoading }
+
+// isAlwaysSaved reports whether the member is saved even if it has not changed.
+func (node *memberNode) isAlwaysSaved() bool {
+	matters := hasState(node.entry) || node.entry.HasComponent(c.Player)
+	return node.reindexed || (node.savedWhole() && matters)
 }
 
 func (d *Director) newCapture(leaving bool) *capture {
 	k := &capture{
-		Director: d, owners: owners{}, leaving: leaving,
+		Director: d, lifetimes: lifetimes{}, leaving: leaving,
 		members:  map[ecs.Entity]*memberNode{},
 		siblings: siblingCache{},
 		records:  map[ecs.Entity]*record{},
@@ -52,8 +61,12 @@ func (d *Director) newCapture(leaving bool) *capture {
 	top := d.topMembers()
 	for _, m := range top.children {
 		startup := d.start.byMember[m]
-		if !leaving || startup == nil || !startup.carried {
-			k.addMember(&memberNode{m, top, startup != nil})
+		switch {
+		case startup == nil:
+			k.addMember(&memberNode{member: m, parent: top})
+		case !leaving || !startup.carried:
+			reindexed := m.entry.Entity().Index() != startup.number.Index()
+			k.addMember(&memberNode{member: m, parent: top, madeAtStartup: true, reindexed: reindexed})
 		}
 	}
 	for _, added := range d.addedLevels() {
@@ -72,14 +85,17 @@ func (k *capture) addMember(node *memberNode) {
 
 func (k *capture) addChildren(parent *member) {
 	for _, child := range parent.children {
-		k.addMember(&memberNode{member: child, parent: parent})
+		onLoading := parent == k.rootMember() && child.describe == nil
+		k.addMember(&memberNode{member: child, parent: parent, madeOnLoading: onLoading})
 	}
 }
 
 // includes reports whether an entity is alive, and among those being captured.
 func (k *capture) includes(e *ecs.Entry) bool {
-	owner := k.owners.of(e)
-	return owner == inLevel || owner == carried && !k.leaving
+	if k.leaving {
+		return k.lifetimes.of(e) == inLevel
+	}
+	return k.lifetimes.of(e) != gone
 }
 
 // recordAll makes a record for each member that has changed, and each other entity that has state.
@@ -90,13 +106,13 @@ func (k *capture) recordAll() {
 			if !k.goesWithParent(node) {
 				k.memberRecord(node)
 			}
-		case node.changed() || node.whole && (hasState(node.entry) || node.entry.HasComponent(c.Player)):
+		case node.changed() || node.isAlwaysSaved():
 			k.writeComponents(k.memberRecord(node), node.entry, node)
 		}
 	}
 	for e := range k.world.All() {
 		if k.members[e.Entity()] == nil && (hasState(e) || k.added[e.Entity()] != nil) {
-			k.mentionSaved(e)
+			k.recordSpawned(e)
 		}
 	}
 }
@@ -128,39 +144,39 @@ func (k *capture) memberRecord(node *memberNode) *record {
 	if r := k.records[id]; r != nil {
 		return r
 	}
-	r := &record{ID: id, Is: k.siblingsOf(node).identify(node.member), Removed: !k.includes(node.entry)}
+	r := &record{ID: id, Keys: k.siblingsOf(node).identify(node.member), Removed: !k.includes(node.entry)}
+	r.Reindexed = node.reindexed && !r.Removed
 	k.records[id] = r
 	if above := node.parent.entry; above != nil {
-		r.In = k.mention(above.Entity())
+		r.Parent = above.Entity()
+		k.recordReference(r.Parent)
 	}
 	return r
 }
 
 func (k *capture) siblingsOf(node *memberNode) *siblings { return k.siblings.under(node.parent) }
 
-// mention makes sure that a reference to an entity can be followed when the
-// state is restored. It is a fields.Rename that renames nothing.
-func (k *capture) mention(id ecs.Entity) ecs.Entity {
-	k.mentionUnsaved(id)
+// recordReference makes sure that a reference to an entity can be followed when the state is restored.
+func (k *capture) recordReference(id ecs.Entity) {
+	k.recordIfMember(id)
 	if k.members[id] == nil {
-		k.mentionSaved(k.world.Entry(id))
+		k.recordSpawned(k.world.Entry(id))
 	}
-	return id
 }
 
-// mentionUnsaved is mention for a reference that no save holds. What it refers to is not saved for its sake.
-func (k *capture) mentionUnsaved(id ecs.Entity) ecs.Entity {
+// recordIfMember is recordReference for a reference that no save holds. An
+// entity that a plugin made is not saved for the sake of such a reference.
+func (k *capture) recordIfMember(id ecs.Entity) {
 	if node := k.members[id]; node != nil {
 		k.memberRecord(node)
 	}
-	if k.leaving && k.owners.of(k.world.Entry(id)) == carried {
+	if k.leaving && k.lifetimes.of(k.world.Entry(id)) == carried {
 		k.links[id] = id
 	}
-	return id
 }
 
-// mentionSaved makes a record for an entity that a plugin made during play.
-func (k *capture) mentionSaved(e *ecs.Entry) {
+// recordSpawned makes a record for an entity that a plugin made during play.
+func (k *capture) recordSpawned(e *ecs.Entry) {
 	id := e.Entity()
 	if k.records[id] != nil || !k.includes(e) {
 		return
@@ -168,14 +184,13 @@ func (k *capture) mentionSaved(e *ecs.Entry) {
 	r := &record{ID: id}
 	k.records[id] = r
 	if !hasState(e) {
-		r.Run = k.run
+		r.RunID = k.run
 	}
 	if added := k.added[id]; added != nil {
 		r.Added = &addedLevel{
-			Files:   k.addedFiles(added.source, added.onDisk),
-			OnDisk:  added.onDisk,
-			Indexes: indexesOf(added.children, k.spare),
-			source:  added.source,
+			levelFiles: k.nameFiles(added.source),
+			Indexes:    indexesOf(added.children, k.spare),
+			source:     added.source,
 		}
 	}
 	k.writeComponents(r, e, nil)
@@ -197,7 +212,10 @@ func (k *capture) writeComponents(r *record, e *ecs.Entry, node *memberNode) {
 			continue
 		}
 		into := r.Changed
-		if !baseline.IsValid() || node.whole && !k.isPlayerTuning(e, saved.Type) {
+		switch {
+		case baseline.IsValid() && isPlayerTuning(e, saved.Type):
+			baseline = resized(baseline, k.start.eye, c.Level.Get(k.world).Eye)
+		case !baseline.IsValid() || node.savedWhole():
 			into, baseline = r.Components, reflect.Value{}
 		}
 		data, err := k.encode(e.Value(saved.Type), baseline)
@@ -209,11 +227,11 @@ func (k *capture) writeComponents(r *record, e *ecs.Entry, node *memberNode) {
 	}
 }
 
-// encode returns a value's changes, or nil, and mentions the entities in it.
+// encode returns a value's changes, or nil, and records the entities in it.
 func (k *capture) encode(value, baseline reflect.Value) (json.RawMessage, error) {
 	data, err := fields.EncodeChanges(value, baseline)
 	if data != nil {
-		fields.Copy(value, k.mention)
+		fields.VisitEntities(value, k.recordReference)
 	}
 	return data, err
 }
@@ -222,11 +240,11 @@ func (k *capture) encode(value, baseline reflect.Value) (json.RawMessage, error)
 // of each entity that a plugin made, and the meshes that members have been given.
 func (k *capture) copyUnsaved() map[ecs.Entity]*entityCopy {
 	copies := map[ecs.Entity]*entityCopy{}
-	for _, e := range k.owners.entitiesOf(k.world, inLevel) {
+	for _, e := range k.lifetimes.entitiesOf(k.world, inLevel) {
 		node := k.members[e.Entity()]
 		switch {
-		case node == nil || node.whole:
-			copies[e.Entity()] = copyEntity(e, k.mentionUnsaved)
+		case node == nil || node.madeAtStartup:
+			copies[e.Entity()] = copyEntity(e, fields.Visitor(k.recordIfMember))
 		case meshOf(e) != node.mesh:
 			triangles := reflect.ValueOf(c.TrianglesData{Mesh: meshOf(e)})
 			copies[e.Entity()] = &entityCopy{components: []componentValue{{c.Triangles, triangles}}}
@@ -243,18 +261,18 @@ func (k *capture) copyUnsaved() map[ecs.Entity]*entityCopy {
 
 // linkInbound lets references from what is carried find the level's entities again on return.
 func (k *capture) linkInbound() {
-	link := func(id ecs.Entity) ecs.Entity {
-		if k.owners.of(k.world.Entry(id)) == inLevel {
-			k.links[id] = k.mention(id)
+	link := func(id ecs.Entity) {
+		if k.lifetimes.of(k.world.Entry(id)) == inLevel {
+			k.recordReference(id)
+			k.links[id] = id
 		}
-		return id
 	}
-	copyResources(k.world, link)
-	for _, e := range k.owners.entitiesOf(k.world, carried) {
-		for _, saved := range c.Saved.Get(k.world).Components {
-			if e.HasComponent(saved.Type) {
-				fields.Copy(e.Value(saved.Type), link)
-			}
+	for _, saved := range c.Saved.Get(k.world).Resources {
+		fields.VisitEntities(saved.Value, link)
+	}
+	for _, e := range k.lifetimes.entitiesOf(k.world, carried) {
+		for saved := range savedComponents(e) {
+			fields.VisitEntities(e.Value(saved.Type), link)
 		}
 	}
 }

@@ -45,10 +45,11 @@ type Director struct {
 	// originals are the entities that have been carried out of their levels, by originData.key.
 	originals map[string]*entityCopy
 
-	journey      *journey      // set while the next level is being read
-	busy         bool          // between LevelLeft and LevelEntered
-	restoring    *restoration  // set while a restored level's events are sent
-	spawning     *level.Entity // the last statement whose class was run
+	pending      *pendingChange // set while the next level is being read
+	leaving      bool           // while LevelLeft is sent
+	changing     bool           // after that, until LevelEntered
+	restoring    *restoration   // set while a restored level's events are sent
+	spawning     *level.Entity  // the last statement whose class was run
 	deadEntities uint32
 }
 
@@ -118,8 +119,8 @@ func (d *Director) LoadFirst() error {
 	}
 	d.current.key = d.firstKey
 
-	d.busy = true
-	defer func() { d.busy = false }()
+	d.changing = true
+	defer func() { d.changing = false }()
 	return d.spawn(c.LevelEvent{Cause: c.GameStarted}, nil).Err()
 }
 
@@ -136,8 +137,10 @@ func (d *Director) Begin() {
 // FS returns where the levels' files are. Nil means the disk.
 func (d *Director) FS() fs.FS { return d.fsys }
 
-// Reading returns the names of the current level, and the loader that has read them.
-func (d *Director) Reading() (*level.Loader, []string) { return d.current.loader, d.current.names }
+// CurrentLoader returns the names of the current level, and the loader that has read them.
+func (d *Director) CurrentLoader() (*level.Loader, []string) {
+	return d.current.loader, d.current.names
+}
 
 // Reload changes the current level into a later version of it. After an error nothing has changed.
 func (d *Director) Reload(source *level.Level) text.Problems {
@@ -157,6 +160,16 @@ func (d *Director) Reload(source *level.Level) text.Problems {
 		data.Eye, data.Problems = eye, problems
 	}
 	return problems
+}
+
+// keyOf returns the key of the level that some names stand for. The first level
+// also answers to its top-level files and, since an exit names only one, to the first of those.
+func (d *Director) keyOf(names []string) string {
+	key := d.paths.key(names)
+	if len(d.firstFiles) > 0 && (key == d.paths.key(d.firstFiles) || key == d.paths.key(d.firstFiles[:1])) {
+		return d.firstKey
+	}
+	return key
 }
 
 func (d *Director) inFirstLevel() bool { return d.current.key == d.firstKey }
@@ -191,6 +204,12 @@ func (d *Director) spawn(event c.LevelEvent, indexes indexRuns) (problems text.P
 func (d *Director) announce(kind *events.EventType[c.LevelEvent], event c.LevelEvent) {
 	event.Name = nameOf(d.current.source)
 	send(d.world, kind, event)
+}
+
+func (d *Director) announceLeaving(event c.LevelEvent) {
+	d.leaving = true
+	d.announce(c.LevelLeft, event)
+	d.leaving = false
 }
 
 func send[T any](w ecs.World, kind *events.EventType[T], event T) {

@@ -1,7 +1,6 @@
 package levels
 
 import (
-	"cmp"
 	"fmt"
 	"hash/crc32"
 	"math"
@@ -29,8 +28,10 @@ type description struct {
 	group      string // the sector that it is in or, if code made it, its components
 	place      string
 	detail     string // tells apart things of one kind in one place
-	// movable is set if it is the same thing in another place, as long as it is alone in its group.
-	movable bool
+	// defaultName is what it would be called if its statement gave it no name.
+	defaultName string
+	// byCode is set if a plugin made it. It may be put elsewhere the next time, as by chance.
+	byCode bool
 }
 
 // keys returns a description's keys, the most precise first.
@@ -42,7 +43,7 @@ func (d description) keys() []string {
 	group := prefixed(" in ", strings.ToLower(d.group))
 	place := prefixed(" at ", d.place)
 	keys := []string{label + group + place + prefixed(" #", d.detail), label + group + place}
-	if d.name != "" || d.movable {
+	if d.name != "" || d.byCode {
 		keys = append(keys, label+group)
 	}
 	if d.place != "" {
@@ -69,29 +70,59 @@ func prefixed(prefix, s string) string {
 
 // siblings finds the children of one member by their keys, and the other way round.
 type siblings struct {
-	keys  map[*member][]string
-	byKey map[string]*member // nil for a key that several have
+	keys    map[*member][]string
+	counted map[*member]string // the key of last resort, which counts it among its twins
+	byKey   map[string]*member // nil for a key that several have
 	// unnamed is byKey for named members as if they had no name, so that one may be given a name later.
 	unnamed map[string]*member
 }
 
 func newSiblings(members []*member) *siblings {
-	s := &siblings{keys: map[*member][]string{}, byKey: map[string]*member{}, unnamed: map[string]*member{}}
+	s := &siblings{
+		keys: map[*member][]string{}, counted: map[*member]string{},
+		byKey: map[string]*member{}, unnamed: map[string]*member{},
+	}
+	descriptions := mapped(members, (*member).description)
+	totals, turns := map[string]int{}, map[string]int{}
+	for _, d := range descriptions {
+		for _, series := range d.series() {
+			totals[series]++
+		}
+	}
 	twins := map[string]int{}
-	for _, m := range members {
-		d := m.description()
+	for i, m := range members {
+		d := descriptions[i]
 		keys := d.keys()
 		// Things that nothing tells apart can stand in for each other, so they may be counted.
 		twins[keys[0]]++
-		keys = slices.Insert(keys, 0, fmt.Sprintf("%s (%d)", keys[0], twins[keys[0]]))
+		s.counted[m] = fmt.Sprintf("%s (%d)", keys[0], twins[keys[0]])
+		s.byKey[s.counted[m]] = m
+		if series := d.series(); series != nil {
+			turn := func(series string) string {
+				turns[series]++
+				return fmt.Sprintf("%s, %d of %d", series, turns[series], totals[series])
+			}
+			keys = slices.Concat([]string{turn(series[0])}, keys, []string{turn(series[1])})
+		}
 		s.keys[m] = keys
 		addKeys(s.byKey, keys, m)
-		if d.name != "" {
-			d.name = ""
+		if d.name != d.defaultName {
+			d.name = d.defaultName
 			addKeys(s.unnamed, d.keys(), m)
 		}
 	}
 	return s
+}
+
+// series names the two lists in which an unnamed member that code made takes its
+// turn: of those with its components, and of all such. Its turn in the first comes
+// before its place, which may be by chance. The second serves when it has gained a
+// component. Each holds for as long as the code makes as many. Other members have none.
+func (d description) series() []string {
+	if !d.byCode || d.name != "" {
+		return nil
+	}
+	return []string{"entity with [" + d.group + "]", "unnamed entity"}
 }
 
 // siblingCache describes a member's children only when one of them is asked about.
@@ -104,6 +135,17 @@ func (cache siblingCache) under(parent *member) *siblings {
 	return cache[parent]
 }
 
+// descend returns the member at the end of a path of keys, or nil.
+func (cache siblingCache) descend(m *member, path [][]string) *member {
+	for _, keys := range path {
+		m = cache.under(m).find(keys)
+		if m == nil {
+			return nil
+		}
+	}
+	return m
+}
+
 func addKeys(index map[string]*member, keys []string, m *member) {
 	for _, key := range keys {
 		if _, shared := index[key]; shared {
@@ -114,12 +156,11 @@ func addKeys(index map[string]*member, keys []string, m *member) {
 	}
 }
 
-// identify returns the keys that only this member has. The first, which
-// counts it among its twins, is left out unless it has some.
+// identify returns the keys that only this member has.
 func (s *siblings) identify(m *member) []string {
-	unique := slices.DeleteFunc(slices.Clone(s.keys[m][1:]), func(key string) bool { return s.byKey[key] != m })
+	unique := slices.DeleteFunc(slices.Clone(s.keys[m]), func(key string) bool { return s.byKey[key] != m })
 	if len(unique) == 0 {
-		return s.keys[m][:1]
+		return []string{s.counted[m]}
 	}
 	return unique
 }
@@ -144,7 +185,7 @@ func (m *member) description() description {
 	if m.baselineOf(c.Player).IsValid() {
 		return description{kind: "player"}
 	}
-	d := description{kind: "entity", movable: true}
+	d := description{kind: "entity", byCode: true}
 	var components []string
 	for _, saved := range c.Saved.Get(m.entry.World).Components {
 		if m.baselineOf(saved.Type).IsValid() && !isIncidental(m.entry.World, saved) {
@@ -165,9 +206,9 @@ func describeLevel() description { return description{kind: "level"} }
 
 func describeFile(f *level.File) description { return description{kind: "file", name: f.Name()} }
 
-func describeInclude(in *level.Sector, include *level.Include) description {
+func describeInclude(in *level.Sector, include *level.Include, file *level.File) description {
 	return description{
-		kind: "copy", name: include.Name, group: in.Name,
+		kind: "copy", name: include.Name, defaultName: file.Name(), group: in.Name,
 		place: formatPoint(include.Matrix.Col(3).Vec3()), detail: digest(include.Matrix[:]...),
 	}
 }
@@ -178,8 +219,8 @@ func describeSector(s *level.Sector) description {
 		bounds := s.Mesh.Bounds()
 		d.place = formatPoint(bounds.Min.Mgl()) + " to " + formatPoint(bounds.Max.Mgl())
 	}
-	// A map's brush entity has a sector called class@line, which a comment above it would rename.
-	if class, _, ok := strings.Cut(s.Name, "@"); ok && len(s.Entities) > 0 && s.Entities[0].FromMap {
+	if isBrushEntity(s) {
+		class, _, _ := strings.Cut(s.Name, "@")
 		keys := s.Entities[0].Keys
 		d.kind = "brushes of " + class
 		d.name = keys.Text("name", "")
@@ -187,10 +228,18 @@ func describeSector(s *level.Sector) description {
 	return d
 }
 
+// isBrushEntity reports whether a sector is that of a map's entity. It is called
+// class@line, which is no name to go by: a comment above it would change that.
+func isBrushEntity(s *level.Sector) bool {
+	return strings.Contains(s.Name, "@") && len(s.Entities) > 0 && s.Entities[0].FromMap
+}
+
 // groupOf returns what stands for a sector in the descriptions of what it holds.
 func groupOf(s *level.Sector) string {
-	d := describeSector(s)
-	return cmp.Or(d.name, d.place)
+	if isBrushEntity(s) {
+		return describeSector(s).place
+	}
+	return s.Name
 }
 
 func describeLight(in *level.Sector, light *level.Light) description {

@@ -16,7 +16,6 @@ type instance struct {
 	member
 	source *level.Level
 	files  []*fileCopy
-	onDisk bool // for an added level: its files are on disk, wherever the game's are
 }
 
 // spawnInstance makes a level's entities under a root, even if there is an error among the problems.

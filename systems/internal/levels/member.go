@@ -47,11 +47,9 @@ func (m *member) remove() {
 func (m *member) takeBaseline() {
 	m.baseline = nil
 	m.mesh = meshOf(m.entry)
-	for _, saved := range c.Saved.Get(m.entry.World).Components {
-		if m.entry.HasComponent(saved.Type) {
-			value := fields.Copy(m.entry.Value(saved.Type), fields.Same)
-			m.baseline = append(m.baseline, componentValue{saved.Type, value})
-		}
+	for saved := range savedComponents(m.entry) {
+		value := fields.Copy(m.entry.Value(saved.Type), fields.Same)
+		m.baseline = append(m.baseline, componentValue{saved.Type, value})
 	}
 }
 

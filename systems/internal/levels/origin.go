@@ -1,6 +1,8 @@
 package levels
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -9,102 +11,132 @@ import (
 	"github.com/warren/warren/engine/fields"
 )
 
-// origin is on an entity that was carried out of the level that made it, such
-// as a key in the player's hand. A save holds only its registered components,
-// so its mesh and the rest are fetched from that level again.
+// origin is on an entity that has parted from the level that made it, such as a
+// key in the player's hand. A save holds only its registered components, so its
+// mesh and the rest are fetched from that level again.
 var origin = ecs.NewComponentType[originData]()
 
 type originData struct {
-	// Files and OnDisk name its level, as they do an added one. An entity that was made at startup has no Files.
-	Files  []string
-	OnDisk bool
+	Maker maker
+	// levelFiles names its level, unless it was made at startup.
+	levelFiles
 	// Path has the keys of each member on the way to it, from below the level's root or from among the start entities.
 	Path [][]string
 }
 
+// maker says what made an entity.
+type maker string
+
+const (
+	madeByFiles      maker = "files"
+	madeOnLoading    maker = "LevelLoaded" // which only entering the level would make again
+	madeInFirstLevel maker = "startup"
+	madeToBeCarried  maker = "startup, carried"
+)
+
 func (o originData) key() string { return fmt.Sprintf("%q %q", o.Files, o.Path) }
 
-// adopt notes where a member came from, as it is carried out of its level.
-func (k *capture) adopt(node *memberNode) {
-	var from originData
+func (d *Director) setOrigin(e *ecs.Entry, from originData) {
+	d.originals[from.key()] = copyEntity(e, fields.Same)
+	origin.SetValue(e, from)
+}
+
+// originOf says where a member of the level that is being left came from.
+func (k *capture) originOf(node *memberNode) originData {
+	if entity := k.start.byMember[node.member]; entity != nil {
+		return k.startOrigin(entity)
+	}
+	from := originData{Maker: madeByFiles}
 	for step := node; step != nil; step = k.members[step.parent.entry.Entity()] {
 		if step.member == k.rootMember() {
-			from.Files = k.paths.relativeAll(filesOf(k.current.source))
+			from.levelFiles = k.nameFiles(k.current.source)
 			break
 		}
 		from.Path = slices.Insert(from.Path, 0, k.siblingsOf(step).identify(step.member))
-		if step.parent.entry == nil {
-			break // it was made at startup
+		if step.madeOnLoading {
+			from.Maker = madeOnLoading
 		}
 		if added := k.added[step.parent.entry.Entity()]; added != nil {
-			from.Files, from.OnDisk = k.addedFiles(added.source, added.onDisk), added.onDisk
+			from.levelFiles = k.nameFiles(added.source)
 			break
 		}
 	}
-	k.originals[from.key()] = copyEntity(node.entry, fields.Same)
-	origin.SetValue(node.entry, from)
+	return from
 }
 
-func (d *Director) rootMember() *member {
-	if d.instance == nil {
-		return nil
+func (d *Director) startOrigin(entity *startEntity) originData {
+	from := originData{Maker: madeInFirstLevel, Path: [][]string{d.start.siblings().identify(&entity.member)}}
+	if entity.carried {
+		from.Maker = madeToBeCarried
 	}
-	return &d.instance.member
+	return from
 }
 
-// completeAdopted gives restored entities that have an origin what no save holds of them.
-func (r *restoration) completeAdopted() {
+// isFromCurrentLevel reports whether making the current level afresh makes an entity again.
+func (d *Director) isFromCurrentLevel(from originData) bool {
+	if from.Files == nil {
+		return from.Maker == madeInFirstLevel && d.inFirstLevel()
+	}
+	return d.current.source != nil && from.equal(d.nameFiles(d.current.source))
+}
+
+var errNoOriginal = errors.New("its level no longer has it")
+
+// completeFromOrigins gives restored entities that have an origin what no save holds of them.
+func (r *restoration) completeFromOrigins() {
+	var entities []*ecs.Entry
 	for _, rec := range r.state.Entities {
-		e := r.world.Entry(r.entities[rec.ID])
-		if !e.HasComponent(origin) || r.state.unsaved[rec.ID] != nil {
-			continue
+		if e := r.world.Entry(r.entities[rec.ID]); e.HasComponent(origin) && r.state.unsaved[rec.ID] == nil {
+			entities = append(entities, e)
 		}
+	}
+	fetched := map[string]error{} // by the level's files, each of which is made only once
+	for _, e := range entities {
 		from := origin.GetValue(e)
-		if r.originals[from.key()] == nil {
-			r.originals[from.key()] = r.fetchOriginal(from)
+		if r.originals[from.key()] == nil && from.Maker != madeOnLoading {
+			level := fmt.Sprintf("%q", from.Files)
+			if fetched[level] == nil {
+				fetched[level] = cmp.Or(r.fetchOriginals(from.levelFiles, entities), errNoOriginal)
+			}
+			if r.originals[from.key()] == nil {
+				r.failf("%s, which was carried out of %v, has only its saved components: %v",
+					c.Describe(e), from.Files, fetched[level])
+			}
 		}
 		if original := r.originals[from.key()]; original != nil {
 			original.completeUnsaved(e)
-		} else {
-			r.failf("%s, which was carried out of %v, is no longer there", c.Describe(e), from.Files)
 		}
 	}
 }
 
-// fetchOriginal returns a copy of an entity as its level makes it, or nil.
-func (r *restoration) fetchOriginal(from originData) (original *entityCopy) {
-	if from.Files == nil {
-		starts := &member{}
-		for _, entity := range r.start.entities {
-			if !entity.carried {
-				starts.children = append(starts.children, &entity.member)
+// fetchOriginals finds how one level, or the startup, makes those of the entities that came from it.
+func (r *restoration) fetchOriginals(files levelFiles, entities []*ecs.Entry) error {
+	origins := slices.DeleteFunc(mapped(entities, origin.GetValue), func(from originData) bool {
+		return !from.equal(files) || r.originals[from.key()] != nil
+	})
+	if files.Files == nil {
+		for _, from := range origins {
+			if len(from.Path) != 1 {
+				continue
 			}
-		}
-		if entity := r.start.byMember[starts.descend(from.Path)]; entity != nil {
-			return entity.copy
+			if entity := r.start.byMember[r.start.siblings().find(from.Path[0])]; entity != nil {
+				r.originals[from.key()] = entity.copy
+			}
 		}
 		return nil
 	}
-	source := r.sourceOf(&addedLevel{Files: from.Files, OnDisk: from.OnDisk})
-	if source == nil {
-		return nil
+	source, err := r.sourceOf(&addedLevel{levelFiles: files})
+	if err != nil {
+		return err
 	}
 	r.withTrial(source, func(trial *instance) {
 		trial.walk((*member).takeBaseline) // which describes what classes make
-		if m := trial.descend(from.Path); m != nil && m.entry.Valid() {
-			original = copyEntity(m.entry, fields.Same)
+		cache := siblingCache{}
+		for _, from := range origins {
+			if m := cache.descend(&trial.member, from.Path); m != nil && m.entry.Valid() {
+				r.originals[from.key()] = copyEntity(m.entry, fields.Same)
+			}
 		}
 	})
-	return original
-}
-
-// descend returns the member at the end of a path of keys, or nil.
-func (m *member) descend(path [][]string) *member {
-	for _, keys := range path {
-		m = newSiblings(m.children).find(keys)
-		if m == nil {
-			return nil
-		}
-	}
-	return m
+	return nil
 }

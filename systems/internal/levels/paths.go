@@ -3,6 +3,7 @@ package levels
 import (
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/warren/warren/engine/level"
@@ -41,13 +42,12 @@ func (p paths) relativeAll(names []string) []string { return mapped(names, p.rel
 
 func (p paths) resolveAll(names []string) []string { return mapped(names, p.resolve) }
 
-// key returns the same text for every way of naming a level, which goes by its
-// first name. It ignores letter case, as the search for a file does.
+// key returns the same text for every way of spelling a level's names, in any
+// order. It ignores letter case, as the search for a file does.
 func (p paths) key(names []string) string {
-	if len(names) == 0 {
-		return ""
-	}
-	return strings.ToLower(p.relative(names[0]))
+	lower := mapped(p.relativeAll(names), strings.ToLower)
+	slices.Sort(lower)
+	return strings.Join(slices.Compact(lower), "|")
 }
 
 // filesOf returns the paths of a level's top-level files. The level may be nil.

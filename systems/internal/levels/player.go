@@ -1,54 +1,64 @@
 package levels
 
 import (
+	"reflect"
+
 	c "github.com/warren/warren/components"
+	"github.com/warren/warren/engine/collide"
 	"github.com/warren/warren/engine/ecs"
+	"github.com/warren/warren/engine/fields"
 )
 
 // resizePlayer scales the player's sizes and speeds from one eye height to
 // another. Whatever the game has made of them keeps its proportion.
 func resizePlayer(w ecs.World, from, to float64) {
-	if from == to || from <= 0 {
+	if from == to {
 		return
+	}
+	for e := range c.Player.Iter(w) {
+		for _, component := range []ecs.IComponentType{c.Camera, c.Walker, c.WalkBob, c.Body, c.Light} {
+			if e.HasComponent(component) {
+				e.SetValue(component, resized(e.Value(component), from, to))
+			}
+		}
+	}
+}
+
+// resized returns a copy of one of the player's components, for another eye height.
+func resized(component reflect.Value, from, to float64) reflect.Value {
+	result := fields.Copy(component, fields.Same)
+	if from == to || from <= 0 {
+		return result
 	}
 	scale := func(lengths ...*float64) {
 		for _, length := range lengths {
 			*length = *length / from * to
 		}
 	}
-	for e := range c.Player.Iter(w) {
-		if e.HasComponent(c.Camera) {
-			scale(&c.Camera.Get(e).Height)
+	switch v := result.Addr().Interface().(type) {
+	case *c.CameraData:
+		scale(&v.Height)
+	case *c.WalkerData:
+		if !v.Classic { // lesson 10's speeds and bob go by no eye height
+			scale(&v.Speed, &v.RunSpeed)
 		}
-		if e.HasComponent(c.Walker) && c.Walker.Get(e).Classic {
-			continue // lesson 10's speeds and bob go by no eye height
+	case *c.WalkBobData:
+		if !v.Classic {
+			scale(&v.Height, &v.Stride, &v.Offset)
 		}
-		if e.HasComponent(c.Walker) {
-			walker := c.Walker.Get(e)
-			scale(&walker.Speed, &walker.RunSpeed)
-		}
-		if e.HasComponent(c.WalkBob) {
-			bob := c.WalkBob.Get(e)
-			scale(&bob.Height, &bob.Stride, &bob.Offset)
-		}
-		if e.HasComponent(c.Body) {
-			body := c.Body.Get(e)
-			scale(&body.Radius, &body.Height, &body.CrouchHeight, &body.Eye, &body.Step, &body.Stoop)
-			scale(&body.JumpHeight, &body.Gravity, &body.Acceleration)
-		}
-		if e.HasComponent(c.Light) {
-			light := c.Light.Get(e)
-			scale(&light.At[0], &light.At[1], &light.At[2], &light.Range)
-		}
+	case *collide.Body:
+		scale(&v.Radius, &v.Height, &v.CrouchHeight, &v.Eye, &v.Step, &v.Stoop)
+		scale(&v.JumpHeight, &v.Gravity, &v.Acceleration)
+	case *c.LightData:
+		scale(&v.At[0], &v.At[1], &v.At[2], &v.Range)
 	}
+	return result
 }
 
-// isPlayerTuning reports whether a component holds the player's sizes and
-// speeds, in a level for which they have not been scaled. Only their changes
-// are saved, so that a later version of the game can tune them.
-func (d *Director) isPlayerTuning(e *ecs.Entry, component ecs.IComponentType) bool {
-	isTuning := component.ID() == c.Body.ID() || component.ID() == c.Walker.ID()
-	return isTuning && e.HasComponent(c.Player) && c.Level.Get(d.world).Eye == d.start.eye
+// isPlayerTuning reports whether a component holds the player's sizes and speeds.
+// Only their changes are saved, so that a later version of the game can tune them.
+func isPlayerTuning(e *ecs.Entry, component ecs.IComponentType) bool {
+	return e.HasComponent(c.Player) && (component.ID() == c.Body.ID() || component.ID() == c.Walker.ID())
 }
 
 // keepPreferences notes the player's field of view and whether the eye bobs.

@@ -1,6 +1,7 @@
 package levels
 
 import (
+	"iter"
 	"slices"
 
 	c "github.com/warren/warren/components"
@@ -46,6 +47,17 @@ func registerBuiltIn(w ecs.World) {
 
 func isIncidental(w ecs.World, saved c.SavedComponent) bool {
 	return slices.Contains(*incidental.Get(w), saved.Name)
+}
+
+// savedComponents yields the registered components that an entity has.
+func savedComponents(e *ecs.Entry) iter.Seq[c.SavedComponent] {
+	return func(yield func(c.SavedComponent) bool) {
+		for _, saved := range c.Saved.Get(e.World).Components {
+			if e.HasComponent(saved.Type) && !yield(saved) {
+				return
+			}
+		}
+	}
 }
 
 // hasState reports whether an entity has a component that is a reason to save it.

@@ -1,6 +1,7 @@
 package levels
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -10,6 +11,7 @@ import (
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/fields"
+	"github.com/warren/warren/engine/text"
 )
 
 // restoration puts a state back into a level that has just been made.
@@ -30,20 +32,28 @@ type restoration struct {
 	applied  map[*record]bool
 	missed   map[*record]bool // it was referred to, and not found
 
-	knownSources []addedLevel // added levels that need not be read again
-	unclaimed    []*record    // added levels that no plugin has asked for: see Director.Add
+	// These are for references into an added level that a plugin has yet to bring.
+	misses  int
+	retries []func()
+	waiting map[*ecs.Entry]bool // entities that have such a reference, which may be to their parent
+
+	knownSources []knownSource     // added levels that need not be read again
+	unclaimed    []*record         // added levels that no plugin has asked for: see Director.Add
+	loadErrors   map[*record]error // of added levels
 }
 
 func (d *Director) newRestoration(s *state) *restoration {
 	r := &restoration{
 		Director: d, state: s, top: d.topMembers(),
-		records:  map[ecs.Entity]*record{},
-		siblings: siblingCache{},
-		members:  map[ecs.Entity]*member{},
-		entities: map[ecs.Entity]ecs.Entity{},
-		claimed:  map[*member]bool{},
-		applied:  map[*record]bool{},
-		missed:   map[*record]bool{},
+		records:    map[ecs.Entity]*record{},
+		siblings:   siblingCache{},
+		members:    map[ecs.Entity]*member{},
+		entities:   map[ecs.Entity]ecs.Entity{},
+		claimed:    map[*member]bool{},
+		applied:    map[*record]bool{},
+		missed:     map[*record]bool{},
+		waiting:    map[*ecs.Entry]bool{},
+		loadErrors: map[*record]error{},
 	}
 	r.decoder.Rename = r.rename
 	for _, rec := range s.Entities {
@@ -71,7 +81,7 @@ func (r *restoration) run() {
 		}
 	}
 	r.applyRecords()
-	r.completeAdopted()
+	r.completeFromOrigins()
 }
 
 // findMembers matches records to members, as far as those stand by now.
@@ -79,16 +89,16 @@ func (r *restoration) findMembers() {
 	tried := map[*record]bool{}
 	var find func(rec *record)
 	find = func(rec *record) {
-		if rec == nil || rec.Is == nil || tried[rec] || r.members[rec.ID] != nil {
+		if rec == nil || rec.Keys == nil || tried[rec] || r.members[rec.ID] != nil {
 			return
 		}
 		tried[rec] = true
-		find(r.records[rec.In])
+		find(r.records[rec.Parent])
 		parent := r.parentOf(rec)
 		if parent == nil {
 			return
 		}
-		r.claim(rec, r.siblings.under(parent).find(rec.Is))
+		r.claim(rec, r.siblings.under(parent).find(rec.Keys))
 	}
 	for _, rec := range r.state.Entities {
 		find(rec)
@@ -106,13 +116,13 @@ func (r *restoration) claim(rec *record, m *member) {
 
 // parentOf returns the member among whose children a record's is, or nil.
 func (r *restoration) parentOf(rec *record) *member {
-	if rec.In == ecs.Null {
+	if rec.Parent == ecs.Null {
 		return r.top
 	}
-	if added := r.added[r.entities[rec.In]]; added != nil {
+	if added := r.added[r.entities[rec.Parent]]; added != nil {
 		return &added.member
 	}
-	return r.members[rec.In]
+	return r.members[rec.Parent]
 }
 
 func (r *restoration) removeMembers() {
@@ -127,7 +137,7 @@ func (r *restoration) removeMembers() {
 func (r *restoration) spawnOthers() {
 	var ids []ecs.Entity
 	for _, rec := range r.state.Entities {
-		if rec.Is == nil {
+		if rec.Keys == nil {
 			ids = append(ids, rec.ID)
 		}
 	}
@@ -145,7 +155,7 @@ func (r *restoration) spawnOthers() {
 		}
 		e := spawnLike(r.world, id)
 		r.entities[id] = e.Entity()
-		if rec != nil && rec.Run != "" && rec.Added == nil && r.state.unsaved[id] == nil {
+		if rec != nil && rec.RunID != "" && rec.Added == nil && r.state.unsaved[id] == nil {
 			e.AddComponent(alwaysSaved) // or the next load would make another beside it
 		}
 	}
@@ -154,7 +164,7 @@ func (r *restoration) spawnOthers() {
 // survives reports whether a record is for an entity that loading leaves alone, and that is still there.
 func (d *Director) survives(rec *record) bool {
 	e := d.world.Entry(rec.ID)
-	return rec.Run == d.run && e.Valid() && !hasState(e)
+	return rec.RunID == d.run && e.Valid() && !hasState(e)
 }
 
 // followLinks joins a level that was left to what has been carried back into it.
@@ -167,27 +177,19 @@ func (r *restoration) followLinks() {
 			inbound[outside] = now
 		}
 	}
-	renamed := false
-	rename := func(e ecs.Entity) ecs.Entity {
-		if now, ok := inbound[e]; ok {
-			renamed = true
-			return now
-		}
-		return e
+	if len(inbound) > 0 {
+		renameInCarried(r.world, inbound)
 	}
-	if len(inbound) == 0 {
-		return
-	}
-	resetResources(r.world, copyResources(r.world, rename), fields.Same)
-	for _, e := range (owners{}).entitiesOf(r.world, carried) {
-		for _, saved := range c.Saved.Get(r.world).Components {
-			if !e.HasComponent(saved.Type) {
-				continue
-			}
-			renamed = false
-			value := fields.Copy(e.Value(saved.Type), rename)
-			if renamed {
-				e.SetValue(saved.Type, value)
+}
+
+// renameInCarried changes references in the saved resources, and in the saved components of what is carried.
+func renameInCarried(w ecs.World, names map[ecs.Entity]ecs.Entity) {
+	rename := func(e ecs.Entity) ecs.Entity { return cmp.Or(names[e], e) }
+	resetResources(w, copyResources(w, rename), fields.Same)
+	for _, e := range (lifetimes{}).entitiesOf(w, carried) {
+		for saved := range savedComponents(e) {
+			if holdsEntity(e.Value(saved.Type)) {
+				resetComponent(e, saved.Type, fields.Copy(e.Value(saved.Type), rename))
 			}
 		}
 	}
@@ -196,14 +198,25 @@ func (r *restoration) followLinks() {
 // rename returns what one of the state's entities is called now. One that was
 // dead stays dead, and does not become Null: a portal to Null would be a mirror.
 func (r *restoration) rename(id ecs.Entity) ecs.Entity {
-	if now, ok := r.entities[id]; ok {
-		return now
-	}
-	if rec := r.records[id]; rec != nil {
+	if rec := r.records[id]; rec != nil && rec.Keys != nil && r.members[id] == nil {
 		r.missed[rec] = true
+		r.misses++
 	}
-	r.entities[id] = r.newDeadEntity()
+	if _, known := r.entities[id]; !known {
+		r.entities[id] = r.newDeadEntity()
+	}
 	return r.entities[id]
+}
+
+// decodeOrRetry calls decode. If that refers to a member which is not there, it is
+// called again when a plugin brings an added level, and decodeOrRetry reports true.
+func (r *restoration) decodeOrRetry(decode func()) (willRetry bool) {
+	before := r.misses
+	decode()
+	if r.misses > before {
+		r.retries = append(r.retries, decode)
+	}
+	return r.misses > before
 }
 
 // newDeadEntity returns a number that no entity ever has, since theirs start from generation 1.
@@ -216,17 +229,21 @@ func (d *Director) newDeadEntity() ecs.Entity {
 func (r *restoration) applyRecords() {
 	r.removeMembers()
 	for _, rec := range r.state.Entities {
-		if r.applied[rec] || rec.Is != nil && r.members[rec.ID] == nil {
+		if r.applied[rec] || rec.Keys != nil && r.members[rec.ID] == nil {
 			continue
 		}
 		r.applied[rec] = true
-		if e := r.world.Entry(r.entities[rec.ID]); e.Valid() && !rec.Removed {
-			r.apply(rec, e)
+		e := r.world.Entry(r.entities[rec.ID])
+		if r.decodeOrRetry(func() { r.apply(rec, e) }) {
+			r.waiting[e] = true
 		}
 	}
 }
 
 func (r *restoration) apply(rec *record, e *ecs.Entry) {
+	if !e.Valid() || rec.Removed {
+		return
+	}
 	for _, name := range rec.Without {
 		if component := registered(r.world, name); component != nil {
 			e.RemoveComponent(component)
@@ -263,27 +280,37 @@ func (r *restoration) decodeComponent(rec *record, e *ecs.Entry, name string, da
 
 // describe says which entity a record is for, in a message.
 func (r *restoration) describe(rec *record) string {
-	if len(rec.Is) == 0 {
+	if len(rec.Keys) == 0 {
 		return "an entity"
 	}
-	words := rec.Is[len(rec.Is)-1]
-	if above := r.records[rec.In]; above != nil && above.In != ecs.Null && len(above.Is) > 0 {
-		words += " of " + above.Is[len(above.Is)-1]
+	words := rec.Keys[len(rec.Keys)-1]
+	if above := r.records[rec.Parent]; above != nil && above.Parent != ecs.Null && len(above.Keys) > 0 {
+		words += " of " + above.Keys[len(above.Keys)-1]
 	}
 	return words
 }
 
-// report returns what could not be restored, each thing once.
-func (r *restoration) report() []string {
+// maxFailures is how many things that could not be restored are listed one by one.
+const maxFailures = 20
+
+// finish gives up on what has not been restored, and sends it as Trouble with a file's name.
+func (r *restoration) finish(file string) {
+	r.restoring = nil
+	r.dropMissingLevels()
 	for _, rec := range r.state.Entities {
 		if !r.applied[rec] && (rec.hasChanges() || r.missed[rec]) {
 			r.failf("%s is no longer there", r.describe(rec))
 		}
 	}
+	var problems text.Problems
 	seen := map[string]bool{}
-	return slices.DeleteFunc(r.failures, func(failure string) bool {
-		repeated := seen[failure]
-		seen[failure] = true
-		return repeated
-	})
+	for _, failure := range r.failures {
+		if !seen[failure] {
+			seen[failure] = true
+			problems = append(problems, text.Place{File: file}.Problem(text.Warning, "not restored: "+failure))
+		}
+	}
+	if problems != nil {
+		send(r.world, c.Trouble, problems.Capped(maxFailures))
+	}
 }

@@ -83,7 +83,7 @@ func (s *spawner) spawnSector(f *fileCopy, sector *level.Sector, old *fileCopy) 
 			replaced = old.includes[len(f.includes)]
 		}
 		at := placement{s.level.Included(include), &level.Scope{Name: include.Name, Parent: f.scope}, e, include.Matrix}
-		included := s.spawnFile(at, func() description { return describeInclude(sector, include) }, replaced)
+		included := s.spawnFile(at, func() description { return describeInclude(sector, include, at.file) }, replaced)
 		f.includes = append(f.includes, included)
 		f.children = append(f.children, &included.member)
 	}

@@ -20,6 +20,15 @@ type start struct {
 	mentioned  []ecs.Entity
 	references *state
 	eye        float64
+	described  *siblings // nil until it is needed
+}
+
+// siblings returns what tells the start entities apart, whichever level is current.
+func (s *start) siblings() *siblings {
+	if s.described == nil {
+		s.described = newSiblings(mapped(s.entities, func(entity *startEntity) *member { return &entity.member }))
+	}
+	return s.described
 }
 
 // startEntity is an entity that was made at startup. Unless it is carried, it belongs to the first level.
@@ -45,11 +54,8 @@ func (d *Director) noteStart() {
 			isMember[in.entry] = in == d.instance // an added level's root is the plugin's
 		}
 	}
-	mention := func(id ecs.Entity) ecs.Entity {
-		s.mentioned = append(s.mentioned, id)
-		return id
-	}
-	o := owners{}
+	mention := fields.Visitor(func(id ecs.Entity) { s.mentioned = append(s.mentioned, id) })
+	o := lifetimes{}
 	for e := range d.world.All() {
 		if isMember[e] || o.of(e) == gone {
 			continue
@@ -75,7 +81,7 @@ func (d *Director) identifyStartReferences() {
 	k := d.newCapture(false)
 	for _, id := range d.start.mentioned {
 		if d.start.byNumber[id] == nil {
-			k.mentionUnsaved(id)
+			k.recordIfMember(id)
 		}
 	}
 	d.start.mentioned = nil
@@ -87,7 +93,7 @@ func (d *Director) identifyStartReferences() {
 func (d *Director) topMembers() *member {
 	top := &member{}
 	if d.instance != nil {
-		top.children = append(top.children, &d.instance.member)
+		top.children = append(top.children, d.rootMember())
 	}
 	for _, entity := range d.start.entities {
 		if entity.carried || d.inFirstLevel() {
@@ -97,27 +103,71 @@ func (d *Director) topMembers() *member {
 	return top
 }
 
+// rootMember returns the current level's root, or nil if it has no files.
+func (d *Director) rootMember() *member {
+	if d.instance == nil {
+		return nil
+	}
+	return &d.instance.member
+}
+
 // toReset lists the start entities that entering the current level sets back.
 func (d *Director) toReset(cause c.LevelCause) []*startEntity {
 	var list []*startEntity
 	for _, entity := range d.start.entities {
-		if entity.carried && cause == c.SaveLoaded || !entity.carried && d.inFirstLevel() {
+		reset := d.inFirstLevel()
+		if entity.carried {
+			reset = cause == c.SaveLoaded
+		}
+		if reset {
 			list = append(list, entity)
 		}
 	}
 	return list
 }
 
-// revive makes again those start entities that have been removed. It comes
-// before the level is made, which would take their indexes.
-func (d *Director) revive(entities []*startEntity) {
+// revive makes again those start entities that have been removed, with the
+// indexes that a state gives them, which may be nil. It comes before the level is
+// made, which would take those. It returns the ones that the state removes: they
+// are to be made after the level, which may have their indexes by now.
+func (d *Director) revive(entities []*startEntity, s *state) (later []*startEntity) {
+	records := d.displacedInState(s)
 	for _, entity := range entities {
 		// One that was carried out of its level is another entity by now.
-		entity.revived = !entity.entry.Valid() || entity.entry.HasComponent(origin)
-		if entity.revived {
+		adopted := entity.entry.HasComponent(origin)
+		rec := records[&entity.member]
+		if rec != nil && !adopted && (rec.Removed || rec.ID.Index() != entity.entry.Entity().Index()) {
+			entity.entry.Remove()
+		}
+		entity.revived = adopted || !entity.entry.Valid()
+	}
+	for _, entity := range entities {
+		switch rec := records[&entity.member]; {
+		case !entity.revived:
+		case rec == nil:
 			entity.entry = spawnLike(d.world, entity.number)
+		case rec.Removed:
+			later = append(later, entity)
+		default:
+			entity.entry = spawnLike(d.world, rec.ID)
 		}
 	}
+	return later
+}
+
+// displacedInState returns the records of those start entities that no longer have their first indexes.
+func (d *Director) displacedInState(s *state) map[*member]*record {
+	records := map[*member]*record{}
+	if s == nil {
+		return records
+	}
+	top, cache := d.topMembers(), siblingCache{}
+	for _, rec := range s.Entities {
+		if rec.Parent == ecs.Null && (rec.Removed || rec.Reindexed) {
+			records[cache.under(top).find(rec.Keys)] = rec
+		}
+	}
+	return records
 }
 
 // resetStart gives start entities their first components. One that has lived
@@ -125,14 +175,13 @@ func (d *Director) revive(entities []*startEntity) {
 func (d *Director) resetStart(entities []*startEntity) fields.Rename {
 	for _, entity := range entities {
 		if entity.added != nil {
-			d.addUnder(entity.entry, entity.added.source, entity.added.onDisk)
+			d.addUnder(entity.entry, entity.added.source)
 		}
 	}
 	r := d.newRestoration(d.start.references)
-	if !d.inFirstLevel() && d.instance != nil {
-		r.top.children = r.top.children[1:] // the references are to the first level's members, and not to these
+	if d.inFirstLevel() { // or else what they refer to is not there
+		r.findMembers()
 	}
-	r.findMembers()
 	rename := func(id ecs.Entity) ecs.Entity {
 		if entity := d.start.byNumber[id]; entity != nil {
 			return entity.entry.Entity()

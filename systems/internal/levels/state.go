@@ -2,6 +2,7 @@ package levels
 
 import (
 	"encoding/json"
+	"slices"
 
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/level"
@@ -50,19 +51,21 @@ type state struct {
 // record is one entity. It is a member if it has keys, and otherwise one that a plugin made during play.
 type record struct {
 	ID ecs.Entity `json:"id"`
-	// Is holds a member's keys among the children of In, which is Null at the top.
-	Is      []string   `json:"is,omitempty"`
-	In      ecs.Entity `json:"in,omitempty"`
+	// Keys holds a member's keys among the children of Parent, which is Null at the top.
+	Keys    []string   `json:"is,omitempty"`
+	Parent  ecs.Entity `json:"in,omitempty"`
 	Removed bool       `json:"removed,omitempty"`
+	// Reindexed is set for a start entity that has been made again with another Entity.Index.
+	Reindexed bool `json:"reindexed,omitempty"`
 
 	// Components are whole, and Changed have only the fields that differ from the baseline.
 	Components map[string]json.RawMessage `json:"components,omitempty"`
 	Changed    map[string]json.RawMessage `json:"changed,omitempty"`
 	Without    []string                   `json:"without,omitempty"`
 
-	// Run is set for an entity that is here only because something needs it. It
+	// RunID is set for an entity that is here only because something needs it. It
 	// names the run of the game in which the entity itself may still be alive.
-	Run string `json:"run,omitempty"`
+	RunID string `json:"run,omitempty"`
 	// Added is set for the root of a level that was added during play.
 	Added *addedLevel `json:"added,omitempty"`
 }
@@ -74,9 +77,27 @@ func (r *record) hasChanges() bool {
 
 // addedLevel is how to add a level again.
 type addedLevel struct {
-	Files   []string  `json:"files"`
-	OnDisk  bool      `json:"disk,omitempty"`
+	levelFiles
 	Indexes indexRuns `json:"indexes,omitempty"`
 
 	source *level.Level // nil once it has been through a file
+}
+
+// levelFiles names the top-level files of a level that is not the current one.
+type levelFiles struct {
+	Files []string   `json:"files,omitempty"`
+	Where fileSystem `json:"where,omitempty"`
+}
+
+// fileSystem says where some files are.
+type fileSystem string
+
+const (
+	withGame  fileSystem = ""          // where the game's first level is
+	onDisk    fileSystem = "disk"      // though the game's own files are not
+	elsewhere fileSystem = "elsewhere" // where only a plugin can find them
+)
+
+func (f levelFiles) equal(other levelFiles) bool {
+	return f.Where == other.Where && slices.Equal(f.Files, other.Files)
 }

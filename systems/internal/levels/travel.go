@@ -8,19 +8,38 @@ import (
 	"github.com/warren/warren/engine/text"
 )
 
-// maxFailures is how many things that could not be restored are listed one by one.
-const maxFailures = 20
-
 // Restart begins the current level afresh.
 func (d *Director) Restart() {
-	if !d.busy {
-		d.travel(d.current, Destination{Fresh: true})
+	if !d.changing && !d.leaving {
+		d.travel(d.current, Destination{Fresh: true}, d.clearForRestart)
 	}
 }
 
-// try makes a level's entities and removes them again. Some errors show only
+// clearForRestart removes the current level's entities, also those of them that
+// the player has picked up, since it is about to make them again.
+func (d *Director) clearForRestart() text.Problems {
+	detachCarried(d.world)
+	o := lifetimes{}
+	for _, added := range d.addedLevels() {
+		if o.of(added.entry) != carried {
+			added.removeContents()
+		}
+	}
+	if d.instance != nil {
+		d.instance.remove()
+	}
+	for e := range origin.Iter(d.world) {
+		if d.isFromCurrentLevel(origin.GetValue(e)) {
+			e.Remove()
+		}
+	}
+	d.removeUncarried(lifetimes{}, true)
+	return nil
+}
+
+// validate makes a level's entities and removes them again. Some errors show only
 // when its classes run, and they must show while the current level still stands.
-func (d *Director) try(source *level.Level) error {
+func (d *Director) validate(source *level.Level) error {
 	if source == nil || source == d.current.source {
 		return nil
 	}
@@ -32,7 +51,7 @@ func (d *Director) withTrial(source *level.Level, look func(*instance)) text.Pro
 	data := c.Level.Get(d.world)
 	dataBefore := *data
 	resources := copyResources(d.world, fields.Same)
-	showNames := hideNames(owners{}.entitiesOf(d.world, inLevel))
+	showNames := hideNames(lifetimes{}.entitiesOf(d.world, inLevel))
 
 	*data = levelData(source)
 	trial, problems := spawnInstance(d.world.Spawn(), source)
@@ -46,18 +65,19 @@ func (d *Director) withTrial(source *level.Level, look func(*instance)) text.Pro
 }
 
 // travel leaves the current level for one that is known to load.
-func (d *Director) travel(next loaded, to Destination) {
+// It calls remove to take the old level's entities away.
+func (d *Director) travel(next loaded, to Destination, remove func() text.Problems) {
 	d.Begin()
 	d.identifyStartReferences()
 	event := c.LevelEvent{Cause: c.LevelChanged, Place: to.Place}
-	journey := d.journey
-	d.announce(c.LevelLeft, event)
-	if d.journey == journey { // or else a subscriber has asked for yet another level
-		d.endJourney()
+	pending := d.pending
+	d.announceLeaving(event)
+	if d.pending == pending { // or else a subscriber has asked for yet another level
+		d.endChange()
 	}
 
-	d.busy = true
-	problems := d.leave(next.key == d.current.key)
+	d.changing = true
+	problems := remove()
 	d.announce(c.LevelUnloaded, event)
 	remembered := d.left[next.key]
 	delete(d.left, next.key)
@@ -69,19 +89,25 @@ func (d *Director) travel(next loaded, to Destination) {
 	levelProblems, _ := d.enter(next, event, remembered)
 	problems = append(problems, levelProblems...)
 	resizePlayer(d.world, eye, c.Level.Get(d.world).Eye)
-	var r *restoration
-	if remembered != nil {
-		r = d.newRestoration(remembered)
-		r.run()
+	if remembered == nil {
+		d.finishEntering(nil, event, problems)
+		return
 	}
-	d.finishEntering(r, event, problems, nameOf(next.source), func() {})
+	r := d.newRestoration(remembered)
+	r.run()
+	d.finishEntering(r, event, problems)
+	r.finish(nameOf(next.source))
 }
 
-// leave remembers the current level's state and removes its entities. If the
-// same level is to follow, those made at startup stay, since plugins hold on to them.
+// leave remembers the current level's state and removes its entities.
 func (d *Director) leave(sameLevel bool) (problems text.Problems) {
 	detachCarried(d.world)
 	k := d.newCapture(true)
+	for _, entity := range d.start.entities {
+		if entity.carried && k.includes(entity.entry) { // the player has put it down
+			d.setOrigin(entity.entry, d.startOrigin(entity))
+		}
+	}
 	k.recordAll()
 	k.linkInbound()
 	unsaved := k.copyUnsaved()
@@ -93,20 +119,26 @@ func (d *Director) leave(sameLevel bool) (problems text.Problems) {
 	d.left[d.current.key] = s
 
 	for _, node := range k.ordered {
-		if k.owners.of(node.entry) == carried {
-			k.adopt(node)
+		if k.lifetimes.of(node.entry) == carried {
+			d.setOrigin(node.entry, k.originOf(node))
 		}
 	}
+	d.removeUncarried(k.lifetimes, sameLevel)
+	return problems
+}
+
+// removeUncarried removes whatever does not go along with the player. If the
+// same level is to follow, what was made at startup stays, since plugins hold on to it.
+func (d *Director) removeUncarried(o lifetimes, sameLevel bool) {
 	spared := map[*ecs.Entry]bool{}
 	for _, entity := range d.start.entities {
 		spared[entity.entry] = sameLevel && !entity.carried
 	}
 	for e := range d.world.All() {
-		if k.owners.of(e) != carried && !spared[e] {
+		if o.of(e) != carried && !spared[e] {
 			e.Remove()
 		}
 	}
-	return problems
 }
 
 // enter makes a level's entities as they are before any state is applied. It
@@ -122,37 +154,27 @@ func (d *Director) enter(next loaded, event c.LevelEvent, s *state) (text.Proble
 		indexes = s.Indexes
 	}
 	startEntities := d.toReset(event.Cause)
-	d.revive(startEntities)
+	later := d.revive(startEntities, s)
 	problems := d.spawn(event, indexes)
+	for _, entity := range later {
+		entity.entry = d.world.Spawn()
+	}
 	if alreadyReported && problems.Err() == nil {
 		problems = nil
 	}
 	return problems, d.resetStart(startEntities)
 }
 
-// finishEntering sends a level's last events, and reports its problems and
-// what could not be restored from file. The restoration is nil for a fresh level.
-func (d *Director) finishEntering(r *restoration, event c.LevelEvent, problems text.Problems, file string, after func()) {
-	rescuePlayer(d.world)
-	removeOrphans(d.world, nil)
+// finishEntering sends a level's last events and its problems. The restoration is nil for a fresh level.
+func (d *Director) finishEntering(r *restoration, event c.LevelEvent, problems text.Problems) {
 	d.restoring = r
 	if r != nil {
+		removeOrphans(d.world, r.waiting)
 		send(d.world, c.Restored, struct{}{})
 	}
-	d.busy = false
+	rescuePlayer(d.world)
+	removeOrphans(d.world, nil)
+	d.changing = false
 	send(d.world, c.Trouble, problems)
 	d.announce(c.LevelEntered, event)
-	after()
-	d.restoring = nil
-	if r == nil {
-		return
-	}
-	r.dropMissingLevels()
-	var failures text.Problems
-	for _, failure := range r.report() {
-		failures = append(failures, text.Place{File: file}.Problem(text.Warning, "not restored: "+failure))
-	}
-	if failures != nil {
-		send(d.world, c.Trouble, failures.Capped(maxFailures))
-	}
 }

@@ -33,6 +33,10 @@ type identity1 uint64
 
 const player1 identity1 = 1
 
+// someEarlierRun is a record's RunID that no run has. Its entity is made anew, and
+// is kept by later saves even if it has no component of the game's, as a camera has none.
+const someEarlierRun = "version 1"
+
 // derive returns the identity of the nth thing of some name within another.
 func (from identity1) derive(name string, n int) identity1 {
 	data := binary.LittleEndian.AppendUint64(nil, uint64(from))
@@ -51,7 +55,7 @@ func FromVersion1(data []byte) (*Game, error) {
 	g := &Game{version1: old}
 	add := func(rec *record, identity identity1) {
 		if identity != 0 {
-			rec.Is = []string{fmt.Sprintf("the level's entity %d", identity)}
+			rec.Keys = []string{fmt.Sprintf("the level's entity %d", identity)}
 			old.identities[rec] = identity
 		}
 		g.State.Entities = append(g.State.Entities, rec)
@@ -96,10 +100,10 @@ func (old *version1) prepare(r *restoration) {
 		if identity, ok := old.identities[rec]; ok {
 			r.claim(rec, members[identity])
 		} else if entity := r.start.byNumber[rec.ID]; entity != nil && resembles(entity.entry, rec) {
-			rec.Is = []string{"an entity made at startup"}
+			rec.Keys = []string{"an entity made at startup"}
 			r.claim(rec, &entity.member)
 		} else {
-			rec.Run = "version 1"
+			rec.RunID = someEarlierRun
 		}
 	}
 	// The save lists every entity that had state, so one that it lacks had been removed.

@@ -5,6 +5,8 @@ package randomplay
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
+	"strings"
 	"testing/fstest"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -38,6 +40,7 @@ var actions = []action{
 	{"add a level", 1, addLevel},
 	{"reload", 2, reload},
 	{"change level", 3, changeLevel},
+	{"leave and come back", 1, roundTrip},
 	{"restart", 1, restart},
 	{"save", 1, func(g *game, _ *rand.Rand) { g.earlierSave = g.save() }},
 	{"load the earlier save", 1, loadEarlier},
@@ -75,10 +78,7 @@ func walk(g *game, random *rand.Rand) {
 }
 
 func spawn(g *game, random *rand.Rand, height float64) *ecs.Entry {
-	e := g.World.Spawn()
-	c.Transform.SetValue(e, c.At(spot(random, height)))
-	g.rules.setLook(e, random.IntN(g.rules.looks()))
-	return e
+	return g.rules.spawnAt(g.World, spot(random, height), random.IntN(g.rules.looks()))
 }
 
 func spawnThing(g *game, random *rand.Rand) {
@@ -180,7 +180,7 @@ func reload(g *game, random *rand.Rand) { g.rewriteFurniture(furniture(random)) 
 func (g *game) rewriteFurniture(content []byte) {
 	g.files["furniture.txt"] = &fstest.MapFile{Data: content}
 	director := levels.Of(g.World)
-	loader, names := director.Reading()
+	loader, names := director.CurrentLoader()
 	loader.Forget("furniture.txt")
 	source, err := loader.Load(names...)
 	g.must(err)
@@ -190,6 +190,36 @@ func (g *game) rewriteFurniture(content []byte) {
 func changeLevel(g *game, random *rand.Rand) {
 	file := levelFiles[random.IntN(len(levelFiles))]
 	scene.ChangeTo(g.World, scene.Destination{Files: []string{file}, Fresh: random.IntN(5) == 0})
+}
+
+// roundTrip is its own judge: what stays in a level must be the same after a visit to another.
+func roundTrip(g *game, random *rand.Rand) {
+	here := c.Level.Get(g.World).Name
+	away := levelFiles[(slices.Index(levelFiles, here)+1+random.IntN(2))%len(levelFiles)]
+	before := g.whatStays()
+	for _, file := range []string{away, here} {
+		g.trouble = nil
+		scene.Change(g.World, file)
+		g.must(g.Step(0))
+	}
+	if after := g.whatStays(); !slices.Equal(after, before) {
+		g.t.Fatalf("before leaving: %q\nafter coming back: %q\ntrouble: %v", before, after, g.trouble)
+	}
+}
+
+// whatStays describes the entities that are not carried, in an order that does not depend on their indexes.
+func (g *game) whatStays() (lines []string) {
+	for e := range g.World.All() {
+		carried := false
+		for above := e; above != nil; above = c.Parent(above) {
+			carried = carried || above.HasComponent(c.Player) || above.HasComponent(c.Persistent)
+		}
+		if !carried {
+			lines = append(lines, strings.Join(g.describe(e, func(ecs.Entity) ecs.Entity { return 1 }), "; "))
+		}
+	}
+	slices.Sort(lines)
+	return lines
 }
 
 func restart(g *game, _ *rand.Rand) { c.Restart.Publish(g.World, struct{}{}) }

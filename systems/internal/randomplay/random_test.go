@@ -146,17 +146,24 @@ func (g *game) state() []string {
 	}
 	lines := []string{fmt.Sprintf("%s at tick %d with score %d", c.Level.Get(g.World).Name, g.Clock.Tick, *score.Get(g.World))}
 	for e := range g.World.All() {
-		index := e.Entity().Index()
-		lines = append(lines, fmt.Sprintf("entity %d is at %v", index, c.WorldOf(e)))
-		for _, saved := range c.Saved.Get(g.World).Components {
-			if e.HasComponent(saved.Type) {
-				data, err := fields.Encode(fields.Copy(e.Value(saved.Type), byIndex))
-				g.must(err)
-				lines = append(lines, fmt.Sprintf("entity %d has %s %s", index, saved.Name, data))
-			}
+		for _, line := range g.describe(e, byIndex) {
+			lines = append(lines, fmt.Sprintf("entity %d %s", e.Entity().Index(), line))
 		}
 	}
 	return append(lines, "the end")
+}
+
+// describe gives an entity's place and saved components, but for the note of where it was carried from.
+func (g *game) describe(e *ecs.Entry, rename fields.Rename) []string {
+	lines := []string{fmt.Sprint("is at ", c.WorldOf(e))}
+	for _, saved := range c.Saved.Get(g.World).Components {
+		if e.HasComponent(saved.Type) && saved.Name != "warren.origin" {
+			data, err := fields.Encode(fields.Copy(e.Value(saved.Type), rename))
+			g.must(err)
+			lines = append(lines, fmt.Sprintf("has %s %s", saved.Name, data))
+		}
+	}
+	return lines
 }
 
 func compareStates(played, judge *game) string {

@@ -161,6 +161,21 @@ func (r rules) setLook(e *ecs.Entry, n int) {
 	}
 }
 
+func (r rules) spawnAt(w ecs.World, place mgl64.Vec3, look int) *ecs.Entry {
+	e := w.Spawn()
+	c.Transform.SetValue(e, c.At(place))
+	r.setLook(e, look)
+	return e
+}
+
+// furnish makes one thing for the first level, and one for the player to hold.
+func (r rules) furnish(app *engine.App) error {
+	r.spawnAt(app.World, mgl64.Vec3{4, 0, -2}, 3)
+	held := r.spawnAt(app.World, mgl64.Vec3{0.9, 0.4, -1.2}, 2)
+	c.Transform.Get(held).Parent = c.Player.MustFirst(app.World).Entity()
+	return nil
+}
+
 func (r rules) Build(app *engine.App) error {
 	const coinLook, chaseSpeed = 2, 2
 	w := app.World
@@ -173,6 +188,8 @@ func (r rules) Build(app *engine.App) error {
 			r.setLook(e, look.GetValue(e))
 		}
 	})
+	c.LevelLoaded.Subscribe(w, func(w ecs.World, _ c.LevelEvent) { r.spawnAt(w, mgl64.Vec3{-4, 0, -4}, 1) })
+	app.Add(engine.System{Name: "furnish", Stage: engine.Startup, After: []string{"player.spawn"}, Run: r.furnish})
 	c.Entered.Subscribe(w, func(w ecs.World, contact c.Contact) {
 		if e := w.Entry(contact.Entity); e.HasComponent(coin) {
 			*score.Get(w) = 3*(*score.Get(w))%1000 + contact.Body.Index() // which depends on the order

@@ -19,25 +19,25 @@ type Destination struct {
 	Fresh bool `json:"fresh,omitempty"`
 }
 
-// journey is a level that is being read on another goroutine.
-type journey struct {
+// pendingChange is a level that is being read on another goroutine.
+type pendingChange struct {
 	to    Destination
 	done  chan struct{}
 	level loaded
 	err   error
 }
 
-// Change starts to read a level, and stops the ticks until Arrive has gone there.
+// Change starts to read a level, and stops the ticks until FinishChange has gone there.
 // It takes the place of a change that is under way.
 func (d *Director) Change(to Destination) {
 	to.Files = slices.Clone(to.Files)
-	j := &journey{to: to, done: make(chan struct{})}
-	read := d.reader(d.paths.key(to.Files), to.Files)
-	d.journey = j
+	change := &pendingChange{to: to, done: make(chan struct{})}
+	read := d.reader(d.keyOf(to.Files), to.Files)
+	d.pending = change
 	d.clock.Loading = true
 	go func() {
-		defer close(j.done)
-		j.level, j.err = read()
+		defer close(change.done)
+		change.level, change.err = read()
 	}()
 }
 
@@ -50,7 +50,7 @@ func (d *Director) reader(key string, names []string) func() (loaded, error) {
 	}
 	isFirst := next.key == d.firstKey
 	if isFirst {
-		next.names = d.first.Files // all of them, though it was named by the first
+		next.names = d.first.Files // however it was named
 	}
 	loadFirst := d.first.Load
 	return func() (_ loaded, err error) {
@@ -66,35 +66,36 @@ func (d *Director) reader(key string, names []string) func() (loaded, error) {
 	}
 }
 
-// Arrive goes to the level that Change asked for, if it has been read or wait is set.
+// FinishChange goes to the level that Change asked for, if it has been read or wait is set.
 // One that fails to load is reported, and leaves the current level standing.
-func (d *Director) Arrive(wait bool) {
-	j := d.journey
-	if j == nil {
+func (d *Director) FinishChange(wait bool) {
+	change := d.pending
+	if change == nil {
 		return
 	}
 	if wait {
-		<-j.done
+		<-change.done
 	}
 	select {
-	case <-j.done:
+	case <-change.done:
 	default:
 		return
 	}
-	err := j.err
+	err := change.err
 	if err == nil {
-		err = d.try(j.level.source)
+		err = d.validate(change.level.source)
 	}
 	if err != nil {
-		d.endJourney()
-		c.Trouble.Publish(d.world, problemsOf(err, j.to.Files))
+		d.endChange()
+		c.Trouble.Publish(d.world, problemsOf(err, change.to.Files))
 		return
 	}
-	d.travel(j.level, j.to)
+	sameLevel := change.level.key == d.current.key
+	d.travel(change.level, change.to, func() text.Problems { return d.leave(sameLevel) })
 }
 
-func (d *Director) endJourney() {
-	d.journey = nil
+func (d *Director) endChange() {
+	d.pending = nil
 	d.clock.Loading = false
 }
 

@@ -5,11 +5,11 @@ import (
 	"github.com/warren/warren/engine/ecs"
 )
 
-// owner says what becomes of an entity when its level is left.
-type owner uint8
+// lifetime says what becomes of an entity when its level is left.
+type lifetime uint8
 
 const (
-	unknown owner = iota
+	unknown lifetime = iota
 	// gone is dead, or below an entity that is. The transform system has yet to remove it.
 	gone
 	// inLevel stays behind.
@@ -18,10 +18,10 @@ const (
 	carried
 )
 
-// owners works out the owner of each entity once. It is good until the world changes.
-type owners map[*ecs.Entry]owner
+// lifetimes works out the lifetime of each entity once. It is good until the world changes.
+type lifetimes map[*ecs.Entry]lifetime
 
-func (o owners) of(e *ecs.Entry) owner {
+func (o lifetimes) of(e *ecs.Entry) lifetime {
 	if !e.Valid() {
 		return gone
 	}
@@ -38,8 +38,8 @@ func (o owners) of(e *ecs.Entry) owner {
 	return o[e]
 }
 
-// entitiesOf lists the entities that have an owner, in order of index.
-func (o owners) entitiesOf(w ecs.World, want owner) []*ecs.Entry {
+// entitiesOf lists the entities that have an lifetime, in order of index.
+func (o lifetimes) entitiesOf(w ecs.World, want lifetime) []*ecs.Entry {
 	var found []*ecs.Entry
 	for e := range w.All() {
 		if o.of(e) == want {
@@ -51,7 +51,7 @@ func (o owners) entitiesOf(w ecs.World, want owner) []*ecs.Entry {
 
 // detachCarried frees what is carried from parents that stay behind, without moving it.
 func detachCarried(w ecs.World) {
-	o := owners{}
+	o := lifetimes{}
 	for _, e := range o.entitiesOf(w, carried) {
 		if parent := c.Parent(e); parent != nil && o.of(parent) != carried {
 			place := c.WorldOf(e)
@@ -63,7 +63,7 @@ func detachCarried(w ecs.World) {
 // removeOrphans removes what lies below a removed entity, without waiting for
 // the transform system. It passes over spared entities and all below them.
 func removeOrphans(w ecs.World, spared map[*ecs.Entry]bool) {
-	o := owners{}
+	o := lifetimes{}
 	for e := range spared {
 		o[e] = inLevel
 	}
