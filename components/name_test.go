@@ -18,11 +18,12 @@ func TestFindAllAgreesWithLookingAtEveryEntity(t *testing.T) {
 	for range 3000 {
 		name := fmt.Sprint("n", random.IntN(5))
 		made = append(made, w.Spawn())
-		switch e := made[random.IntN(len(made))]; {
+		e := made[random.IntN(len(made))]
+		switch choice := random.IntN(5); {
 		case !e.Valid():
-		case random.IntN(4) == 0:
+		case choice == 0:
 			e.Remove()
-		case random.IntN(4) == 0:
+		case choice == 1:
 			e.RemoveComponent(c.Name)
 		default:
 			c.Name.SetValue(e, c.NameData{Name: name})

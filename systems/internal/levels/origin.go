@@ -129,7 +129,8 @@ func (r *restoration) fetchOriginals(files levelFiles, entities []*ecs.Entry) er
 	if err != nil {
 		return err
 	}
-	r.withTrial(source, func(trial *instance) {
+	// Errors in the level's other entities do not matter here.
+	_ = r.withTrial(source, func(trial *instance) {
 		trial.walk((*member).takeBaseline) // which describes what classes make
 		cache := siblingCache{}
 		for _, from := range origins {

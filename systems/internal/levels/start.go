@@ -175,7 +175,7 @@ func (d *Director) displacedInState(s *state) map[*member]*record {
 func (d *Director) resetStart(entities []*startEntity) fields.Rename {
 	for _, entity := range entities {
 		if entity.added != nil {
-			d.addUnder(entity.entry, entity.added.source)
+			_, _ = d.addUnder(entity.entry, entity.added.source) // its problems were reported at the start
 		}
 	}
 	r := d.newRestoration(d.start.references)
