@@ -37,9 +37,9 @@ const (
 	gpuEvery = 5
 
 	width, height = 96, 54
-	// Pictures are the same if no more than a few pixels differ. Where two
-	// surfaces cross, the one that is drawn first wins, and culling changes the order.
-	colorTolerance, pixelsAllowed = 2, 3
+	// Pictures are the same if no more than a few of their 5,184 pixels differ. Which texel
+	// of a shadow's edge a pixel reads is rounded by where the shadow map lies in the atlas.
+	colorTolerance, pixelsAllowed = 2, 8
 )
 
 func TestRandomPlay(t *testing.T) {

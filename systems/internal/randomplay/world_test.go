@@ -154,6 +154,7 @@ func (r rules) setLook(e *ecs.Entry, n int) {
 		e.RemoveComponent(c.Sprite)
 		c.Triangles.SetValue(e, c.TrianglesData{Mesh: r.meshes[n]})
 	case n == len(r.meshes):
+		e.RemoveComponent(c.Triangles) // or the old mesh would be solid until the next tick
 		c.Sprite.SetValue(e, c.SpriteData{Texture: spriteTexture, Width: 0.8, Height: 1.1})
 	default:
 		e.RemoveComponent(c.Sprite)
@@ -171,7 +172,7 @@ func (r rules) spawnAt(w ecs.World, place mgl64.Vec3, look int) *ecs.Entry {
 // furnish makes one thing for the first level, and one for the player to hold.
 func (r rules) furnish(app *engine.App) error {
 	r.spawnAt(app.World, mgl64.Vec3{4, 0, -2}, 3)
-	held := r.spawnAt(app.World, mgl64.Vec3{0.9, 0.4, -1.2}, 2)
+	held := r.spawnAt(app.World, mgl64.Vec3{0.7, 0.1, -1.5}, 0)
 	c.Transform.Get(held).Parent = c.Player.MustFirst(app.World).Entity()
 	return nil
 }
