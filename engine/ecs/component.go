@@ -75,6 +75,9 @@ func (c *ComponentType[T]) ID() int { return c.id }
 // Name is what messages call the component: by default, its Go type.
 func (c *ComponentType[T]) Name() string { return c.name }
 
+// String is Name.
+func (c *ComponentType[T]) String() string { return c.name }
+
 // SetName renames the component. Call it before any world uses the type.
 func (c *ComponentType[T]) SetName(name string) *ComponentType[T] {
 	c.name = name
@@ -126,7 +129,7 @@ func (c *ComponentType[T]) MustFirst(w World) *Entry {
 // Slice returns the components of a span's entities, in their order. It
 // panics unless all of them have the component.
 func (c *ComponentType[T]) Slice(s Span) []T {
-	if having := s.page.Having(c.id); having == nil || s.page.columns[c.id].count < s.page.living && having.NextClear(s.start) < s.end {
+	if !s.allHave(c.id) {
 		panic(fmt.Sprintf("ecs: not every entity of the span has %s", c.name))
 	}
 	return (*[mask.Size]T)(s.page.columns[c.id].values)[s.start:s.end:s.end]

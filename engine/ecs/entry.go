@@ -1,6 +1,9 @@
 package ecs
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // Entry is the way to one entity's components.
 type Entry struct {
@@ -18,6 +21,21 @@ type Entry struct {
 
 // Entity returns the entry's entity, dead or alive.
 func (e *Entry) Entity() Entity { return e.entity }
+
+// Id returns the Id of the entry's entity.
+func (e *Entry) Id() EntityId { return e.entity.Id() } //nolint:revive // donburi's spelling
+
+// String gives the entity and the names of its components.
+func (e *Entry) String() string {
+	if !e.Valid() {
+		return e.entity.String() + " (dead)"
+	}
+	var names []string
+	for component := range e.Components() {
+		names = append(names, component.Name())
+	}
+	return fmt.Sprintf("%v {%s}", e.entity, strings.Join(names, ", "))
+}
 
 // Valid reports whether the entity is alive.
 func (e *Entry) Valid() bool { return e != nil && e.page != &e.World.state.graveyard }
@@ -46,7 +64,8 @@ func (e *Entry) AddComponent(c IComponentType) {
 	col := &e.page.columns[id]
 	col.kind = c
 	col.has.Set(int(e.slot))
-	if col.count++; col.count == 1 {
+	col.count++
+	if col.count == 1 {
 		e.World.state.hold(e, id, true)
 	}
 	c.fill(col, e.slot)
@@ -63,7 +82,8 @@ func (e *Entry) drop(id int) {
 	}
 	col := &e.page.columns[id]
 	col.has.Clear(int(e.slot))
-	if col.count--; col.count == 0 {
+	col.count--
+	if col.count == 0 {
 		e.World.state.hold(e, id, false)
 	}
 	col.kind.wipe(col, e.slot)

@@ -41,8 +41,15 @@ func (s *state) hold(e *Entry, id int, held bool) {
 	page := e.entity.Index() / mask.Size
 	s.holders = grown(s.holders, id)
 	s.holders[id] = grown(s.holders[id], page/64)
-	if s.holders[id][page/64] &^= 1 << (page % 64); held {
-		s.holders[id][page/64] |= 1 << (page % 64)
+	setBit(s.holders[id], page, held)
+}
+
+// setBit sets or clears one bit of a bit set, which must be long enough.
+func setBit(words []uint64, bit int, on bool) {
+	if on {
+		words[bit/64] |= 1 << (bit % 64)
+	} else {
+		words[bit/64] &^= 1 << (bit % 64)
 	}
 }
 

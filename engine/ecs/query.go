@@ -75,6 +75,15 @@ type Span struct {
 // Entries returns the span's entities. The slice must not be changed.
 func (s Span) Entries() []*Entry { return s.page.entries[s.start:s.end:s.end] }
 
+func (s Span) allHave(component int) bool {
+	having := s.page.Having(component)
+	if having == nil {
+		return false
+	}
+	wholePage := s.page.columns[component].count == s.page.living
+	return wholePage || having.NextClear(s.start) >= s.end
+}
+
 // Spans yields the matches in runs. Entities that were made one after another
 // form long runs, which are as fast to loop over as arrays.
 func (q *Query) Spans(w World) iter.Seq[Span] {
@@ -116,12 +125,14 @@ func (c *cursor) advance() bool {
 		}
 		c.whole = false
 		if stale {
-			if c.version = c.state.version; c.end == 0 && c.wholePage() {
+			c.version = c.state.version
+			if c.end == 0 && c.wholePage() {
 				return true
 			}
 			c.matches = c.query.filter.Select(c.page, c.page.alive)
 		}
-		if c.start, c.end = c.matches.Run(c.end); c.created != c.state.created {
+		c.start, c.end = c.matches.Run(c.end)
+		if c.created != c.state.created {
 			c.skipNewcomers()
 		}
 		if c.start < c.end {

@@ -72,9 +72,5 @@ func (s *state) releaseSlot(entity Entity) {
 
 func (s *state) setHasVacancy(pageIndex int, hasVacancy bool) {
 	s.pagesWithVacancy = grown(s.pagesWithVacancy, pageIndex/64)
-	if hasVacancy {
-		s.pagesWithVacancy[pageIndex/64] |= 1 << (pageIndex % 64)
-	} else {
-		s.pagesWithVacancy[pageIndex/64] &^= 1 << (pageIndex % 64)
-	}
+	setBit(s.pagesWithVacancy, pageIndex, hasVacancy)
 }

@@ -31,6 +31,12 @@ const Null Entity = 0
 // lowest that was free when it was made. Use it to keep data of your own in a slice.
 func (e Entity) Index() int { return int(uint32(e)) }
 
+// EntityId is the type of Entity.Id.
+type EntityId uint32 //nolint:revive // donburi's spelling
+
+// Id is Index, under donburi's name. A later entity may have the Id of a dead one.
+func (e Entity) Id() EntityId { return EntityId(e) } //nolint:revive // donburi's spelling
+
 func (e Entity) generation() uint32 { return uint32(e >> 32) }
 
 // String gives the entity's index and generation.
