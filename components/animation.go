@@ -17,7 +17,7 @@ type SpriteData struct {
 }
 
 // Animation is a spin, a hover and a flip-book. The first two are for show: they
-// change where the entity and those below it are Drawn, but no Transform. The
+// change where the entity and those below it are drawn, but no Transform. The
 // flip-book changes the entity's Triangles, at the start of a tick.
 var Animation = ecs.NewComponentType[AnimationData]()
 

@@ -33,7 +33,7 @@ func SendTo(e *ecs.Entry, place HomeData) {
 	Transform.Get(e).Jump = true
 	if e.HasComponent(Body) {
 		b := Body.Get(e)
-		b.Velocity, b.Grounded, b.Lag, b.Memory = mgl64.Vec3{}, false, 0, collide.Memory{}
+		b.Velocity, b.Grounded, b.StepSmoothing, b.Memory = mgl64.Vec3{}, false, 0, collide.Memory{}
 	}
 	if e.HasComponent(Camera) {
 		camera := Camera.Get(e)

@@ -41,7 +41,7 @@ func (c *CameraData) Orientation() geom.Affine {
 // SetOrientation sets the angles from axes, as Orientation returns them.
 func (c *CameraData) SetOrientation(axes *geom.Affine) {
 	const gimbalLock = 1e-9 // so near to straight up or down, yaw and roll are the same thing
-	horizontal := axes.Z.Level().Len()
+	horizontal := axes.Z.Horizontal().Len()
 	c.Pitch = geom.Atan2(-axes.Z.Y, horizontal)
 	if horizontal < gimbalLock {
 		c.Yaw = geom.Atan2(-axes.X.Z, axes.X.X)
@@ -87,7 +87,7 @@ func EyeHeight(e *ecs.Entry) float64 {
 		height += WalkBob.Get(e).Offset
 	}
 	if e.HasComponent(Body) {
-		height += Body.Get(e).Lag - Body.Get(e).Stoop
+		height += Body.Get(e).StepSmoothing - Body.Get(e).CrouchOffset
 	}
 	return height
 }

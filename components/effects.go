@@ -47,8 +47,8 @@ func NewPortal(width, height float64, to ecs.Entity) OpeningData {
 	return OpeningData{[4]geom.Vec{{X: -x}, {X: x}, {X: x, Y: height}, {X: -x, Y: height}}, mesh.White, to}
 }
 
-// Ends returns where an entity's Opening is and where it leads, by Placed or by
-// Drawn. A mirror leads to itself. It reports false if either end is missing.
+// Ends returns where an entity's Opening is and where it leads, by WorldTransform or by
+// RenderTransform. A mirror leads to itself. It reports false if either end is missing.
 func Ends(e *ecs.Entry, places *ecs.Tracked[geom.Affine]) (entry, exit geom.Opening, ok bool) {
 	locate := func(e *ecs.Entry) geom.Opening {
 		place := geom.Identity()

@@ -23,6 +23,6 @@ func Report[T any](w ecs.World, name string, value func() T) {
 	*fields = append(*fields, ReportField{name, func() ([]byte, error) { return json.Marshal(value()) }})
 }
 
-// Trouble is sent when a running game meets problems that it can carry on
+// Problems is sent when a running game meets problems that it can carry on
 // after, such as a file that was saved with an error. An empty list is the all-clear.
-var Trouble = events.NewEventType[text.Problems]()
+var Problems = events.NewEventType[text.Problems]()

@@ -15,22 +15,22 @@ import (
 // Transform places an entity. Write to it through Get, and read with Peek.
 var Transform = ecs.NewTracked(At(mgl64.Vec3{}))
 
-// Placed is where an entity is in the world. The transform system keeps it up
+// WorldTransform is where an entity is in the world. The transform system keeps it up
 // to date as a tick starts, around the Physics stage and in the Transform stage.
-var Placed = ecs.NewTracked(geom.Identity())
+var WorldTransform = ecs.NewTracked(geom.Identity())
 
-// Motion says where an entity was before it last moved.
-var Motion = ecs.NewComponentType[MotionData]()
+// PreviousTransform says where an entity was before it last moved.
+var PreviousTransform = ecs.NewComponentType[PreviousTransformData]()
 
-// MotionData is the start of an entity's last move. After a jump it is the end.
+// PreviousTransformData is the start of an entity's last move. After a jump it is the end.
 // When the clock is set, as by loading a game, every entity counts as having jumped.
-type MotionData struct {
+type PreviousTransformData struct {
 	From geom.Affine
 	Tick int // in which it moved
 }
 
-// Drawn is where an entity is shown in this frame: between its places at the last two ticks.
-var Drawn = ecs.NewTracked(geom.Identity())
+// RenderTransform is where an entity is shown in this frame: between its places at the last two ticks.
+var RenderTransform = ecs.NewTracked(geom.Identity())
 
 // TransformData is a homogeneous matrix from an entity's space to its
 // parent's. It may mirror, and scale each axis differently.
@@ -99,7 +99,7 @@ func (t *TransformData) Scale(x, y, z float64) {
 // deepest bounds a walk up a hierarchy, which a careless Parent could make endless.
 const deepest = 1 << 20
 
-// WorldOf returns the map from an entity's space to the world. Unlike Placed it
+// WorldOf returns the map from an entity's space to the world. Unlike WorldTransform it
 // is worked out afresh, so it includes changes made a moment ago.
 func WorldOf(e *ecs.Entry) geom.Affine {
 	world := geom.Identity()
@@ -168,7 +168,7 @@ func Describe(e *ecs.Entry) string {
 }
 
 // MovedLately reports whether an entity has been placed anew in this tick or
-// since the one before began. For a few entities, asking is cheaper than watching Placed.
+// since the one before began. For a few entities, asking is cheaper than watching WorldTransform.
 func MovedLately(e *ecs.Entry, tick int) bool {
-	return e.HasComponent(Motion) && Motion.Get(e).Tick >= tick-1
+	return e.HasComponent(PreviousTransform) && PreviousTransform.Get(e).Tick >= tick-1
 }

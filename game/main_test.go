@@ -68,7 +68,7 @@ func TestAGameSavedHalfWayCanBeWonLaterAndElsewhere(t *testing.T) {
 func TestASaveOfVersion1CanBeWon(t *testing.T) {
 	g := start(t)
 	var trouble text.Problems
-	c.Trouble.Subscribe(g.World, func(_ ecs.World, p text.Problems) { trouble = append(trouble, p...) })
+	c.Problems.Subscribe(g.World, func(_ ecs.World, p text.Problems) { trouble = append(trouble, p...) })
 	if err := save.Read(g.World, "testdata/version1-save.json"); err != nil || trouble != nil {
 		t.Fatalf("got %v and the trouble %v, want neither", err, trouble)
 	}

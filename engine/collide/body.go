@@ -11,6 +11,7 @@ import (
 )
 
 // Body is an upright cylinder that walks, falls and flies. Make one with NewBody.
+// Saved games know its fields by their names or, where they have one, by their tags.
 type Body struct {
 	Radius, Height, CrouchHeight float64
 	Eye                          float64 // the height of the point that takes it through a portal
@@ -25,14 +26,14 @@ type Body struct {
 	Jump           bool       // clears itself
 	Crouch, Flying bool
 
-	Velocity mgl64.Vec3 // may be set, to throw it
-	Grounded bool
-	Ground   ecs.Entity // what it stands on
-	Stoop    float64    // the crouch offset: how much lower than Height it is now
-	Lag      float64    // step smoothing: how far above its place an eye is shown
-	Walked   float64    // on the ground, in the last tick
-	Crossing Crossing   `json:"-"` // in the last tick; later ticks do not depend on it
-	Memory   Memory
+	Velocity      mgl64.Vec3 // may be set, to throw it
+	Grounded      bool
+	Ground        ecs.Entity // what it stands on
+	CrouchOffset  float64    `json:"Stoop"` // how much lower than Height it is now
+	StepSmoothing float64    `json:"Lag"`   // how far above its place an eye is shown
+	Walked        float64    // on the ground, in the last tick
+	Crossing      Crossing   `json:"-"` // in the last tick; later ticks do not depend on it
+	Memory        Memory
 }
 
 // Memory is the rest of a body's state. It is public only so that it can be saved.
@@ -62,7 +63,7 @@ func (b *Body) Validate() error {
 	// NaN and infinity both survive a sum, so a sound body costs one test.
 	vectors := geom.V(b.Wish).Add(geom.V(b.Velocity)).Add(b.Memory.Drift).Add(b.Memory.Downhill)
 	sum := vectors.X + vectors.Y + vectors.Z + b.Radius + b.Height + b.CrouchHeight + b.Eye + b.Step + b.Slope +
-		b.JumpHeight + b.Gravity + b.Acceleration + b.AirControl + b.Stoop + b.Lag + b.Walked
+		b.JumpHeight + b.Gravity + b.Acceleration + b.AirControl + b.CrouchOffset + b.StepSmoothing + b.Walked
 	if !geom.Finite(sum) {
 		return b.nonFiniteField()
 	}
@@ -80,7 +81,7 @@ func (b *Body) nonFiniteField() error {
 		{"Radius", b.Radius}, {"Height", b.Height}, {"CrouchHeight", b.CrouchHeight}, {"Eye", b.Eye},
 		{"Step", b.Step}, {"Slope", b.Slope}, {"JumpHeight", b.JumpHeight}, {"Gravity", b.Gravity},
 		{"Acceleration", b.Acceleration}, {"AirControl", b.AirControl},
-		{"Stoop", b.Stoop}, {"Lag", b.Lag}, {"Walked", b.Walked},
+		{"CrouchOffset", b.CrouchOffset}, {"StepSmoothing", b.StepSmoothing}, {"Walked", b.Walked},
 	} {
 		if !geom.Finite(field.value) {
 			return fmt.Errorf("its Body.%s is %v", field.name, field.value)
@@ -100,10 +101,10 @@ func (b *Body) nonFiniteField() error {
 	return nil
 }
 
-func (b *Body) height() float64 { return b.Height - b.Stoop }
+func (b *Body) height() float64 { return b.Height - b.CrouchOffset }
 
 // eyeHeight returns the height of the point whose crossing a portal takes the body with it.
-func (b *Body) eyeHeight() float64 { return b.Eye - b.Stoop }
+func (b *Body) eyeHeight() float64 { return b.Eye - b.CrouchOffset }
 
 func (b *Body) eyeAt(feet geom.Vec) geom.Vec { return feet.Add(geom.Up(b.eyeHeight())) }
 
@@ -123,9 +124,9 @@ func (b *Body) speedToRise(height float64) float64 { return math.Sqrt(max(0, 2*b
 func (b *Body) updateCrouch(headroom float64) {
 	full := b.Height - b.CrouchHeight
 	if b.Crouch && !b.Flying {
-		b.Stoop = min(full, b.Stoop+full/crouchTicks)
+		b.CrouchOffset = min(full, b.CrouchOffset+full/crouchTicks)
 	} else {
-		b.Stoop = max(0, b.Stoop-full/crouchTicks, min(b.Stoop, b.Height-headroom))
+		b.CrouchOffset = max(0, b.CrouchOffset-full/crouchTicks, min(b.CrouchOffset, b.Height-headroom))
 	}
 }
 
@@ -140,13 +141,13 @@ func (b *Body) accelerate(dt float64) {
 		velocity = moveTowards(velocity, wish, b.Acceleration*dt)
 		*memory = Memory{}
 	case b.Grounded:
-		velocity = moveTowards(velocity.Level(), wish.Level(), b.Acceleration*dt)
+		velocity = moveTowards(velocity.Horizontal(), wish.Horizontal(), b.Acceleration*dt)
 		memory.JumpLate = jumpGraceTicks
 	default:
 		// In the air it can steer, but gain no more speed than it wishes for, and not up a cliff.
-		wish = wish.Level().AddScaled(memory.Downhill, max(0, -wish.Dot(memory.Downhill)))
-		steered := velocity.Level().AddScaled(wish.Unit(), b.Acceleration*b.AirControl*dt)
-		maxSpeed := max(velocity.Level().Len(), wish.Len())
+		wish = wish.Horizontal().AddScaled(memory.Downhill, max(0, -wish.Dot(memory.Downhill)))
+		steered := velocity.Horizontal().AddScaled(wish.Unit(), b.Acceleration*b.AirControl*dt)
+		maxSpeed := max(velocity.Horizontal().Len(), wish.Len())
 		velocity = moveTowards(geom.Vec{}, steered, maxSpeed).Add(geom.Up(velocity.Y))
 	}
 	if b.Jump {

@@ -28,7 +28,7 @@ import (
 const (
 	maxSubsteps     = 64   // longer substeps are still swept, so nothing tunnels
 	wedgedTicks     = 4    // after which a body that cannot slide down a steep slope counts as standing
-	smoothingKept   = 0.85 // the share of Body.Lag that is left after a tick
+	smoothingKept   = 0.85 // the share of Body.StepSmoothing that is left after a tick
 	terminalSeconds = 5    // the fastest fall, in seconds' worth of gravity
 )
 
@@ -54,7 +54,7 @@ func (w *World) simulate(e ecs.Entity, b *Body, feet geom.Vec, dt float64) geom.
 	substeps := 1 + int(min(maxSubsteps-1, reach/b.Radius))
 	reach /= float64(substeps)
 	gather := func() *surroundings {
-		return w.gather(b, feet, reach+max(b.Step, b.maxNudge()), reach+max(0, b.Lag), selection{self: e, bodies: true})
+		return w.gather(b, feet, reach+max(b.Step, b.maxNudge()), reach+max(0, b.StepSmoothing), selection{self: e, bodies: true})
 	}
 	s := gather()
 	here := s.column(feet, 0)
@@ -64,20 +64,20 @@ func (w *World) simulate(e ecs.Entity, b *Body, feet geom.Vec, dt float64) geom.
 		here = s.column(feet, 0)
 	}
 	// Crouching moves the eye, so that too can take the body through a portal.
-	start := stance{feet, b.Stoop}
+	start := stance{feet, b.CrouchOffset}
 	b.updateCrouch(here.ceiling - feet.Y)
-	if b.Stoop != start.stoop {
+	if b.CrouchOffset != start.stoop {
 		feet, _ = w.crossPortal(e, b, start, feet)
 		s = gather()
 	}
 	b.Walked = 0
-	b.Lag *= smoothingKept
+	b.StepSmoothing *= smoothingKept
 	b.accelerate(dt)
 	for i := range substeps {
 		if i > 0 {
 			s = gather()
 		}
-		start = stance{feet, b.Stoop}
+		start = stance{feet, b.CrouchOffset}
 		feet = s.separate(feet)
 		if b.Grounded {
 			feet, here = s.groundMove(feet, dt/float64(substeps))
@@ -95,16 +95,16 @@ func (w *World) simulate(e ecs.Entity, b *Body, feet geom.Vec, dt float64) geom.
 
 // clampSmoothing keeps the shown eye inside the room that the body is known to have.
 func (b *Body) clampSmoothing(headroom float64) {
-	b.Lag = min(b.Lag, 2*b.Step, max(0, headroom-b.height()))
-	b.Lag = max(b.Lag, -b.height()/2)
-	if math.Abs(b.Lag) < b.negligible() {
-		b.Lag = 0
+	b.StepSmoothing = min(b.StepSmoothing, 2*b.Step, max(0, headroom-b.height()))
+	b.StepSmoothing = max(b.StepSmoothing, -b.height()/2)
+	if math.Abs(b.StepSmoothing) < b.negligible() {
+		b.StepSmoothing = 0
 	}
 }
 
 // groundMove walks for a substep. It returns the new feet and the column there.
 func (s *surroundings) groundMove(feet geom.Vec, dt float64) (geom.Vec, column) {
-	move := geom.V(s.Velocity).Level().Mul(dt)
+	move := geom.V(s.Velocity).Horizontal().Mul(dt)
 	for _, over := range [...]clearance{{walls: s.Step, floors: s.Step}, {floors: s.Step}, {}} {
 		end, met := s.slideOver(feet, move, over)
 		c := s.column(end, over.floors)
@@ -120,7 +120,7 @@ func (s *surroundings) groundMove(feet geom.Vec, dt float64) (geom.Vec, column) 
 		s.setGround(c, c.standable && rise >= -s.Step-s.skin)
 		if s.Grounded {
 			end.Y = c.floor
-			s.Lag -= rise
+			s.StepSmoothing -= rise
 		}
 		return end, c
 	}
@@ -155,18 +155,18 @@ func (b *Body) setGround(c column, grounded bool) {
 // airMove falls or flies for a substep, and lands. It returns the new feet and the column there.
 func (s *surroundings) airMove(feet geom.Vec, dt float64) (geom.Vec, column) {
 	velocity, memory := geom.V(s.Velocity), &s.Memory
-	move := velocity.Add(memory.Drift.Level()).Mul(dt)
+	move := velocity.Add(memory.Drift.Horizontal()).Mul(dt)
 	if !s.Flying && velocity.Y > -terminalSeconds*s.Gravity {
 		gained := float64(s.Gravity * dt)
 		move.Y -= float64(gained * dt / 2)
 		velocity.Y -= gained
 	}
-	end, met, c := s.airSlide(feet, move.Level())
+	end, met, c := s.airSlide(feet, move.Horizontal())
 	end.Y = s.moveVertically(feet.Y, move.Y, c)
-	s.Lag -= max(0, end.Y-feet.Y-max(0, move.Y)) // what a step has lifted it by
+	s.StepSmoothing -= max(0, end.Y-feet.Y-max(0, move.Y)) // what a step has lifted it by
 
-	velocity = met.clip(velocity.Level()).Add(geom.Up(velocity.Y))
-	memory.Drift = met.clip(memory.Drift.Level())
+	velocity = met.clip(velocity.Horizontal()).Add(geom.Up(velocity.Y))
+	memory.Drift = met.clip(memory.Drift.Horizontal())
 	memory.Downhill = geom.Vec{}
 	landed := move.Y <= 0 && end.Y == c.floor
 	onSteep := landed && !c.standable
@@ -179,7 +179,7 @@ func (s *surroundings) airMove(feet geom.Vec, dt float64) (geom.Vec, column) {
 	switch {
 	case onSteep && memory.Wedged < wedgedTicks:
 		velocity = velocity.AddScaled(c.normal, max(0, -velocity.Dot(c.normal)))
-		memory.Downhill = c.normal.Level().Unit()
+		memory.Downhill = c.normal.Horizontal().Unit()
 		landed = false
 	case landed || hitCeiling:
 		velocity.Y = 0
@@ -249,7 +249,7 @@ func (s *surroundings) separation(feet geom.Vec) geom.Vec {
 	var nudge geom.Vec
 	for i := range s.others {
 		other := &s.others[i]
-		away := feet.Sub(other.feet).Level()
+		away := feet.Sub(other.feet).Horizontal()
 		depth := other.radius + s.Radius - away.Len()
 		if depth <= 0 || other.feet.Y >= feet.Y+s.height()-s.skin || other.feet.Y+other.height <= feet.Y+s.Step {
 			continue

@@ -113,7 +113,7 @@ func (w *World) crossPortal(e ecs.Entity, b *Body, from stance, feet geom.Vec) (
 	// The body stays upright, so out of a portal that is turned over it may be in the floor or the wall.
 	feet, ok := w.roomInSight(e, b, feet, threshold)
 	if !ok {
-		b.Stoop = from.stoop
+		b.CrouchOffset = from.stoop
 		b.Velocity = mgl64.Vec3{}
 		return from.feet, true
 	}
@@ -138,7 +138,7 @@ func (b *Body) turnWith(passage *geom.Affine, exitNormal geom.Vec) {
 	if passage.Y.Y > 1-rounding {
 		b.Velocity[1] = rising // any gain from rounding would lift it off the ground
 	} else {
-		b.Grounded, b.Ground, b.Lag = false, ecs.Null, 0
+		b.Grounded, b.Ground, b.StepSmoothing = false, ecs.Null, 0
 	}
 	// Too slow out of a floor, it would fall back in before its feet were out, again and again.
 	if !b.Flying && exitNormal.Y >= b.minFloorNormal() {

@@ -111,14 +111,14 @@ func (w *World) pushTo(b *Body, feet, target geom.Vec, others selection) (geom.V
 func (w *World) sweepBody(b *Body, from, to geom.Vec, pick selection) geom.Vec {
 	move := to.Sub(from)
 	s := w.gather(b, from, move.Len(), move.Len(), pick)
-	end, _ := s.slideOver(from, move.Level(), clearance{})
+	end, _ := s.slideOver(from, move.Horizontal(), clearance{})
 	end.Y = s.moveVertically(from.Y, move.Y, s.column(end, 0))
 	return end
 }
 
 // FinishPush moves a body to where Push put it, through any portal on the way, and returns its feet.
 func (w *World) FinishPush(e ecs.Entity, b *Body, from, to geom.Vec) geom.Vec {
-	to, _ = w.crossPortal(e, b, stance{from, b.Stoop}, to)
+	to, _ = w.crossPortal(e, b, stance{from, b.CrouchOffset}, to)
 	record := w.recordOf(e)
 	w.wake(record)
 	w.moveCylinder(record, b.cylinder(e, to))

@@ -200,7 +200,7 @@ func (r *caster) body(c *cylinder) {
 		return
 	}
 	off := r.from.Sub(c.feet)
-	enter, leave, ok := intersectCircle(off.Level(), r.direction.Level(), c.radius)
+	enter, leave, ok := intersectCircle(off.Horizontal(), r.direction.Horizontal(), c.radius)
 	low, high := -off.Y*r.outer.inverse.Y, (c.height-off.Y)*r.outer.inverse.Y
 	t := max(enter, min(low, high))
 	if !ok || t < 0 || t > min(leave, max(low, high)) || !r.isNearest(t, c.entity) {
@@ -208,7 +208,7 @@ func (r *caster) body(c *cylinder) {
 	}
 	r.reach, r.entity, r.solid, r.normal = t, c.entity, nil, geom.Up(-math.Copysign(1, r.direction.Y))
 	if t == enter {
-		r.normal = off.AddScaled(r.direction, t).Level().Unit()
+		r.normal = off.AddScaled(r.direction, t).Horizontal().Unit()
 	}
 }
 

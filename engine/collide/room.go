@@ -16,7 +16,7 @@ import (
 func (s *surroundings) pushOutOfWalls(feet geom.Vec) geom.Vec {
 	const passes = 4 // leaving one wall of a corner can enter the other
 	s.collectWalls(feet.Y, clearance{})
-	position := feet.Level()
+	position := feet.Horizontal()
 	for range passes {
 		for i := range s.segments {
 			wall := &s.segments[i]
@@ -26,7 +26,7 @@ func (s *surroundings) pushOutOfWalls(feet geom.Vec) geom.Vec {
 			}
 		}
 	}
-	if position.Sub(feet.Level()).Len() > s.Radius/2 {
+	if position.Sub(feet.Horizontal()).Len() > s.Radius/2 {
 		return feet
 	}
 	return position.Add(geom.Up(feet.Y))
@@ -112,7 +112,7 @@ func (w *World) Free(e ecs.Entity, b *Body, feet geom.Vec) geom.Vec {
 		return place
 	}
 	if headroom := c.ceiling - place.Y; headroom >= b.CrouchHeight && headroom < b.height() && !buried {
-		b.Stoop = b.Height - headroom
+		b.CrouchOffset = b.Height - headroom
 		return place
 	}
 	best, bestCost := feet, math.Inf(1)
@@ -226,11 +226,11 @@ func (w *World) floorSpots(b *Body, span float64) (spots []geom.Vec) {
 			return
 		}
 		centroid := p.Add(q).Add(r).Mul(1.0 / 3)
-		nearest := nearestOnTriangle(middle.Level().Add(geom.Up(centroid.Y)), p, q, r)
+		nearest := nearestOnTriangle(middle.Horizontal().Add(geom.Up(centroid.Y)), p, q, r)
 		spots = append(spots, nearest, nearest.Lerp(centroid, inset), centroid)
 	})
 	cost := func(p geom.Vec) float64 {
-		return p.Sub(middle).Level().Len() + float64(heightCost*(p.Y-bounds.Min.Y))
+		return p.Sub(middle).Horizontal().Len() + float64(heightCost*(p.Y-bounds.Min.Y))
 	}
 	slices.SortStableFunc(spots, func(p, q geom.Vec) int { return cmp.Compare(cost(p), cost(q)) })
 	return spots

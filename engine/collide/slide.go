@@ -49,7 +49,7 @@ func (s *surroundings) collectWalls(feet float64, over clearance) {
 	for i := range s.others {
 		other := &s.others[i]
 		if other.feet.Y+other.height > feet+over.floors+s.skin && other.feet.Y < top {
-			s.segments = append(s.segments, segment{other.feet.Level(), other.feet.Level(), s.Radius + other.radius})
+			s.segments = append(s.segments, segment{other.feet.Horizontal(), other.feet.Horizontal(), s.Radius + other.radius})
 		}
 	}
 }
@@ -61,7 +61,7 @@ func (s *surroundings) clearanceOf(t *triangle, over clearance) float64 {
 	if over.run == 0 {
 		return over.floors
 	}
-	rise := over.run * t.normal.Level().Len()
+	rise := over.run * t.normal.Horizontal().Len()
 	if rise >= s.Step*t.normal.Y {
 		return s.Step
 	}
@@ -81,7 +81,7 @@ func (s *surroundings) addOutline(t *triangle, bottom, top float64) {
 	}
 	for i, corner := range outline {
 		next := outline[(i+1)%len(outline)]
-		s.segments = append(s.segments, segment{corner.Level(), next.Level(), s.Radius})
+		s.segments = append(s.segments, segment{corner.Horizontal(), next.Horizontal(), s.Radius})
 	}
 }
 
@@ -169,7 +169,7 @@ func (c *contacts) clip(v geom.Vec) geom.Vec {
 func (s *surroundings) slide(feet, move geom.Vec) (geom.Vec, contacts) {
 	const shortest = 1e-4 // of the skin: what is left of a move is not worth making
 	var met contacts
-	position, rest := feet.Level(), move
+	position, rest := feet.Horizontal(), move
 	for !met.full() && rest.Len() > shortest*s.skin {
 		wall, share := s.firstImpact(position, rest)
 		position = position.AddScaled(rest, share)
@@ -219,6 +219,6 @@ func (s *surroundings) cornered(position geom.Vec) bool {
 			touching.add(normal)
 		}
 	}
-	wish := geom.V(s.Wish).Level()
+	wish := geom.V(s.Wish).Horizontal()
 	return touching.count > 1 && wish != (geom.Vec{}) && touching.clip(wish) == (geom.Vec{})
 }

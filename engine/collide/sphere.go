@@ -79,7 +79,7 @@ func (w *World) Overlap(hits []Hit, center mgl64.Vec3, radius float64) []Hit {
 
 func (c *cylinder) nearest(p geom.Vec) geom.Vec {
 	off := p.Sub(c.feet)
-	level := off.Level()
+	level := off.Horizontal()
 	return c.feet.AddScaled(level, c.radius/max(c.radius, level.Len())).Add(geom.Up(max(0, min(c.height, off.Y))))
 }
 

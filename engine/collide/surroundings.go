@@ -131,7 +131,7 @@ func (s *surroundings) column(feet geom.Vec, reach float64) column {
 	}
 	for i := range s.others {
 		other := &s.others[i]
-		if other.feet.Sub(feet).Level().Len() >= other.radius+s.Radius {
+		if other.feet.Sub(feet).Horizontal().Len() >= other.radius+s.Radius {
 			continue
 		}
 		if top := other.feet.Y + other.height; top <= limit {
@@ -162,13 +162,13 @@ func (t *triangle) extreme(center geom.Vec, radius, sign float64) (height float6
 	a, b, c := t.corners[0], t.corners[1], t.corners[2]
 	if t.normal.Y > vertical {
 		// The plane is highest on the uphill side of the disc's rim, which may be over the triangle.
-		rim := center.AddScaled(t.normal.Level().Unit(), -sign*radius)
+		rim := center.AddScaled(t.normal.Horizontal().Unit(), -sign*radius)
 		side := func(p, q geom.Vec) float64 {
 			return float64((q.X-p.X)*(rim.Z-p.Z)) - float64((q.Z-p.Z)*(rim.X-p.X))
 		}
 		u, v, w := side(a, b), side(b, c), side(c, a)
 		if u >= 0 && v >= 0 && w >= 0 || u <= 0 && v <= 0 && w <= 0 {
-			height = a.Y - t.normal.Level().Dot(rim.Sub(a))/t.normal.Y
+			height = a.Y - t.normal.Horizontal().Dot(rim.Sub(a))/t.normal.Y
 			return max(t.low, min(t.high, height)), false, true
 		}
 	}
@@ -176,7 +176,7 @@ func (t *triangle) extreme(center geom.Vec, radius, sign float64) (height float6
 	best, from := math.Inf(-1), c
 	for _, to := range &t.corners {
 		edge := to.Sub(from)
-		enter, leave, crosses := intersectCircle(from.Sub(center).Level(), edge.Level(), radius)
+		enter, leave, crosses := intersectCircle(from.Sub(center).Horizontal(), edge.Horizontal(), radius)
 		if crosses && enter <= 1 && leave >= 0 {
 			along := max(0, enter)
 			if sign*edge.Y > 0 {

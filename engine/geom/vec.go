@@ -80,8 +80,8 @@ func Finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 // Finite reports whether no coordinate is NaN or infinite.
 func (a Vec) Finite() bool { return Finite(a.X) && Finite(a.Y) && Finite(a.Z) }
 
-// Level returns a without its height.
-func (a Vec) Level() Vec { return Vec{a.X, 0, a.Z} }
+// Horizontal returns a without its height.
+func (a Vec) Horizontal() Vec { return Vec{a.X, 0, a.Z} }
 
 // Abs returns the size of each coordinate.
 func (a Vec) Abs() Vec { return Vec{math.Abs(a.X), math.Abs(a.Y), math.Abs(a.Z)} }

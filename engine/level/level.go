@@ -19,9 +19,9 @@ type Level struct {
 	FS       fs.FS   // that they were read from
 	Problems text.Problems
 
-	Start *Start  // in world space; nil if no file gives one
-	Eye   float64 // the player's eye height, E
-	Air   Air
+	Start       *Start  // in world space; nil if no file gives one
+	Eye         float64 // the player's eye height, E
+	Environment Environment
 
 	zUp   bool
 	files map[string]*File // every file that was read, by key
@@ -34,7 +34,7 @@ type File struct {
 
 	key      string // the same however the path is spelt
 	eye      float64
-	air      Air
+	air      Environment
 	brushes  int
 	isMap    bool
 	missing  bool     // it was named, and is only waited for
@@ -110,8 +110,8 @@ type Opening struct {
 	Place    text.Place
 }
 
-// Air is what surrounds the geometry. A part that no file gives is nil.
-type Air struct {
+// Environment is what surrounds the geometry. A part that no file gives is nil.
+type Environment struct {
 	Ambient *mesh.RGB
 	Sky     *Sky
 	Fog     *Fog

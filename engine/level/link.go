@@ -135,7 +135,7 @@ func (l *Level) settle() {
 		if in.Parent != nil {
 			into = &nested
 		}
-		into.Air.fillFrom(f.air)
+		into.Environment.fillFrom(f.air)
 		if s.start != nil && into.Start == nil {
 			sin, cos := geom.Sincos(s.start.Yaw)
 			into.Start = new(*s.start)
@@ -154,7 +154,7 @@ func (l *Level) settle() {
 			}
 		}
 	})
-	l.Air.fillFrom(nested.Air)
+	l.Environment.fillFrom(nested.Environment)
 	l.Start, l.Eye = cmp.Or(l.Start, nested.Start), l.Roots[0].eye
 	if l.Start != nil {
 		l.Eye = cmp.Or(l.Start.eye, l.Eye)
@@ -172,8 +172,8 @@ func checkPlacement(s *Sector, world *geom.Affine) error {
 	return check(exact)
 }
 
-func (a *Air) fillFrom(b Air) {
-	*a = Air{cmp.Or(a.Ambient, b.Ambient), cmp.Or(a.Sky, b.Sky), cmp.Or(a.Fog, b.Fog)}
+func (a *Environment) fillFrom(b Environment) {
+	*a = Environment{cmp.Or(a.Ambient, b.Ambient), cmp.Or(a.Sky, b.Sky), cmp.Or(a.Fog, b.Fog)}
 }
 
 // checkPortals makes sure that each portal leads to one other, of its own size.

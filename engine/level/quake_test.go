@@ -121,7 +121,7 @@ func TestSpecialTextures(t *testing.T) {
 }
 
 func TestAQuakeSkyShowsOneLayerOfItsTextureAsClouds(t *testing.T) {
-	sky := clean(t, mapFiles(quakeMap(cube("sky1 0 0 0 1 1")))...).Air.Sky
+	sky := clean(t, mapFiles(quakeMap(cube("sky1 0 0 0 1 1")))...).Environment.Sky
 	if sky == nil || !sky.Clouds || sky.Texture.Frames[0].Rect.Dx() != 8 {
 		t.Errorf("got %+v, want clouds that are 8 texels wide", sky)
 	}

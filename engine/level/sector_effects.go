@@ -16,7 +16,7 @@ import (
 
 func (r *sectorReader) ambient(n []float64) error {
 	color, err := toColor(n)
-	r.file.air.fillFrom(Air{Ambient: &color})
+	r.file.air.fillFrom(Environment{Ambient: &color})
 	return err
 }
 
@@ -51,12 +51,12 @@ func (r *sectorReader) sky(k *Keys) {
 	if sky.Horizon = k.Color("horizon", sky.Color); sky.Texture == nil {
 		k.Require("color")
 	}
-	r.file.air.fillFrom(Air{Sky: sky})
+	r.file.air.fillFrom(Environment{Sky: sky})
 }
 
 func (r *sectorReader) fog(k *Keys) {
 	k.Require("color", "range")
-	r.file.air.fillFrom(Air{Fog: &Fog{k.Color("color", mesh.RGB{}), k.Positive("range", 1)}})
+	r.file.air.fillFrom(Environment{Fog: &Fog{k.Color("color", mesh.RGB{}), k.Positive("range", 1)}})
 }
 
 func (r *sectorReader) mirror(k *Keys) {

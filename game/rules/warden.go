@@ -87,13 +87,13 @@ func (g *game) think(e *ecs.Entry) {
 		}
 		goal, speed, color = w.LastSeen, chaseSpeed, angry
 	case last >= 0:
-		if goal = w.Trail[last]; goal.Sub(here).Level().Len() < 0.8 {
+		if goal = w.Trail[last]; goal.Sub(here).Horizontal().Len() < 0.8 {
 			w.Trail = w.Trail[:last]
 		}
-	case goal.Sub(here).Level().Len() < 0.5:
+	case goal.Sub(here).Horizontal().Len() < 0.5:
 		w.Next = (w.Next + 1) % len(w.Posts)
 	}
-	way := goal.Sub(here).Level()
+	way := goal.Sub(here).Horizontal()
 	c.Body.Get(e).Wish = way.Mul(speed / max(way.Len(), 0.5)).Mgl()
 	turn := math.Remainder(geom.Atan2(-way.X, -way.Z)-place.Yaw(), 360)
 	c.Transform.Get(e).Rotate(mgl64.Clamp(turn, -turnSpeed, turnSpeed), mgl64.Vec3{0, 1, 0})

@@ -195,7 +195,7 @@ func TestAHoveringSpriteFacesTheCamera(t *testing.T) {
 	c.Sprite.SetValue(e, c.SpriteData{Texture: texture, Width: 1, Height: 1})
 	g.Play("15")
 	want := geom.Affine{X: geom.Vec{Z: -1}, Y: geom.Up(1), Z: geom.Vec{X: 1}, Origin: geom.Vec{X: -3, Y: 0.5, Z: 5}}
-	if got := c.Drawn.GetValue(e); !near(got.Mat4(), want.Mat4()) {
+	if got := c.RenderTransform.GetValue(e); !near(got.Mat4(), want.Mat4()) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -211,7 +211,7 @@ func TestASpinningEntityIsDrawnBetweenTicks(t *testing.T) {
 	e := spawn(g, mgl64.Vec3{}, c.AnimationData{Spin: 90})
 	g.Play("2")
 	step(t, g, engine.TickLength/2)
-	if got, want := c.Drawn.Peek(e).Origin.X, 2.5; math.Abs(got-want) > 1e-3 {
+	if got, want := c.RenderTransform.Peek(e).Origin.X, 2.5; math.Abs(got-want) > 1e-3 {
 		t.Errorf("got x = %v, want %v", got, want)
 	}
 }
@@ -264,7 +264,7 @@ func TestChildrenFollowAnimatedParentsAsTheWorldChanges(t *testing.T) {
 		g.Play("1")
 		all = slices.DeleteFunc(all, func(e *ecs.Entry) bool { return !e.Valid() })
 		for _, e := range all {
-			if got, want := c.Drawn.Peek(e).Mat4(), expectedPose(e); !near(got, want) {
+			if got, want := c.RenderTransform.Peek(e).Mat4(), expectedPose(e); !near(got, want) {
 				t.Fatalf("tick %d: %v is drawn at\n%vwant\n%v", g.Clock.Tick, e.Entity(), got, want)
 			}
 		}

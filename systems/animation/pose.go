@@ -14,12 +14,12 @@ import (
 )
 
 var (
-	sprites  = ecs.NewQuery(filter.Contains(c.Sprite, c.Drawn))
-	animated = ecs.NewQuery(filter.Contains(c.Animation, c.Drawn))
+	sprites  = ecs.NewQuery(filter.Contains(c.Sprite, c.RenderTransform))
+	animated = ecs.NewQuery(filter.Contains(c.Animation, c.RenderTransform))
 )
 
-// poser changes where entities are Drawn, for one frame. The transform system
-// sets Drawn only for what has moved, so the changes are undone before it runs again.
+// poser changes where entities are drawn, for one frame. The transform system
+// sets RenderTransform only for what has moved, so the changes are undone before it runs again.
 type poser struct {
 	children childIndex
 	undo     []restPose
@@ -30,17 +30,17 @@ type restPose struct {
 	drawn geom.Affine
 }
 
-// edit returns an entity's Drawn, for a change that reset will undo.
+// edit returns an entity's RenderTransform, for a change that reset will undo.
 func (p *poser) edit(e *ecs.Entry) *geom.Affine {
-	drawn := c.Drawn.Get(e)
+	drawn := c.RenderTransform.Get(e)
 	p.undo = append(p.undo, restPose{e, *drawn})
 	return drawn
 }
 
 func (p *poser) reset() {
 	for i := len(p.undo) - 1; i >= 0; i-- { // backwards, since a hovering sprite is listed twice
-		if rest := &p.undo[i]; rest.entry.HasComponent(c.Drawn) {
-			*c.Drawn.Get(rest.entry) = rest.drawn
+		if rest := &p.undo[i]; rest.entry.HasComponent(c.RenderTransform) {
+			*c.RenderTransform.Get(rest.entry) = rest.drawn
 		}
 	}
 	clear(p.undo)
@@ -65,7 +65,7 @@ func (p *poser) spinAndHover(w ecs.World, alpha float64) {
 // pose moves an entity and those below it. carry is how the animations above it
 // have moved it, as a map of the world, or nil if there are none.
 func (p *poser) pose(e *ecs.Entry, carry *geom.Affine, alpha float64) {
-	if !e.HasComponent(c.Drawn) {
+	if !e.HasComponent(c.RenderTransform) {
 		return
 	}
 	drawn := p.edit(e)
@@ -132,7 +132,7 @@ func (p *poser) turnSprites(w ecs.World) {
 	for e := range sprites.Iter(w) {
 		drawn := p.edit(e)
 		drawn.Y = geom.Up(1)
-		drawn.Z = cmp.Or(eye.Sub(drawn.Origin).Level().Unit(), geom.Vec{Z: 1})
+		drawn.Z = cmp.Or(eye.Sub(drawn.Origin).Horizontal().Unit(), geom.Vec{Z: 1})
 		drawn.X = drawn.Y.Cross(drawn.Z)
 	}
 }

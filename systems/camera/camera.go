@@ -74,8 +74,8 @@ func (s *state) look(app *engine.App) error {
 		camera.Turn(c.Input.Get(e).Unspent, free)
 	}
 	place := geom.Identity()
-	if e.HasComponent(c.Drawn) {
-		place = c.Drawn.GetValue(e)
+	if e.HasComponent(c.RenderTransform) {
+		place = c.RenderTransform.GetValue(e)
 	}
 	size, v := c.Display.Get(app.World).Size, &frame.View
 	axes := camera.Frame(&place, height)

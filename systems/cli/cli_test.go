@@ -125,7 +125,7 @@ func TestWalksHelpSaysWhenDebugKeysWork(t *testing.T) {
 func TestTroubleIsPrintedOnce(t *testing.T) {
 	inNewFolder(t)
 	problems := text.Problems{{File: "next.txt", Line: 2, Severity: text.Error, Message: "oh"}}
-	game := gameWith(eachFrame(func(app *engine.App) { c.Trouble.Publish(app.World, problems) }))
+	game := gameWith(eachFrame(func(app *engine.App) { c.Problems.Publish(app.World, problems) }))
 	_, _, got := try(game, "sim floor.txt --input walk.in")
 	if want := "next.txt:2: oh\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)

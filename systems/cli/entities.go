@@ -84,8 +84,8 @@ func qualify(all []*namedEntity) {
 
 func stateOf(e *ecs.Entry) entityState {
 	var at mgl64.Vec3
-	if e.HasComponent(c.Placed) { // unlike Position, it costs nothing for each ancestor
-		at = c.Placed.Peek(e).Origin.Mgl()
+	if e.HasComponent(c.WorldTransform) { // unlike Position, it costs nothing for each ancestor
+		at = c.WorldTransform.Peek(e).Origin.Mgl()
 	} else {
 		at = c.Position(e)
 	}

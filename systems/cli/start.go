@@ -51,7 +51,7 @@ func (s *session) with(l *launch, run func(*engine.App) error) error {
 		err = save.Read(app.World, l.play.Load)
 		events.ProcessAllEvents(app.World)
 	}
-	if err == nil && current.Source == first { // another level has sent its warnings as Trouble
+	if err == nil && current.Source == first { // another level has sent its warnings as Problems
 		err = s.warn(current.Problems)
 	}
 	if err == nil {

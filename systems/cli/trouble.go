@@ -32,7 +32,7 @@ func (s *session) printOnce(problems text.Problems) {
 type troublePlugin struct{ *session }
 
 func (p troublePlugin) Build(app *engine.App) error {
-	c.Trouble.Subscribe(app.World, func(w ecs.World, problems text.Problems) {
+	c.Problems.Subscribe(app.World, func(w ecs.World, problems text.Problems) {
 		if !c.Display.Get(w).Windowed { // in a window, the HUD prints them as it shows them
 			p.printOnce(problems)
 		}

@@ -28,7 +28,7 @@ func (Plugin) Requires() []string { return []string{"camera"} }
 func (Plugin) Build(app *engine.App) error {
 	c.Controls.Get(app.World).Offer(c.Binding{Action: Freeze, Keys: []string{"f4"}, Instant: true, Debug: true})
 	s := &state{
-		changes: ecs.NewChanges(c.Triangles, c.Drawn), effects: ecs.NewChanges(c.Light, c.Opening),
+		changes: ecs.NewChanges(c.Triangles, c.RenderTransform), effects: ecs.NewChanges(c.Light, c.Opening),
 		openings: map[int]*ecs.Entry{},
 	}
 	app.Add(
@@ -57,8 +57,8 @@ type state struct {
 var identity = geom.Identity()
 
 func drawn(e *ecs.Entry) *geom.Affine {
-	if e.HasComponent(c.Drawn) {
-		return c.Drawn.Peek(e)
+	if e.HasComponent(c.RenderTransform) {
+		return c.RenderTransform.Peek(e)
 	}
 	return &identity
 }

@@ -125,7 +125,7 @@ const leastWindow = 1e-12
 
 // lookInto fills in the pass that an opening shows, if any of its front is in view.
 func (s *state) lookInto(e *ecs.Entry, parent, pass *c.Pass) bool {
-	entry, exit, ok := c.Ends(e, c.Drawn)
+	entry, exit, ok := c.Ends(e, c.RenderTransform)
 	view := &parent.View
 	if !ok || entry.Plane().Height(view.Eye()) < 0 {
 		return false

@@ -15,7 +15,7 @@ import (
 	"github.com/warren/warren/engine/text"
 )
 
-// banner shows the latest components.Trouble across the top of the screen.
+// banner shows the latest components.Problems across the top of the screen.
 //
 // It fades once there has been time to read it. While Controls.Debug is set,
 // errors stay until the all-clear, to remind whoever is editing a level that the world is out of date.

@@ -21,7 +21,7 @@ var (
 func troubled(t *testing.T, problems ...text.Problem) *playtest.Game {
 	g := playtest.New(t)
 	c.Display.Get(g.World).Windowed = true
-	c.Trouble.Publish(g.World, problems)
+	c.Problems.Publish(g.World, problems)
 	wait(t, g, 0)
 	return g
 }
@@ -64,7 +64,7 @@ func TestHowLongTroubleIsShown(t *testing.T) {
 
 func TestTheAllClearEndsTheBanner(t *testing.T) {
 	g := troubled(t, failure)
-	c.Trouble.Publish(g.World, nil)
+	c.Problems.Publish(g.World, nil)
 	wait(t, g, 0)
 	if showsBanner(g) {
 		t.Error("it is still shown, want it gone")

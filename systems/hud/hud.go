@@ -1,5 +1,5 @@
 // Package hud keeps components.HUD, and draws the engine's own parts of it: the
-// components.Menu, components.Trouble, and an overlay of timings.
+// components.Menu, components.Problems, and an overlay of timings.
 package hud
 
 import (
@@ -21,7 +21,7 @@ func (Plugin) Requires() []string { return []string{"input"} }
 func (Plugin) Build(app *engine.App) error {
 	c.Controls.Get(app.World).Offer(c.Binding{Action: Overlay, Keys: []string{"f3"}, Instant: true})
 	s := &state{}
-	c.Trouble.Subscribe(app.World, s.banner.show)
+	c.Problems.Subscribe(app.World, s.banner.show)
 	app.Add(
 		engine.System{
 			Name: "hud.begin", Stage: engine.Input, Run: s.begin,

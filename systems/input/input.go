@@ -20,7 +20,7 @@ type Plugin struct {
 	// Script is played first. The devices take over when it ends.
 	//
 	// If it is a recording and the player strays from its checks, a window is
-	// sent components.Trouble. With no window, the app's Close returns the error.
+	// sent components.Problems. With no window, the app's Close returns the error.
 	Script script.Script
 	// Record, if set, receives every tick's input as a script.
 	Record io.Writer

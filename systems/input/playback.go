@@ -76,7 +76,7 @@ func (p *playback) verify(w ecs.World) {
 		message += ": there is no player"
 	}
 	if c.Display.Get(w).Windowed {
-		c.Trouble.Publish(w, text.Problems{p.ended.Place.Problem(text.Warning, message)})
+		c.Problems.Publish(w, text.Problems{p.ended.Place.Problem(text.Warning, message)})
 	} else {
 		p.drift = append(p.drift, p.ended.Place.Problem(text.Error, message))
 	}

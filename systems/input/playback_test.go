@@ -98,7 +98,7 @@ func TestAWindowIsWarnedOfDriftOnceAndPlaysOn(t *testing.T) {
 	var got text.Problems
 	window := engine.Func("window", func(app *engine.App) error {
 		c.Display.Get(app.World).Windowed = true
-		c.Trouble.Subscribe(app.World, func(_ ecs.World, problems text.Problems) { got = append(got, problems...) })
+		c.Problems.Subscribe(app.World, func(_ ecs.World, problems text.Problems) { got = append(got, problems...) })
 		return nil
 	})
 	err := replay(t, record(t, walk), nudge(21, 0.001), window)

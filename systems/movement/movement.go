@@ -84,7 +84,7 @@ func checkFinite(e *ecs.Entry, walker *c.WalkerData, camera *c.CameraData) error
 func steerBody(e *ecs.Entry, walker *c.WalkerData, in *c.InputData, camera *c.CameraData) {
 	body, world := c.Body.Get(e), c.WorldOf(e)
 	velocity := wishVelocity(walker, in, camera, &world)
-	if body.Stoop > 0 {
+	if body.CrouchOffset > 0 {
 		velocity = velocity.Mul(crouchSpeed)
 	}
 	body.Wish = velocity.Mgl()
@@ -128,7 +128,7 @@ func wishVelocity(walker *c.WalkerData, in *c.InputData, camera *c.CameraData, p
 		axes = camera.Frame(place, 0)
 	} else {
 		heading := c.CameraData{Yaw: camera.Yaw}
-		axes.Z = heading.Frame(place, 0).Z.Level().Unit()
+		axes.Z = heading.Frame(place, 0).Z.Horizontal().Unit()
 		axes.X = geom.Up(1).Cross(axes.Z)
 	}
 	speed := walker.Speed

@@ -84,16 +84,16 @@ func movedInParent(e *ecs.Entry, tick int) bool {
 // placeBefore returns where an entity was before its move in this tick, if it made one.
 func placeBefore(e *ecs.Entry, tick int) *geom.Affine {
 	if hasMoved(e, tick) {
-		return &c.Motion.Get(e).From
+		return &c.PreviousTransform.Get(e).From
 	}
-	return c.Placed.Peek(e)
+	return c.WorldTransform.Peek(e)
 }
 
 // hasMoved reports whether an entity has moved in this tick, other than by a jump.
 func hasMoved(e *ecs.Entry, tick int) bool {
-	if !e.HasComponent(c.Motion) {
+	if !e.HasComponent(c.PreviousTransform) {
 		return false
 	}
-	motion := c.Motion.Get(e)
-	return motion.Tick == tick && !motion.From.Equal(c.Placed.Peek(e))
+	motion := c.PreviousTransform.Get(e)
+	return motion.Tick == tick && !motion.From.Equal(c.WorldTransform.Peek(e))
 }

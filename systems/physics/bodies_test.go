@@ -52,7 +52,7 @@ func TestThePlayerWalksWhereItLooksUnderAnyParent(t *testing.T) {
 			change(c.Transform.Get(parent))
 			c.Transform.Get(k.Player()).Parent = parent.Entity()
 			k.Play("1 look=25,0")
-			ahead := c.Eye(k.Player()).Z.Level().Unit().Mul(-1)
+			ahead := c.Eye(k.Player()).Z.Horizontal().Unit().Mul(-1)
 			for action, want := range map[string]geom.Vec{"forward": ahead, "right": ahead.Cross(geom.Up(1))} {
 				k.Play("30 " + action)
 				from := k.feet()
@@ -211,7 +211,7 @@ func TestANonFiniteTransformIsNamedBeforeItIsPlaced(t *testing.T) {
 			floor := k.Find("floor")
 			c.Transform.Get(floor).Matrix[element] = bad
 			wantError(t, k, `"floor"`, "Transform.Matrix", fmt.Sprint(bad))
-			if got, want := c.Placed.GetValue(floor), geom.Identity(); got != want {
+			if got, want := c.WorldTransform.GetValue(floor), geom.Identity(); got != want {
 				t.Errorf("element %d: placed at %v, want %v", element, got, want)
 			}
 		}

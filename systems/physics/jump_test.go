@@ -21,7 +21,7 @@ func keepsSpeed(t *testing.T, k course, yaw int, gait string, speed float64) {
 	k.Play(fmt.Sprintf("1 look=%d,0\n20 %s", yaw, gait))
 	last, airborne := k.feet(), 0
 	k.Watch(strings.Repeat(fmt.Sprintf("1 jump %s\n66 %[1]s\n", gait), 3), func() {
-		got := geom.V(k.feet().Sub(last)).Level().Len() * engine.TickRate
+		got := geom.V(k.feet().Sub(last)).Horizontal().Len() * engine.TickRate
 		if math.Abs(got-speed) > 1e-4 {
 			t.Fatalf("%s at yaw %d, tick %d, at %v: the speed is %v, want %v", gait, yaw, k.Clock.Tick, k.feet(), got, speed)
 		}

@@ -61,7 +61,7 @@ func (s *state) movedNearBodies() []movedSolid {
 	s.movers = s.movers[:0]
 	for _, m := range s.moved {
 		near := false
-		s.solids.BodiesNear(m.solid.Entity(), &c.Motion.Get(m.solid).From, func(ecs.Entity) { near = true })
+		s.solids.BodiesNear(m.solid.Entity(), &c.PreviousTransform.Get(m.solid).From, func(ecs.Entity) { near = true })
 		if near {
 			s.movers = append(s.movers, s.moverOf(m.solid))
 		}
@@ -124,7 +124,7 @@ func moveBetween(from, to *geom.Affine) geom.Affine {
 func (s *state) listPushes(mover *ecs.Entry, solids []movedSolid) {
 	s.pushes = s.pushes[:0]
 	for _, m := range solids {
-		s.solids.BodiesNear(m.solid.Entity(), &c.Motion.Get(m.solid).From, func(body ecs.Entity) {
+		s.solids.BodiesNear(m.solid.Entity(), &c.PreviousTransform.Get(m.solid).From, func(body ecs.Entity) {
 			s.pushes = append(s.pushes, push{body: mover.World.Entry(body)})
 		})
 	}
@@ -163,6 +163,6 @@ func (s *state) undo(mover *ecs.Entry, solids []movedSolid) {
 	c.Transform.Get(mover).Matrix = local.Mat4()
 	for _, m := range solids {
 		s.solids.UndoMove(m.solid.Entity())
-		c.Placed.Get(m.solid) // counts as a change, so that the next tick reads its place again
+		c.WorldTransform.Get(m.solid) // counts as a change, so that the next tick reads its place again
 	}
 }

@@ -17,7 +17,7 @@ func (s *state) holdBackNested(moved []movedSolid) {
 	s.nested = s.nested[:0]
 	for _, m := range moved {
 		mover := s.ancestors.lowestMoverOf(m.solid)
-		if mover != m.mover && c.Motion.Get(m.mover).From.Det() != 0 {
+		if mover != m.mover && c.PreviousTransform.Get(m.mover).From.Det() != 0 {
 			s.nested = append(s.nested, movedSolid{mover: mover, solid: m.solid, outer: m.mover})
 		}
 	}
@@ -44,11 +44,11 @@ func (s *state) releaseNested() {
 
 // path returns the start and the end of an entity's move in this tick, less the part of any outer mover.
 func (s *state) path(e, outer *ecs.Entry) (from, to geom.Affine) {
-	from, to = *placeBefore(e, s.ancestors.tick), c.Placed.GetValue(e)
+	from, to = *placeBefore(e, s.ancestors.tick), c.WorldTransform.GetValue(e)
 	if outer == nil {
 		return from, to
 	}
-	outerFrom, outerTo := &c.Motion.Get(outer).From, c.Placed.Peek(outer)
+	outerFrom, outerTo := &c.PreviousTransform.Get(outer).From, c.WorldTransform.Peek(outer)
 	if _, blocked := slices.BinarySearchFunc(s.blocked, outer, byIndex); blocked {
 		back := moveBetween(outerTo, outerFrom)
 		return from, back.Mul(&to)

@@ -26,7 +26,7 @@ func (Plugin) Requires() []string { return []string{"transform", "scene"} }
 func (Plugin) Build(app *engine.App) error {
 	s := &state{
 		solids:       c.Solids.Get(app.World),
-		solidChanges: ecs.NewChanges(c.Triangles, c.Placed),
+		solidChanges: ecs.NewChanges(c.Triangles, c.WorldTransform),
 		bodyChanges:  ecs.NewChanges(c.Body),
 	}
 	app.Add(
@@ -60,7 +60,7 @@ type state struct {
 func (s *state) refresh(app *engine.App) error {
 	s.syncSolids(app)
 	for _, m := range s.moved {
-		c.Placed.Get(m.solid) // counts as a change, so that the Physics stage lists it again and lets it push
+		c.WorldTransform.Get(m.solid) // counts as a change, so that the Physics stage lists it again and lets it push
 	}
 	for e := range bodies.Iter(app.World) {
 		if err := s.solids.PlaceBody(e.Entity(), c.Body.Get(e), feet(e)); err != nil {
@@ -125,8 +125,8 @@ func (s *state) syncSolid(e *ecs.Entry, tick int) {
 		return
 	}
 	place := &identity
-	if e.HasComponent(c.Placed) {
-		place = c.Placed.Peek(e)
+	if e.HasComponent(c.WorldTransform) {
+		place = c.WorldTransform.Peek(e)
 	}
 	if s.solids.SetSolid(e.Entity(), c.Triangles.Peek(e).Mesh, place) && hasMoved(e, tick) {
 		s.moved = append(s.moved, movedSolid{solid: e})

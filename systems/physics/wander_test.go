@@ -47,7 +47,7 @@ func wander(t *testing.T, g *playtest.Game, ticks int) {
 			}
 			last, roamed, fell = g.Feet(), roamed.With(geom.V(g.Feet())), false
 		})
-		if roamed.Half().Level().Len() < eye/4 {
+		if roamed.Half().Horizontal().Len() < eye/4 {
 			t.Fatalf("stuck at %v: %+v", last, body)
 		}
 	}

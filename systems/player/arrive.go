@@ -38,7 +38,7 @@ func findPlace(w ecs.World, name string) *ecs.Entry {
 	}
 	level := c.Level.Get(w)
 	message := "the player arrives at the start, since " + err.Error()
-	c.Trouble.Publish(w, text.Problems{text.Place{File: level.Name}.Problem(text.Warning, message)})
+	c.Problems.Publish(w, text.Problems{text.Place{File: level.Name}.Problem(text.Warning, message)})
 	return nil
 }
 

@@ -58,7 +58,7 @@ func (s *state) sync(app *engine.App) error {
 	}
 	s.portals = s.portals[:0]
 	for e := range c.Opening.Iter(app.World) {
-		if entry, exit, ok := c.Ends(e, c.Placed); ok && c.Opening.Peek(e).To != ecs.Null {
+		if entry, exit, ok := c.Ends(e, c.WorldTransform); ok && c.Opening.Peek(e).To != ecs.Null {
 			s.portals = append(s.portals, collide.Portal{Entity: e.Entity(), Opening: entry, Passage: entry.Passage(&exit)})
 		}
 	}
@@ -92,12 +92,12 @@ func (s *state) cross(app *engine.App) error {
 
 // carryMotion takes a body's last place through the portal too, so that frames between the ticks follow its path.
 func carryMotion(e *ecs.Entry, crossing *collide.Crossing, tick int) {
-	if !e.HasComponent(c.Motion) {
+	if !e.HasComponent(c.PreviousTransform) {
 		return
 	}
-	motion := c.Motion.Get(e)
+	motion := c.PreviousTransform.Get(e)
 	if motion.Tick != tick {
-		motion.From, motion.Tick = c.Placed.GetValue(e), tick
+		motion.From, motion.Tick = c.WorldTransform.GetValue(e), tick
 	}
 	motion.From.Origin = crossing.Carry(motion.From.Origin)
 }

@@ -95,7 +95,7 @@ func playAtRandom(t *testing.T, surfaces [2]string, seed uint64) (crossings int)
 	room := geom.Box{Min: geom.Vec{X: -roomHalf, Z: -roomHalf}, Max: geom.Vec{X: roomHalf, Y: roomHeight, Z: roomHalf}}
 	body := c.Body.Get(g.Player())
 	g.Watch(randomScript(r, 120), func() {
-		eye := geom.V(g.Feet()).Add(geom.Up(body.Eye - body.Stoop))
+		eye := geom.V(g.Feet()).Add(geom.Up(body.Eye - body.CrouchOffset))
 		if eye.Sub(room.Nearest(eye)).Len() > 1e-9 {
 			t.Fatalf("seed %d, tick %d: the eye is at %v, want it within %v", seed, g.Clock.Tick, eye, room)
 		}

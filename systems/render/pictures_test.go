@@ -107,7 +107,7 @@ func TestEverySunUpToTheLimitShines(t *testing.T) {
 // collectTrouble returns a list that the game's problems will be appended to.
 func collectTrouble(g *playtest.Game) *text.Problems {
 	var all text.Problems
-	c.Trouble.Subscribe(g.World, func(_ ecs.World, problems text.Problems) { all = append(all, problems...) })
+	c.Problems.Subscribe(g.World, func(_ ecs.World, problems text.Problems) { all = append(all, problems...) })
 	return &all
 }
 

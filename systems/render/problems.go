@@ -46,7 +46,7 @@ func (r *renderer) report(app *engine.App) error {
 	case !windowed && pending.Err() != nil:
 		return pending
 	case len(pending) > 0:
-		c.Trouble.Publish(app.World, pending)
+		c.Problems.Publish(app.World, pending)
 	}
 	return nil
 }

@@ -67,7 +67,7 @@ func playScene(t *testing.T, levels scene.Plugin, plugins ...engine.Plugin) *gam
 	rules := engine.Func("rules", func(app *engine.App) error {
 		c.Save(app.World, "pet", pet)
 		c.SaveResource(app.World, "score", score)
-		c.Trouble.Subscribe(app.World, func(_ ecs.World, p text.Problems) { g.trouble = append(g.trouble, p...) })
+		c.Problems.Subscribe(app.World, func(_ ecs.World, p text.Problems) { g.trouble = append(g.trouble, p...) })
 		return c.Classes.Get(app.World).Register(c.Class{Name: "coin", Spawn: func(e *ecs.Entry, _ *level.Keys) error {
 			e.AddComponent(coin)
 			return nil

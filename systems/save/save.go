@@ -74,7 +74,7 @@ func Check(name string) error {
 
 // Read goes to the level that a game was saved in, and makes it as it was.
 // After an error, nothing has changed. Whatever cannot be restored, since the
-// level or the game has changed, is sent as components.Trouble.
+// level or the game has changed, is sent as components.Problems.
 func Read(w ecs.World, name string) error {
 	game, err := open(name)
 	if err != nil {

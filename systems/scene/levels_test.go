@@ -65,7 +65,7 @@ func newTrip(t testing.TB, files fs.FS, plugins ...engine.Plugin) *trip {
 	g := &trip{t: t}
 	listen := engine.Func("listen", func(app *engine.App) error {
 		c.Save(app.World, "friend", friend)
-		c.Trouble.Subscribe(app.World, func(_ ecs.World, p text.Problems) { g.trouble = append(g.trouble, p...) })
+		c.Problems.Subscribe(app.World, func(_ ecs.World, p text.Problems) { g.trouble = append(g.trouble, p...) })
 		return nil
 	})
 	g.Game = playtest.New(t, append(plugins, listen, scene.Plugin{FS: files, Files: []string{one}})...)

@@ -46,7 +46,7 @@ func newDesk(t testing.TB, world ...string) *desk {
 	d.save("a.txt", "INCLUDE b.txt\nSECTOR floor\n-9 0 9\n9 0 9\n0 0 -9")
 	d.save("b.txt", wall("color=1,0,0", -1))
 	d.Game = playtest.NewDrawn(t, 32, 32, scene.Plugin{Files: append([]string{d.folder}, world...), Watch: true})
-	c.Trouble.Subscribe(d.World, func(_ ecs.World, p text.Problems) { d.trouble = p })
+	c.Problems.Subscribe(d.World, func(_ ecs.World, p text.Problems) { d.trouble = p })
 	return d
 }
 

@@ -87,7 +87,7 @@ func (s *state) reload(app *engine.App) error {
 	}
 	select {
 	case source := <-s.watcher.levels:
-		c.Trouble.Publish(app.World, s.director.Reload(source))
+		c.Problems.Publish(app.World, s.director.Reload(source))
 	default:
 	}
 	return nil
@@ -130,7 +130,7 @@ func Change(w ecs.World, files ...string) { ChangeTo(w, Destination{Files: files
 
 // ChangeTo takes the player to another level, after this tick and before the
 // next. The level is read on another goroutine, while the old one is still
-// drawn. If it fails to load, the old one stays and components.Trouble says why.
+// drawn. If it fails to load, the old one stays and components.Problems says why.
 func ChangeTo(w ecs.World, to Destination) { levels.Of(w).Change(levels.Destination(to)) }
 
 // Load reads files or folders and adds them to the current level: see Spawn. A nil fsys

@@ -29,7 +29,7 @@ func startWith(t *testing.T, content string, plugins ...engine.Plugin) *session 
 	s.overwrite(content)
 	window := engine.Func("window", func(app *engine.App) error {
 		c.Display.Get(app.World).Windowed = true
-		c.Trouble.Subscribe(app.World, func(_ ecs.World, problems text.Problems) { s.trouble = problems })
+		c.Problems.Subscribe(app.World, func(_ ecs.World, problems text.Problems) { s.trouble = problems })
 		return nil
 	})
 	floor := playtest.World("POLYGON 4\n-9 0 9\n9 0 9\n9 0 -9\n-9 0 -9")

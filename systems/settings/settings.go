@@ -64,7 +64,7 @@ func (p Plugin) start(app *engine.App) error {
 	s.file = p.File
 	s.rememberBob(w) // before a flag or the file turns it off
 	if problems := s.applyFile(w); problems != nil {
-		c.Trouble.Publish(w, problems)
+		c.Problems.Publish(w, problems)
 	}
 	s.noteControls(w)
 	return nil

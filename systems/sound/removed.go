@@ -25,8 +25,8 @@ type lastPlace struct {
 func (l *lastPlaces) note(w ecs.World, entity ecs.Entity) {
 	e := w.Entry(entity)
 	place := lastPlace{entity: entity}
-	if e.HasComponent(c.Placed) { // right even if its parent has gone before it
-		place.point = c.Placed.Peek(e).Origin
+	if e.HasComponent(c.WorldTransform) { // right even if its parent has gone before it
+		place.point = c.WorldTransform.Peek(e).Origin
 	} else {
 		place.point = c.WorldOf(e).Origin
 	}

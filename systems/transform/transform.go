@@ -1,5 +1,5 @@
-// Package transform works out where entities are: components.Placed from the
-// hierarchy of components.Transform, and components.Drawn between the last two
+// Package transform works out where entities are: components.WorldTransform from the
+// hierarchy of components.Transform, and components.RenderTransform between the last two
 // ticks. It visits only what has changed.
 package transform
 
@@ -69,7 +69,7 @@ type node struct {
 	local                         *components.TransformData
 	placed                        *geom.Affine // nil until it is first placed
 	parent, child, next, previous *node
-	motion                        *components.MotionData
+	motion                        *components.PreviousTransformData
 	visited                       int  // the pass in which its ancestors were last brought up to date
 	dirty                         bool // it waits in branches
 	listed                        bool // in moving
@@ -83,7 +83,7 @@ func (h *hierarchy) beforeTick(app *engine.App) error {
 	return h.update(app, jump)
 }
 
-// update brings Placed up to date. A jump is a change that is not drawn as a movement, and carries nobody.
+// update brings WorldTransform up to date. A jump is a change that is not drawn as a movement, and carries nobody.
 func (h *hierarchy) update(app *engine.App, jump bool) error {
 	if h.tick != app.Clock.Tick {
 		h.restartClock(app.Clock.Tick)
@@ -113,7 +113,7 @@ func (h *hierarchy) update(app *engine.App, jump bool) error {
 	// Adding or removing a Body changes whether the triangles below it collide.
 	for e := range h.bodyChanges.Drain(app.World) {
 		if n := h.lookup(e); n != nil && n.child != nil {
-			n.touchPlaced()
+			n.touchWorldTransforms()
 		}
 	}
 	err := h.err
@@ -121,12 +121,12 @@ func (h *hierarchy) update(app *engine.App, jump bool) error {
 	return err
 }
 
-// restartClock follows a clock that has been set, as by loading a game. Every Motion becomes a jump in that
+// restartClock follows a clock that has been set, as by loading a game. Every PreviousTransform becomes a jump in that
 // tick, since an old one could else be taken for a move in some tick to come.
 func (h *hierarchy) restartClock(tick int) {
 	h.tick = tick
 	for _, n := range h.nodes {
-		if n != nil && n.placed != nil && n.entry.HasComponent(components.Motion) {
+		if n != nil && n.placed != nil && n.entry.HasComponent(components.PreviousTransform) {
 			n.motion.From, n.motion.Tick = *n.placed, tick
 		}
 	}
@@ -145,13 +145,13 @@ func (h *hierarchy) placeFromTop(n *node, jump bool) {
 	}
 }
 
-// touchPlaced makes Placed count as changed for a node and all below it.
-func (n *node) touchPlaced() {
-	if n.placed != nil && n.entry.HasComponent(components.Placed) {
-		components.Placed.Get(n.entry)
+// touchWorldTransforms makes WorldTransform count as changed for a node and all below it.
+func (n *node) touchWorldTransforms() {
+	if n.placed != nil && n.entry.HasComponent(components.WorldTransform) {
+		components.WorldTransform.Get(n.entry)
 	}
 	for child := n.child; child != nil; child = child.next {
-		child.touchPlaced()
+		child.touchWorldTransforms()
 	}
 }
 
@@ -195,7 +195,7 @@ func (h *hierarchy) attach(e *ecs.Entry) (*node, error) {
 	}
 	n.detach()
 	if n.placed != nil {
-		n.touchPlaced() // even where nothing moves, it may have come under a Body or left one
+		n.touchWorldTransforms() // even where nothing moves, it may have come under a Body or left one
 	}
 	if want == ecs.Null {
 		return n, nil
@@ -250,9 +250,9 @@ func (h *hierarchy) forget(e *ecs.Entry) {
 	n.detach()
 	*n = node{}
 	h.nodes[e.Entity().Index()] = nil
-	e.RemoveComponent(components.Placed)
-	e.RemoveComponent(components.Drawn)
-	e.RemoveComponent(components.Motion)
+	e.RemoveComponent(components.WorldTransform)
+	e.RemoveComponent(components.RenderTransform)
+	e.RemoveComponent(components.PreviousTransform)
 	if !e.Valid() {
 		h.removeOrphans()
 	}
@@ -291,10 +291,10 @@ func (h *hierarchy) place(n *node, jump bool) {
 	n.local.Jump = false
 	switch {
 	case n.placed == nil:
-		n.entry.AddComponent(components.Placed)
-		n.entry.AddComponent(components.Drawn)
-		components.Motion.SetValue(n.entry, components.MotionData{From: world, Tick: h.tick})
-		n.motion = components.Motion.Get(n.entry)
+		n.entry.AddComponent(components.WorldTransform)
+		n.entry.AddComponent(components.RenderTransform)
+		components.PreviousTransform.SetValue(n.entry, components.PreviousTransformData{From: world, Tick: h.tick})
+		n.motion = components.PreviousTransform.Get(n.entry)
 	case n.placed.Equal(&world):
 		return
 	case jump:
@@ -302,7 +302,7 @@ func (h *hierarchy) place(n *node, jump bool) {
 	case n.motion.Tick != h.tick:
 		n.motion.From, n.motion.Tick = *n.placed, h.tick
 	}
-	n.placed = components.Placed.Get(n.entry)
+	n.placed = components.WorldTransform.Get(n.entry)
 	*n.placed = world
 	if !n.listed {
 		n.listed = true
@@ -334,7 +334,7 @@ func nonFiniteError(n *node) error {
 	return fmt.Errorf("%s: its Transform.Matrix, times those of its parents, is infinite", name)
 }
 
-// frame sets Drawn for whatever moved in the last tick, or stopped before it.
+// frame sets RenderTransform for whatever moved in the last tick, or stopped before it.
 func (h *hierarchy) frame(app *engine.App) error {
 	h.drawnSinceTick = true
 	if err := h.update(app, true); err != nil {
@@ -345,7 +345,7 @@ func (h *hierarchy) frame(app *engine.App) error {
 		if n.entry == nil {
 			continue
 		}
-		drawn := components.Drawn.Get(n.entry)
+		drawn := components.RenderTransform.Get(n.entry)
 		n.listed = n.motion.Tick == h.tick && app.Clock.Alpha < 1 && !n.motion.From.Equal(n.placed)
 		if !n.listed {
 			*drawn = *n.placed

@@ -51,7 +51,7 @@ func TestHierarchyAgreesWithMultiplyingOut(t *testing.T) {
 			}
 			p := vec()
 			want := mgl64.TransformCoordinate(p, product(e))
-			drawn := mgl64.TransformCoordinate(p, c.Drawn.Peek(e).Mat4())
+			drawn := mgl64.TransformCoordinate(p, c.RenderTransform.Peek(e).Mat4())
 			if drawn.Sub(want).Len()+c.ToWorld(e, p).Sub(want).Len()+c.ToLocal(e, want).Sub(p).Len() > 1e-8 {
 				t.Fatalf("%v is drawn at %v, want %v", p, drawn, want)
 			}
@@ -70,11 +70,11 @@ func TestFramesFallBetweenTicksAndStillThingsAreLeftAlone(t *testing.T) {
 		}})
 		return nil
 	}))
-	changes := ecs.NewChanges(c.Drawn, c.Placed)
+	changes := ecs.NewChanges(c.RenderTransform, c.WorldTransform)
 	for quarter := 1; quarter <= 20; quarter++ {
 		_ = g.Step(engine.TickLength / 4)
 		changed := len(slices.Collect(changes.Drain(g.World)))
-		if x := c.Drawn.Peek(mover).Origin.X; quarter > 4 && (mgl64.Abs(x-float64(quarter)/4) > 1e-3 || changed != 1) {
+		if x := c.RenderTransform.Peek(mover).Origin.X; quarter > 4 && (mgl64.Abs(x-float64(quarter)/4) > 1e-3 || changed != 1) {
 			t.Fatalf("after %d quarter ticks: drawn at %v, with %d entities changed", quarter, x, changed)
 		}
 	}

@@ -37,7 +37,7 @@ func (Plugin) Build(app *engine.App) error {
 
 var (
 	bodies       = ecs.NewQuery(filter.Contains(c.Body, c.Transform))
-	placedBodies = ecs.NewQuery(filter.Contains(c.Body, c.Placed, c.Motion))
+	placedBodies = ecs.NewQuery(filter.Contains(c.Body, c.WorldTransform, c.PreviousTransform))
 )
 
 // system holds a spatial index and scratch space. Nothing in it needs saving.
@@ -54,9 +54,9 @@ func (s *system) tick(app *engine.App) error {
 	s.begin(app.World)
 	if !s.volumes.empty() {
 		for body := range placedBodies.Iter(app.World) {
-			to := c.Placed.Peek(body).Origin
+			to := c.WorldTransform.Peek(body).Origin
 			from := to
-			if motion := c.Motion.Get(body); motion.Tick == app.Clock.Tick {
+			if motion := c.PreviousTransform.Get(body); motion.Tick == app.Clock.Tick {
 				from = motion.From.Origin
 			}
 			s.follow(body, from, to)
@@ -67,7 +67,7 @@ func (s *system) tick(app *engine.App) error {
 	return nil
 }
 
-// syncOccupants may run between any two systems, so it cannot rely on Placed.
+// syncOccupants may run between any two systems, so it cannot rely on WorldTransform.
 func (s *system) syncOccupants(w ecs.World, _ struct{}) {
 	s.volumes.update(w)
 	s.volumes.placeAll(w)

@@ -30,7 +30,7 @@ func (v *volumes) update(w ecs.World) {
 		v.place(e)
 	}
 	if v.moved == nil && !v.empty() {
-		v.moved = ecs.NewChanges(c.Placed)
+		v.moved = ecs.NewChanges(c.WorldTransform)
 	}
 	if v.moved != nil {
 		for e := range v.moved.Drain(w) {
@@ -83,7 +83,7 @@ func touchInterval(trigger *ecs.Entry, body *collide.Body, from, to geom.Vec) (f
 	toWorld := c.WorldOf(trigger)
 	toLocal := toWorld.Inverse()
 	box := c.Trigger.Peek(trigger)
-	halfHeight := (body.Height - body.Stoop) / 2
+	halfHeight := (body.Height - body.CrouchOffset) / 2
 	start := toLocal.Point(from.Add(geom.Up(halfHeight)))
 	end := toLocal.Point(to.Add(geom.Up(halfHeight)))
 

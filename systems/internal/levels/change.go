@@ -87,7 +87,7 @@ func (d *Director) FinishChange(wait bool) {
 	}
 	if err != nil {
 		d.endChange()
-		c.Trouble.Publish(d.world, problemsOf(err, change.to.Files))
+		c.Problems.Publish(d.world, problemsOf(err, change.to.Files))
 		return
 	}
 	sameLevel := change.level.key == d.current.key

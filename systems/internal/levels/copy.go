@@ -22,7 +22,7 @@ func copyEntity(e *ecs.Entry, mention fields.Rename) *entityCopy {
 	result := &entityCopy{}
 	for component := range e.Components() {
 		switch component.ID() {
-		case c.Placed.ID(), c.Drawn.ID(), c.Motion.ID():
+		case c.WorldTransform.ID(), c.RenderTransform.ID(), c.PreviousTransform.ID():
 		default:
 			value := copyComponent(e.World, componentValue{component, e.Value(component)}, mention)
 			result.components = append(result.components, componentValue{component, value})

@@ -49,10 +49,10 @@ func linkPortals(top *member) {
 }
 
 // setEnvironment gives an entity a level's ambient light, sky and fog.
-func setEnvironment(e *ecs.Entry, air level.Air) {
-	setOrRemove(e, c.Ambient, air.Ambient)
-	setOrRemove(e, c.Sky, air.Sky)
-	setOrRemove(e, c.Fog, air.Fog)
+func setEnvironment(e *ecs.Entry, environment level.Environment) {
+	setOrRemove(e, c.Ambient, environment.Ambient)
+	setOrRemove(e, c.Sky, environment.Sky)
+	setOrRemove(e, c.Fog, environment.Fog)
 }
 
 func setOrRemove[T any](e *ecs.Entry, component *ecs.ComponentType[T], value *T) {

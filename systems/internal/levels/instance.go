@@ -31,7 +31,7 @@ func spawnInstance(root *ecs.Entry, source *level.Level) (*instance, text.Proble
 		}
 	})
 	problems := s.runClasses()
-	setEnvironment(root, source.Air)
+	setEnvironment(root, source.Environment)
 	linkPortals(&in.member)
 	return in, problems
 }
@@ -151,7 +151,7 @@ func (in *instance) replace(replacements []replacement) {
 // reloadEnvironment gives the root the level's ambient light, sky and fog. They
 // go into its baseline too, since they are no change that a save should hold.
 func (in *instance) reloadEnvironment() {
-	setEnvironment(in.entry, in.source.Air)
+	setEnvironment(in.entry, in.source.Environment)
 	before := in.baseline
 	in.takeBaseline()
 	isEnvironment := func(v componentValue) bool {

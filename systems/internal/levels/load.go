@@ -15,7 +15,7 @@ import (
 )
 
 // Load makes the game as it was saved, and then calls onLoaded. After an error
-// nothing has changed. What cannot be restored is sent as Trouble, under the file's name.
+// nothing has changed. What cannot be restored is sent as Problems, under the file's name.
 func (d *Director) Load(g *Game, file string, onLoaded func()) error {
 	if d.changing || d.leaving {
 		return errChanging

@@ -47,7 +47,7 @@ func resized(component reflect.Value, from, to float64) reflect.Value {
 			scale(&v.Height, &v.Stride, &v.Offset)
 		}
 	case *collide.Body:
-		scale(&v.Radius, &v.Height, &v.CrouchHeight, &v.Eye, &v.Step, &v.Stoop)
+		scale(&v.Radius, &v.Height, &v.CrouchHeight, &v.Eye, &v.Step, &v.CrouchOffset)
 		scale(&v.JumpHeight, &v.Gravity, &v.Acceleration)
 	case *c.LightData:
 		scale(&v.At[0], &v.At[1], &v.At[2], &v.Range)

@@ -293,7 +293,7 @@ func (r *restoration) describe(rec *record) string {
 // maxFailures is how many things that could not be restored are listed one by one.
 const maxFailures = 20
 
-// finish gives up on what has not been restored, and sends it as Trouble with a file's name.
+// finish gives up on what has not been restored, and sends it as Problems with a file's name.
 func (r *restoration) finish(file string) {
 	r.restoring = nil
 	r.dropMissingLevels()
@@ -311,6 +311,6 @@ func (r *restoration) finish(file string) {
 		}
 	}
 	if problems != nil {
-		send(r.world, c.Trouble, problems.Capped(maxFailures))
+		send(r.world, c.Problems, problems.Capped(maxFailures))
 	}
 }

@@ -175,6 +175,6 @@ func (d *Director) finishEntering(r *restoration, event c.LevelEvent, problems t
 	rescuePlayer(d.world)
 	removeOrphans(d.world, nil)
 	d.changing = false
-	send(d.world, c.Trouble, problems)
+	send(d.world, c.Problems, problems)
 	d.announce(c.LevelEntered, event)
 }

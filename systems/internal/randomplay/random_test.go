@@ -104,7 +104,7 @@ func newGame(t *testing.T, files fstest.MapFS, mode cull.Mode) *game {
 	g := &game{t: t, rules: newRules(), files: maps.Clone(files)}
 	g.Game = playtest.NewDrawn(t, width, height, g.rules, scene.Plugin{FS: g.files, Files: levelFiles[:1]})
 	c.Graphics.Get(g.World).Cull = mode
-	c.Trouble.Subscribe(g.World, func(_ ecs.World, p text.Problems) { g.trouble = append(g.trouble, p...) })
+	c.Problems.Subscribe(g.World, func(_ ecs.World, p text.Problems) { g.trouble = append(g.trouble, p...) })
 	return g
 }
 

@@ -200,8 +200,8 @@ func (r rules) Build(app *engine.App) error {
 	app.Add(engine.System{Name: "chase", Stage: engine.Tick, Run: func(*engine.App) error {
 		for e := range chaser.Iter(w) {
 			if target := w.Entry(chaser.GetValue(e)); target.Valid() && e.HasComponent(c.Body) {
-				way := c.WorldOf(target).Origin.Sub(c.WorldOf(e).Origin).Unit()
-				c.Body.Get(e).Wish = way.Mul(chaseSpeed).Mgl()
+				direction := c.WorldOf(target).Origin.Sub(c.WorldOf(e).Origin).Unit()
+				c.Body.Get(e).Wish = direction.Mul(chaseSpeed).Mgl()
 			}
 		}
 		return nil
