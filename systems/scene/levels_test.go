@@ -509,6 +509,7 @@ func TestRestartPutsBackWhatWasPickedUpAndKeepsWhatWasMadeAtStartup(t *testing.T
 		manager = app.World.Spawn()
 		return nil
 	}))
+	manager.AddComponent(c.Triangles)
 	for _, trip := range [][]string{nil, {two, one}} {
 		g.Find("marker").AddComponent(c.Persistent)
 		for _, file := range trip {
@@ -519,8 +520,8 @@ func TestRestartPutsBackWhatWasPickedUpAndKeepsWhatWasMadeAtStartup(t *testing.T
 		if g.Find("marker").HasComponent(c.Persistent) {
 			t.Errorf("after going to %v, the marker is the one that was picked up, want a fresh one", trip)
 		}
-		if trip == nil && !manager.Valid() {
-			t.Error("what was made at startup has gone")
+		if trip == nil && (!manager.Valid() || manager.HasComponent(c.Triangles)) {
+			t.Errorf("what was made at startup is alive: %v, want it alive and without its later mesh", manager.Valid())
 		}
 	}
 }

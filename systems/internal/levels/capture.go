@@ -247,7 +247,7 @@ func (k *capture) copyUnsaved() map[ecs.Entity]*entityCopy {
 			copies[e.Entity()] = copyEntity(e, fields.Visitor(k.recordIfMember))
 		case meshOf(e) != node.mesh:
 			triangles := reflect.ValueOf(c.TrianglesData{Mesh: meshOf(e)})
-			copies[e.Entity()] = &entityCopy{components: []componentValue{{c.Triangles, triangles}}}
+			copies[e.Entity()] = &entityCopy{components: []componentValue{{c.Triangles, triangles}}, onlyMesh: true}
 		default:
 			continue
 		}

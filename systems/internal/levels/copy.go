@@ -2,6 +2,7 @@ package levels
 
 import (
 	"reflect"
+	"slices"
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine/ecs"
@@ -14,6 +15,7 @@ type entityCopy struct {
 	components []componentValue
 	// isMember is set if it only amends an entity that the level makes.
 	isMember bool
+	onlyMesh bool // it holds nothing but Triangles
 }
 
 // copyEntity copies an entity's components, but for those that the transform
@@ -21,14 +23,18 @@ type entityCopy struct {
 func copyEntity(e *ecs.Entry, mention fields.Rename) *entityCopy {
 	result := &entityCopy{}
 	for component := range e.Components() {
-		switch component.ID() {
-		case c.WorldTransform.ID(), c.RenderTransform.ID(), c.PreviousTransform.ID():
-		default:
+		if !isDerived(component) {
 			value := copyComponent(e.World, componentValue{component, e.Value(component)}, mention)
 			result.components = append(result.components, componentValue{component, value})
 		}
 	}
 	return result
+}
+
+// isDerived reports whether the transform system works a component out.
+func isDerived(component ecs.IComponentType) bool {
+	id := component.ID()
+	return id == c.WorldTransform.ID() || id == c.RenderTransform.ID() || id == c.PreviousTransform.ID()
 }
 
 // copyComponent copies a saved component in depth. What any other points to, such as a mesh, stays shared.
@@ -44,6 +50,26 @@ func (ec *entityCopy) applyTo(e *ecs.Entry, rename fields.Rename) {
 	for _, v := range ec.components {
 		e.SetValue(v.component, copyComponent(e.World, v, rename))
 	}
+}
+
+// restore gives an entity what a level that was left remembers of it.
+func (ec *entityCopy) restore(e *ecs.Entry, rename fields.Rename) {
+	if ec.onlyMesh {
+		ec.applyTo(e, rename)
+	} else {
+		ec.resetAll(e, rename)
+	}
+}
+
+// resetAll makes an entity's components those of the copy, and no others.
+func (ec *entityCopy) resetAll(e *ecs.Entry, rename fields.Rename) {
+	for _, component := range slices.Collect(e.Components()) {
+		held := slices.ContainsFunc(ec.components, func(v componentValue) bool { return v.component.ID() == component.ID() })
+		if !held && !isDerived(component) {
+			e.RemoveComponent(component)
+		}
+	}
+	ec.applyTo(e, rename)
 }
 
 // completeUnsaved gives an entity what no save holds of the copy: its other

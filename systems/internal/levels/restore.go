@@ -77,7 +77,7 @@ func (r *restoration) run() {
 	r.followLinks()
 	for _, id := range slices.SortedFunc(maps.Keys(r.state.unsaved), compareEntities) {
 		if e := r.world.Entry(r.entities[id]); e.Valid() {
-			r.state.unsaved[id].applyTo(e, r.rename)
+			r.state.unsaved[id].restore(e, r.rename)
 		}
 	}
 	r.applyRecords()

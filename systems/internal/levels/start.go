@@ -170,9 +170,9 @@ func (d *Director) displacedInState(s *state) map[*member]*record {
 	return records
 }
 
-// resetStart gives start entities their first components. One that has lived
-// on keeps those that are not saved. It returns how it renamed references.
-func (d *Director) resetStart(entities []*startEntity) fields.Rename {
+// resetStart gives start entities their first components. When a save is loaded, one that
+// has lived on keeps those that are not saved. It returns how it renamed references.
+func (d *Director) resetStart(entities []*startEntity, cause c.LevelCause) fields.Rename {
 	for _, entity := range entities {
 		if entity.added != nil {
 			_, _ = d.addUnder(entity.entry, entity.added.source) // its problems were reported at the start
@@ -189,10 +189,10 @@ func (d *Director) resetStart(entities []*startEntity) fields.Rename {
 		return r.rename(id)
 	}
 	for _, entity := range entities {
-		if entity.revived {
-			entity.copy.applyTo(entity.entry, rename)
-		} else {
+		if cause == c.SaveLoaded && !entity.revived {
 			entity.copy.resetSaved(entity.entry, rename)
+		} else {
+			entity.copy.resetAll(entity.entry, rename)
 		}
 		entity.takeBaseline()
 	}

@@ -162,7 +162,7 @@ func (d *Director) enter(next loaded, event c.LevelEvent, s *state) (text.Proble
 	if alreadyReported && problems.Err() == nil {
 		problems = nil
 	}
-	return problems, d.resetStart(startEntities)
+	return problems, d.resetStart(startEntities, event.Cause)
 }
 
 // finishEntering sends a level's last events and its problems. The restoration is nil for a fresh level.

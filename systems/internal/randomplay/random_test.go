@@ -8,6 +8,7 @@ import (
 	"image"
 	"image/png"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -37,9 +38,10 @@ const (
 	gpuEvery = 5
 
 	width, height = 96, 54
-	// Pictures are the same if no more than a few of their 5,184 pixels differ. Which texel
-	// of a shadow's edge a pixel reads is rounded by where the shadow map lies in the atlas.
-	colorTolerance, pixelsAllowed = 2, 8
+	// Depths in a shadow map are rounded by where it lies in the atlas, which depends on earlier
+	// frames. That changes a few of the 5,184 pixels faintly, on faces that a lamp only grazes.
+	faintDifference, faintPixelsAllowed = 2, 24
+	clearDifference, clearPixelsAllowed = 24, 3
 )
 
 func TestRandomPlay(t *testing.T) {
@@ -178,8 +180,9 @@ func compareStates(played, judge *game) string {
 
 func comparePictures(t *testing.T, played, judge *game) string {
 	got, want := played.Shot(), judge.Shot()
-	pixels := playtest.Difference(got, want, colorTolerance) * width * height
-	if pixels <= pixelsAllowed {
+	faint := math.Round(playtest.Difference(got, want, faintDifference) * width * height)
+	distinct := math.Round(playtest.Difference(got, want, clearDifference) * width * height)
+	if faint <= faintPixelsAllowed && distinct <= clearPixelsAllowed {
 		return ""
 	}
 	for name, picture := range map[string]image.Image{"game.png": got, "judge.png": want} {
@@ -187,5 +190,5 @@ func comparePictures(t *testing.T, played, judge *game) string {
 		played.must(err)
 		played.must(cmp.Or(png.Encode(file, picture), file.Close()))
 	}
-	return fmt.Sprintf("%.0f pixels differ; -artifacts keeps the pictures in %s", pixels, t.ArtifactDir())
+	return fmt.Sprintf("%v pixels differ, %v clearly; -artifacts keeps the pictures in %s", faint, distinct, t.ArtifactDir())
 }
