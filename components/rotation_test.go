@@ -1,0 +1,65 @@
+package components_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	c "github.com/warren/warren/components"
+	"github.com/warren/warren/engine/ecs"
+)
+
+func randomPoint(random *rand.Rand) mgl64.Vec3 {
+	return mgl64.Vec3{random.NormFloat64(), random.NormFloat64(), random.NormFloat64()}
+}
+
+func near(a, b mgl64.Vec3) bool { return a.Sub(b).Len() < 1e-9 }
+
+func TestATransformIsItsPositionTimesItsRotationTimesItsScale(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	var transform c.TransformData
+	for range 200 {
+		position := randomPoint(random)
+		rotation := mgl64.QuatRotate(2*math.Pi*random.Float64(), randomPoint(random).Normalize())
+		scale := mgl64.Vec3{random.NormFloat64(), 0.1 + random.Float64(), 0.1 + random.Float64()}
+		setters := []func(){
+			func() { transform.SetPosition(position) },
+			func() { transform.SetRotation(rotation) },
+			func() { transform.SetScaling(scale) },
+		}
+		for _, i := range random.Perm(len(setters)) {
+			setters[i]()
+		}
+		point := randomPoint(random)
+		scaled := mgl64.Vec3{point[0] * scale[0], point[1] * scale[1], point[2] * scale[2]}
+		got, want := mgl64.TransformCoordinate(point, transform.Matrix), position.Add(rotation.Rotate(scaled))
+		if !near(got, want) {
+			t.Fatalf("%v goes to %v, want %v", point, got, want)
+		}
+		if !near(transform.Scaling(), scale) || !near(transform.Rotation().Rotate(point), rotation.Rotate(point)) {
+			t.Fatalf("read back %v and %v, want %v and %v", transform.Scaling(), transform.Rotation(), scale, rotation)
+		}
+	}
+}
+
+func TestLookAtTurnsTheFrontToAPointOfTheWorld(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	w := ecs.NewWorld()
+	parent, e := w.Spawn(c.Transform), w.Spawn()
+	c.Transform.Get(parent).Rotate(40, mgl64.Vec3{0, 1, 0})
+	c.Transform.SetValue(e, c.TransformData{Parent: parent.Entity()})
+	c.Transform.Get(e).Scale(2, 2, 2)
+	for i := range 100 {
+		target := randomPoint(random)
+		if i%10 == 0 {
+			target = mgl64.Vec3{0, target.Y(), 0} // straight up or down
+		}
+		c.LookAt(e, target)
+		front, right := c.ToWorld(e, mgl64.Vec3{0, 0, -1}), c.ToWorld(e, mgl64.Vec3{1, 0, 0})
+		if want := target.Normalize().Mul(2); !near(front, want) || math.Abs(right.Y()) > 1e-9 {
+			t.Fatalf("the front is at %v and the right at %v, want %v and a level right", front, right, want)
+		}
+	}
+}
