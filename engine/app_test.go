@@ -67,7 +67,7 @@ func TestStartUpErrorsNameThePlugins(t *testing.T) {
 		"system x of plugin a > system y of plugin b":      {adding("a", system("x", "y")), adding("b", system("y", "x"))},
 		"system mvoe, which is missing; did you mean move": {adding("a", system("move"), system("y", "mvoe"))},
 		"plugin a panicked: oh":                            {engine.Func("a", func(*engine.App) error { panic("oh") })},
-		"plugin a: system x":                               {adding("a", engine.System{Name: "x", Run: func(*engine.App) error { panic("oh") }})},
+		"plugin a: system x":                               {adding("a", engine.System{Name: "x", Run: panicking})},
 	} {
 		if _, err := engine.New(plugins...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -139,3 +139,5 @@ func TestProblemsStartWithTheirFile(t *testing.T) {
 		t.Errorf("got %v, want %q", err, want)
 	}
 }
+
+func panicking(*engine.App) error { panic("oh") }

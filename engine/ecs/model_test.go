@@ -116,7 +116,8 @@ func (m *model) mutateInLoop(t *rapid.T) {
 		if seen[id] || old[id] == nil || m.values[id] == nil || !matches(m.values[id]) {
 			t.Fatalf("%v was visited twice, new, dead or unmatched", id)
 		}
-		if seen[id] = true; len(seen) <= 4 {
+		seen[id] = true
+		if len(seen) <= 4 {
 			m.mutate(t)
 			steady = slices.DeleteFunc(steady, func(id ecs.Entity) bool { return m.values[id] == nil || !matches(m.values[id]) })
 		}

@@ -246,7 +246,8 @@ func TestWhatWasCarriedOutOfItsLevelComesBackComplete(t *testing.T) {
 		other.load(name)
 		shield := other.Find("shield")
 		if !shield.HasComponent(c.Triangles) || c.Parent(shield) != other.Player() {
-			t.Errorf("the shield has a mesh: %v, and the parent %v; want a mesh and the player", shield.HasComponent(c.Triangles), c.Parent(shield))
+			t.Errorf("the shield has a mesh: %v, and the parent %v; want a mesh and the player",
+				shield.HasComponent(c.Triangles), c.Parent(shield))
 		}
 		if got := coinPlaces(other.World); len(got) != 2 {
 			t.Errorf("%d entities have the unsaved tag, want the torch and the coin on the shield", len(got))

@@ -33,7 +33,8 @@ func TestABodyKeepsItsPlaceUnderAPluginsGroup(t *testing.T) {
 			other.load(name).Play("2")
 			other.wantAt("guard", mgl64.Vec3{6, 0, 5})
 			if c.Parent(other.Find("guard")) == nil || other.World.Len() != entities {
-				t.Fatalf("got %d entities and the parent %v, want %d and a parent", other.World.Len(), c.Parent(other.Find("guard")), entities)
+				t.Fatalf("got %d entities and the parent %v, want %d and a parent",
+					other.World.Len(), c.Parent(other.Find("guard")), entities)
 			}
 		}
 	}

@@ -68,7 +68,8 @@ func TestLoadingUndoesWhatHappenedAfterTheSave(t *testing.T) {
 	g.wantAt("rock", mgl64.Vec3{})
 	g.wantAt("box", mgl64.Vec3{})
 	if got := *score.Get(g.World); got != 3 || g.count(pet) != 0 || g.Clock.Tick != 10 || g.Feet() != (mgl64.Vec3{}) {
-		t.Errorf("got score %d, %d pets, tick %d and feet %v; want 3, 0, 10 and the origin", got, g.count(pet), g.Clock.Tick, g.Feet())
+		t.Errorf("got score %d, %d pets, tick %d and feet %v; want 3, 0, 10 and the origin",
+			got, g.count(pet), g.Clock.Tick, g.Feet())
 	}
 }
 
@@ -105,7 +106,8 @@ func TestARemovedPlayerReturnsWithAllItsComponents(t *testing.T) {
 	g.Play("2")
 	g.load(name).Play("2")
 	if g.Feet() != feet || !g.Player().HasComponent(unsaved) {
-		t.Errorf("the player is at %v, with its own component: %v; want %v and true", g.Feet(), g.Player().HasComponent(unsaved), feet)
+		t.Errorf("the player is at %v, with its own component: %v; want %v and true",
+			g.Feet(), g.Player().HasComponent(unsaved), feet)
 	}
 }
 
@@ -189,7 +191,8 @@ func TestASaveThatAnEditorHasRewrittenOpens(t *testing.T) {
 
 func TestASaveAtACheckpointHoldsWhatTheSameTickSetOff(t *testing.T) {
 	const box = " at=0,1,0 size=2,2,2"
-	world := ground + "ENTITY trigger name=checkpoint" + box + "\nENTITY trigger target=north once=yes" + box + "\n" + wall("gate") + door
+	world := ground + "ENTITY trigger name=checkpoint" + box + "\n" +
+		"ENTITY trigger target=north once=yes" + box + "\n" + wall("gate") + door
 	g := play(t, world)
 	var name string
 	c.Entered.Subscribe(g.World, func(_ ecs.World, contact c.Contact) {

@@ -268,7 +268,7 @@ func TestReferencesBetweenALevelAndWhatIsCarriedOutliveATrip(t *testing.T) {
 
 func TestWhatWasMadeAtStartupBelongsToTheFirstLevel(t *testing.T) {
 	lamp := engine.Func("lamp", func(app *engine.App) error {
-		app.Add(engine.System{Name: "lamp", Stage: engine.Startup, After: []string{"scene.spawn"}, Run: func(app *engine.App) error {
+		app.Add(engine.System{Name: "lamp", Stage: engine.Startup, Run: func(app *engine.App) error {
 			marker, err := c.Find(app.World, "marker")
 			c.Name.SetValue(spawnUnder(marker), c.NameData{Name: "lamp"})
 			return err

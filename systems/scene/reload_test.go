@@ -62,7 +62,8 @@ func (d *desk) await(r, g, b uint8, trouble string) {
 	d.t.Helper()
 	for deadline := time.Now().Add(time.Minute); ; time.Sleep(time.Millisecond) {
 		got := d.Shot().RGBAAt(16, 8)
-		if got == (color.RGBA{r, g, b, 255}) && strings.Contains(d.trouble.Error(), trouble) && (trouble != "" || d.trouble == nil) {
+		reported := strings.Contains(d.trouble.Error(), trouble) && (trouble != "" || d.trouble == nil)
+		if got == (color.RGBA{r, g, b, 255}) && reported {
 			return
 		} else if time.Now().After(deadline) {
 			d.t.Fatalf("it still shows %v, with %v", got, d.trouble)
@@ -133,7 +134,8 @@ func BenchmarkReload(b *testing.B) {
 		reload()
 	}
 	if o, e, g, h := d.usage(); o > objects || e > entities || g > goroutines+1 || h > heap+1<<19 {
-		b.Errorf("objects %d to %d, entities %d to %d, goroutines %d to %d, heap %d to %d", objects, o, entities, e, goroutines, g, heap, h)
+		b.Errorf("objects %d to %d, entities %d to %d, goroutines %d to %d, heap %d to %d",
+			objects, o, entities, e, goroutines, g, heap, h)
 	}
 }
 

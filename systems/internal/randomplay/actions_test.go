@@ -98,7 +98,9 @@ func spawnBody(g *game, random *rand.Rand) {
 }
 
 func randomLight(random *rand.Rand) c.LightData {
-	light := c.LightData{At: mgl64.Vec3{0, 2, 0}, Color: mesh.White, Intensity: 0.3 + random.Float64(), Range: 2 + 10*random.Float64()}
+	light := c.LightData{At: mgl64.Vec3{0, 2, 0}, Color: mesh.White}
+	light.Intensity = 0.3 + random.Float64()
+	light.Range = 2 + 10*random.Float64()
 	switch random.IntN(6) {
 	case 0:
 		light.Sun = true

@@ -93,11 +93,12 @@ PORTAL east to=west
 func newFiles(random *rand.Rand) fstest.MapFS {
 	room := "POLYGON 4\n" + box(mgl64.Vec3{-6, 0, -6}, mgl64.Vec3{6, 4, 6})
 	ground := "POLYGON 4\n" + box(mgl64.Vec3{-9, -1, -9}, mgl64.Vec3{9, 0, 9})
+	post := box(mgl64.Vec3{0, 0.1, 0}, mgl64.Vec3{0.6, 1.1, 0.6})
 	files := map[string]string{
 		"hall.txt":  "PLAYER at=0,0,4 eye=1.6\nLIGHT at=0,3,0 range=12\n" + room + mirror + fixtures("yard.txt"),
 		"yard.txt":  "PLAYER at=1,0,4 eye=1.2\nSUN toward=-1,-2,-1.5\nSKY color=0.3,0.5,0.9\n" + ground + fixtures("cave.txt"),
 		"cave.txt":  "PLAYER at=0,0,1 yaw=90 eye=1.6\nFOG color=0.1,0.1,0.2 range=30\n" + room + portals + fixtures("hall.txt"),
-		"annex.txt": "POLYGON 4\nLIGHT at=0,1.7,0 range=4\n" + box(mgl64.Vec3{0, 0.1, 0}, mgl64.Vec3{0.6, 1.1, 0.6}) + "ENTITY coin at=0,1.3,1\n",
+		"annex.txt": "POLYGON 4\nLIGHT at=0,1.7,0 range=4\n" + post + "ENTITY coin at=0,1.3,1\n",
 	}
 	fsys := fstest.MapFS{"furniture.txt": {Data: furniture(random)}}
 	for name, content := range files {
