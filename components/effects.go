@@ -44,31 +44,8 @@ func NewMirror(width, height float64) OpeningData { return NewPortal(width, heig
 // NewPortal is NewMirror for a portal.
 func NewPortal(width, height float64, to ecs.Entity) OpeningData {
 	x := width / 2
-	return OpeningData{[4]geom.Vec{{X: -x}, {X: x}, {X: x, Y: height}, {X: -x, Y: height}}, mesh.White, to}
-}
-
-// Ends returns where an entity's Opening is and where it leads, by WorldTransform or by
-// RenderTransform. A mirror leads to itself. It reports false if either end is missing.
-func Ends(e *ecs.Entry, places *ecs.Tracked[geom.Affine]) (entry, exit geom.Opening, ok bool) {
-	locate := func(e *ecs.Entry) geom.Opening {
-		place := geom.Identity()
-		if e.HasComponent(places) {
-			place = *places.Peek(e)
-		}
-		return geom.NewOpening(Opening.Peek(e).Corners, &place)
-	}
-	if !e.HasComponent(Opening) {
-		return entry, exit, false
-	}
-	other := e
-	if to := Opening.Peek(e).To; to != ecs.Null {
-		if !e.World.Valid(to) || !e.World.Entry(to).HasComponent(Opening) {
-			return entry, exit, false
-		}
-		other = e.World.Entry(to)
-	}
-	entry, exit = locate(e), locate(other)
-	return entry, exit, entry.Width*entry.Height > 0 && exit.Width*exit.Height > 0
+	corners := [4]geom.Vec{{X: -x}, {X: x}, {X: x, Y: height}, {X: -x, Y: height}}
+	return OpeningData{Corners: corners, Tint: mesh.White, To: to}
 }
 
 // Crossed is sent when a body has gone through a portal.

@@ -25,7 +25,7 @@ func allowed(from, to string) bool {
 	own, isOwn := strings.CutPrefix(to, module)
 	switch {
 	case strings.HasPrefix(to, "github.com/go-gl/gl/"):
-		return from == "engine/gfx"
+		return from == "engine/internal/gpu"
 	case strings.HasPrefix(to, "github.com/go-gl/glfw/"):
 		return from == "engine/window"
 	case !isOwn:

@@ -4,6 +4,8 @@ package animation
 import (
 	"math"
 
+	"github.com/warren/warren/systems/internal/drawing"
+
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/ecs"
@@ -17,7 +19,7 @@ func (Plugin) Requires() []string { return []string{"camera"} }
 
 // Build adds the plugin to an app.
 func (Plugin) Build(app *engine.App) error {
-	s := &state{cards: newCards(), flipBooks: newFlipBooks(&c.Frame.Get(app.World).Scene)}
+	s := &state{cards: newCards(), flipBooks: newFlipBooks(drawing.Scene.Get(app.World))}
 	solids := []string{"physics.before-tick"} // a solid frame is there for the whole of its first tick
 	app.Add(
 		engine.System{Name: "animation.tick", Stage: engine.PreTick, BeforeIfPresent: solids, Run: s.tick},

@@ -152,7 +152,7 @@ func retired(t *testing.T, g *playtest.Game, ticks int) (count int) {
 	t.Helper()
 	for range ticks {
 		step(t, g, engine.TickLength)
-		count += len(c.Frame.Get(g.World).Scene.Retired)
+		count += c.Frame.Get(g.World).Stats.RetiredMeshes
 	}
 	return count
 }

@@ -2,9 +2,9 @@ package animation
 
 import (
 	c "github.com/warren/warren/components"
-	"github.com/warren/warren/engine/cull"
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/mesh"
+	"github.com/warren/warren/engine/render"
 )
 
 // sweepInterval is how many drawn frames pass between searches for meshes that
@@ -14,12 +14,12 @@ const sweepInterval = 60
 // flipBooks shows the mesh that is due in each flip-book. It holds the others in
 // the scene, or else they would be uploaded again each time that their turn came.
 type flipBooks struct {
-	scene      *cull.Scene
+	scene      *render.Scene
 	held       map[*mesh.Mesh]bool // true only during a sweep, for those still in use
 	sinceSweep int
 }
 
-func newFlipBooks(scene *cull.Scene) flipBooks {
+func newFlipBooks(scene *render.Scene) flipBooks {
 	return flipBooks{scene: scene, held: map[*mesh.Mesh]bool{}}
 }
 

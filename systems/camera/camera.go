@@ -7,9 +7,9 @@ import (
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
-	"github.com/warren/warren/engine/cull"
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/render"
 	"github.com/warren/warren/engine/script"
 )
 
@@ -80,7 +80,7 @@ func (s *state) look(app *engine.App) error {
 	size, v := c.Display.Get(app.World).Size, &frame.View
 	axes := camera.Frame(&place, height)
 	axes.Origin = c.EyePosition(e, &place, height)
-	*v = cull.Perspective(axes, cmp.Or(camera.FOV, 60), size.X, size.Y)
+	*v = render.Perspective(axes, cmp.Or(camera.FOV, 60), size.X, size.Y)
 	v.Near = cmp.Or(camera.Near, clearance*c.Level.Get(app.World).Eye/v.Direction(1, 1).Len())
 	v.Far = cmp.Or(camera.Far, v.Near*depthRange)
 	return nil

@@ -110,7 +110,7 @@ func (b *benchRun) warmUp() {
 		} else {
 			b.report.FirstPass = max(b.report.FirstPass, milliseconds(took, 1))
 		}
-		triangles += c.Frame.Get(b.app.World).Stats().Triangles
+		triangles += c.Frame.Get(b.app.World).Stats.Triangles
 	}
 	b.report.Triangles = math.Round(float64(triangles) / float64(len(b.poses)))
 	for range 3 {

@@ -10,9 +10,9 @@ import (
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
-	"github.com/warren/warren/engine/cull"
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/mesh"
+	"github.com/warren/warren/engine/render"
 	"github.com/warren/warren/engine/script"
 )
 
@@ -92,7 +92,7 @@ func (p flagsPlugin) apply(app *engine.App) error {
 }
 
 var (
-	cullModes = map[string]cull.Mode{"none": cull.None, "frustum": cull.Frustum, "all": cull.All}
+	cullModes = map[string]render.CullMode{"none": render.CullNone, "frustum": render.CullFrustum, "all": render.CullAll}
 	filters   = map[string]c.Filter{
 		"nearest": c.Nearest, "linear": c.Linear, "trilinear": c.Trilinear, "anisotropic": c.Anisotropic,
 	}

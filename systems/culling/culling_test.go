@@ -13,9 +13,9 @@ import (
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
-	"github.com/warren/warren/engine/cull"
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/mesh"
+	"github.com/warren/warren/engine/render"
 	"github.com/warren/warren/systems/culling"
 	"github.com/warren/warren/systems/playtest"
 )
@@ -40,14 +40,14 @@ func newJudge(t *testing.T, seed uint64) *judge {
 func (j *judge) look(eye vec, yaw, pitch float64) {
 	j.t.Helper()
 	graphics, frame := c.Graphics.Get(j.World), c.Frame.Get(j.World)
-	graphics.Cull = cull.All
+	graphics.Cull = render.CullAll
 	got := j.ShotFrom(eye[0], eye[1], eye[2], yaw, pitch)
-	j.drawn += frame.Stats().Triangles
-	graphics.Cull = cull.Frustum
+	j.drawn += frame.Stats.Triangles
+	graphics.Cull = render.CullFrustum
 	j.Shot()
-	j.cone += frame.Stats().Triangles
+	j.cone += frame.Stats.Triangles
 	if !j.quick {
-		graphics.Cull = cull.None
+		graphics.Cull = render.CullNone
 	}
 	// Where surfaces cross, a pixel or two is a depth tie.
 	if pixels := playtest.Difference(got, j.Shot(), 0) * width * height; pixels > 2.5 {
@@ -148,11 +148,11 @@ func TestADoorAsItOpensAndAWallAsItIsEdited(t *testing.T) {
 func TestFreezingKeepsTheList(t *testing.T) {
 	j := stage(t)
 	j.ShotFrom(0, 0.5, 1, 0, 0)
-	before := c.Frame.Get(j.World).Stats()
+	before := c.Frame.Get(j.World).Stats
 	c.Controls.Get(j.World).Debug = true
 	c.Devices.Get(j.World).Keys = []c.KeyEvent{{Key: "f4", Amount: 1}}
 	j.ShotFrom(0, 0.5, 1, 180, 0)
-	if got := c.Frame.Get(j.World).Stats(); got != before || before.Triangles == 0 {
+	if got := c.Frame.Get(j.World).Stats; got != before || before.Triangles == 0 {
 		t.Errorf("got %+v, want %+v as before", got, before)
 	}
 }
@@ -186,15 +186,15 @@ func TestACrowdIsInstanced(t *testing.T) {
 	frame := c.Frame.Get(g.World)
 	inView := 0
 	planes := frame.View.Planes(nil)
-	for _, object := range frame.Scene.Objects {
-		outside := func(p geom.Plane) bool { return p.Height(object.Place.Origin.Sub(frame.View.Eye())) < 0 }
-		if object.Mesh != nil && !slices.ContainsFunc(planes, outside) {
+	for e := range c.Triangles.Iter(g.World) {
+		origin := c.RenderTransform.Peek(e).Origin
+		outside := func(p geom.Plane) bool { return p.Height(origin.Sub(frame.View.Eye())) < 0 }
+		if !slices.ContainsFunc(planes, outside) {
 			inView++
 		}
 	}
-	list := frame.Passes[0].List
-	if got := len(list.Instances); len(list.Draws) != 0 || got < inView*9/10 || got > inView*11/10 {
-		t.Errorf("got %d draws and %d instances, want none and about %d", len(list.Draws), got, inView)
+	if got := frame.Stats.Instances; frame.Stats.Ranges != 0 || got < inView*9/10 || got > inView*11/10 {
+		t.Errorf("got %d draws and %d instances, want none and about %d", frame.Stats.Ranges, got, inView)
 	}
 }
 
@@ -232,9 +232,9 @@ func TestTheCorpusLooksTheSameCulled(t *testing.T) {
 			t.Skip("no corpus beside the project")
 		}
 		j := &judge{Game: playtest.NewDrawn(t, width, height, scene.Plugin{Files: []string{"../../../shared/corpus/" + name}}), t: t}
-		frame := c.Frame.Get(j.World)
+		_, hasLights := c.Light.First(j.World)
 		for i := range 20 {
-			j.quick = frame.Lights.HasLamps() && i > 0
+			j.quick = hasLights && i > 0
 			if j.quick {
 				// llvmpipe's centroid of a pixel depends on the order of drawing, which the frustum's list does not share.
 				c.Graphics.Get(j.World).Samples = 1

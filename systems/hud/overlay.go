@@ -43,13 +43,12 @@ func (o *overlay) draw(app *engine.App, hud *canvas.Canvas) {
 
 func (o *overlay) renew(app *engine.App) {
 	each := func(d time.Duration, n int) string { return fmt.Sprintf("%.2f ms", d.Seconds()*1000/float64(n)) }
-	frame := c.Frame.Get(app.World)
-	stats := frame.Stats()
+	stats := c.Frame.Get(app.World).Stats
 	o.rows = [][2]string{
 		{"frame", each(o.total, o.frames)}, {"slowest", each(o.worst, 1)},
-		{"triangles drawn", fmt.Sprintf("%d of %d", stats.Triangles, frame.Scene.Triangles())},
+		{"triangles drawn", fmt.Sprintf("%d of %d", stats.Triangles, stats.SceneTriangles)},
 		{"boxes hidden", fmt.Sprintf("%d of %d", stats.Hidden, stats.Tested)},
-		{"occluders", fmt.Sprint(stats.Occluders)}, {"views", fmt.Sprint(len(frame.Passes))},
+		{"occluders", fmt.Sprint(stats.Occluders)}, {"views", fmt.Sprint(stats.Views)},
 	}
 	for name, total := range app.Timings {
 		if d := total - o.spent[name]; d >= 5*time.Microsecond*time.Duration(o.frames) {

@@ -58,12 +58,31 @@ func (s *state) sync(app *engine.App) error {
 	}
 	s.portals = s.portals[:0]
 	for e := range c.Opening.Iter(app.World) {
-		if entry, exit, ok := c.Ends(e, c.WorldTransform); ok && c.Opening.Peek(e).To != ecs.Null {
+		to := c.Opening.Peek(e).To
+		if !app.World.Valid(to) {
+			continue
+		}
+		entry, hasEntry := worldOpening(e)
+		exit, hasExit := worldOpening(app.World.Entry(to))
+		if hasEntry && hasExit {
 			s.portals = append(s.portals, collide.Portal{Entity: e.Entity(), Opening: entry, Passage: entry.Passage(&exit)})
 		}
 	}
 	c.Solids.Get(app.World).SetPortals(s.portals)
 	return nil
+}
+
+// worldOpening returns where an entity's Opening is, and false if it has none or that has no area.
+func worldOpening(e *ecs.Entry) (opening geom.Opening, ok bool) {
+	if !e.HasComponent(c.Opening) {
+		return opening, false
+	}
+	transform := geom.Identity()
+	if e.HasComponent(c.WorldTransform) {
+		transform = c.WorldTransform.GetValue(e)
+	}
+	opening = geom.NewOpening(c.Opening.Peek(e).Corners, &transform)
+	return opening, opening.Width*opening.Height > 0
 }
 
 var bodies = ecs.NewQuery(filter.Contains(c.Body, c.Transform))

@@ -17,9 +17,9 @@ import (
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
-	"github.com/warren/warren/engine/cull"
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/mesh"
+	"github.com/warren/warren/engine/render"
 	"github.com/warren/warren/engine/script"
 	"github.com/warren/warren/systems/camera"
 	"github.com/warren/warren/systems/playtest"
@@ -80,7 +80,7 @@ func (h *history) wantFreshPicture() {
 	h.t.Helper()
 	got := h.Shot()
 	fresh := playtest.NewDrawn(h.t, historyWidth, historyHeight, h.world)
-	c.Graphics.Get(fresh.World).Cull = cull.None
+	c.Graphics.Get(fresh.World).Cull = render.CullNone
 	for _, next := range h.changes {
 		next(fresh)
 		stepUnseen(h.t, fresh)

@@ -14,9 +14,9 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	c "github.com/warren/warren/components"
-	"github.com/warren/warren/engine/cull"
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/mesh"
+	"github.com/warren/warren/engine/render"
 	"github.com/warren/warren/systems/playtest"
 )
 
@@ -133,7 +133,7 @@ func TestCullingKeepsTheSoftEdgeOfAShadow(t *testing.T) {
 		"-1 0 -4\n1 0 -4\n1 2 -4\n-1 2 -4\n"
 	g := playtest.NewDrawn(t, 96, 64, playtest.World(world))
 	culled := g.ShotFrom(0.3, 1.6, 0.2, 10, -45)
-	c.Graphics.Get(g.World).Cull = cull.None
+	c.Graphics.Get(g.World).Cull = render.CullNone
 	if share := playtest.Difference(culled, g.Shot(), 2); share > 0 {
 		t.Errorf("%v of the picture differs, want none", share)
 	}

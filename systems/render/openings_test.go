@@ -9,7 +9,7 @@ import (
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
-	"github.com/warren/warren/engine/cull"
+	"github.com/warren/warren/engine/render"
 	"github.com/warren/warren/systems/playtest"
 	"github.com/warren/warren/systems/scene"
 )
@@ -63,7 +63,8 @@ func TestAMirrorShowsTheWorldBuiltReflected(t *testing.T) {
 			t.Errorf("from %v, %v, %v, yaw %v: %v differs", x, y, z, yaw, share)
 		}
 	}
-	if mirrored.ShotFrom(0, 1, 1, 180, 0); len(c.Frame.Get(mirrored.World).Passes) != 1 {
+	mirrored.ShotFrom(0, 1, 1, 180, 0)
+	if c.Frame.Get(mirrored.World).Stats.Views != 1 {
 		t.Error("a mirror behind the eye has a pass")
 	}
 	if mirrored.Play("90 forward"); mirrored.Feet()[2] < 0.2 {
@@ -108,9 +109,9 @@ func TestEffectsLookTheSameCulled(t *testing.T) {
 	for _, name := range []string{"light", "sun", "mirror", "portal", "ripple"} {
 		g := playtest.NewDrawn(t, 160, 120, scene.Plugin{Files: []string{"../../examples/effects/" + name + ".txt"}})
 		for range 8 {
-			c.Graphics.Get(g.World).Cull = cull.All
+			c.Graphics.Get(g.World).Cull = render.CullAll
 			culled := g.ShotFrom(r.Float64()*6-3, 1.6, r.Float64()*6-3, r.Float64()*120-60, -10)
-			c.Graphics.Get(g.World).Cull = cull.None
+			c.Graphics.Get(g.World).Cull = render.CullNone
 			if share := playtest.Difference(culled, g.Shot(), 0); share > 0.0002 {
 				t.Errorf("%s: %v of the picture differs, want none", name, share)
 			}
@@ -123,16 +124,16 @@ const sealed = "POLYGON 4\n-50 -50 -1\n50 -50 -1\n50 50 -1\n-50 50 -1\nLIGHT at=
 	"SECTOR far\nTRANSLATE 0 0 -22\nMIRROR\n" + mouth
 
 func TestCullingNothingDrawsHiddenLampsAndMirrors(t *testing.T) {
-	for mode, want := range map[cull.Mode]int{cull.All: 0, cull.None: 1} {
+	for mode, want := range map[render.CullMode]int{render.CullAll: 0, render.CullNone: 1} {
 		g := drawn(t, sealed)
 		c.Graphics.Get(g.World).Cull = mode
 		g.ShotFrom(0, 0, 0, 0, 0)
 		frame := c.Frame.Get(g.World)
-		if got := len(frame.Passes) - 1; got != want {
-			t.Errorf("mode %v: got %d passes for mirrors, want %d", mode, got, want)
+		if got := frame.Stats.Views - 1; got != want {
+			t.Errorf("mode %v: got %d views for mirrors, want %d", mode, got, want)
 		}
-		if got := frame.Lights.Table[1][0]; got != float32(want) {
-			t.Errorf("mode %v: the first lamp's red is %v, want %d", mode, got, want)
+		if got := frame.Stats.Lamps; got != want {
+			t.Errorf("mode %v: got %d lamps that shine, want %d", mode, got, want)
 		}
 	}
 }
@@ -144,7 +145,7 @@ func TestHiddenMirrorsDoNotCloseOneThatShows(t *testing.T) {
 	}
 	g := drawn(t, world+"SECTOR near\nMIRROR\n"+mouth)
 	culled := g.ShotFrom(0, 1, 4, 0, 0)
-	c.Graphics.Get(g.World).Cull = cull.None
+	c.Graphics.Get(g.World).Cull = render.CullNone
 	if share := playtest.Difference(culled, g.Shot(), 0); share > 0 {
 		t.Errorf("%v of the picture differs, want none", share)
 	}

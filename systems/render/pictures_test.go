@@ -12,7 +12,7 @@ import (
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine/ecs"
-	"github.com/warren/warren/engine/lighting"
+	"github.com/warren/warren/engine/render"
 	"github.com/warren/warren/engine/text"
 	"github.com/warren/warren/systems/playtest"
 	"github.com/warren/warren/systems/scene"
@@ -112,7 +112,7 @@ func collectTrouble(g *playtest.Game) *text.Problems {
 }
 
 func TestTooManySunsAreReportedOnce(t *testing.T) {
-	g := playtest.NewDrawn(t, 8, 8, playtest.World(suns(lighting.MaxSuns+1)+square))
+	g := playtest.NewDrawn(t, 8, 8, playtest.World(suns(render.MaxSuns+1)+square))
 	trouble := collectTrouble(g)
 	g.Shot()
 	g.Shot()

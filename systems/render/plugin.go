@@ -1,6 +1,5 @@
-// Package render draws what culling has listed, with OpenGL 3.3. Meshes lie in
-// a few large static buffers, and each material is drawn in as few calls as
-// their transforms allow. It needs cgo.
+// Package render hands each frame to the renderer of package engine/render, and
+// answers the keys that change the picture. It needs cgo.
 package render
 
 import "github.com/warren/warren/components"

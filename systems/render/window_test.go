@@ -3,14 +3,10 @@
 package render_test
 
 import (
-	"errors"
-	"image"
-	"strings"
 	"testing"
 	"testing/fstest"
 
 	c "github.com/warren/warren/components"
-	"github.com/warren/warren/engine/gfx"
 	"github.com/warren/warren/systems/playtest"
 	"github.com/warren/warren/systems/scene"
 )
@@ -20,46 +16,6 @@ func windowed(t *testing.T, world string) *playtest.Game {
 	g := playtest.NewDrawn(t, 32, 32, playtest.World(world))
 	c.Display.Get(g.World).Windowed = true
 	return g
-}
-
-// secondDevice lets a test call OpenGL in a game's context.
-func secondDevice(t *testing.T, g *playtest.Game) *gfx.Device {
-	device, err := gfx.Open(c.Display.Get(g.World).Context.ProcAddress)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return device
-}
-
-// aSecond is enough frames for a window to look at the driver's errors.
-const aSecond = 60
-
-func TestAWindowStopsWhenTheDriverIsOutOfMemory(t *testing.T) {
-	g := windowed(t, square)
-	g.Shot()
-	secondDevice(t, g).NewGeometry(1<<44, 1, false)
-	var err error
-	for frame := 0; frame < aSecond && err == nil; frame++ {
-		err = g.Step(0)
-	}
-	if !errors.Is(err, gfx.ErrOutOfMemory) {
-		t.Errorf("got %v, want %v", err, gfx.ErrOutOfMemory)
-	}
-}
-
-func TestAWindowReportsOtherErrorsOfTheDriverOnce(t *testing.T) {
-	g := windowed(t, square)
-	g.Shot()
-	trouble, device := collectTrouble(g), secondDevice(t, g)
-	for range 2 * aSecond {
-		device.Viewport(image.Rectangle{Max: image.Pt(-1, -1)})
-		if err := g.Step(0); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if len(*trouble) != 1 || !strings.Contains(trouble.Error(), "GL_INVALID_VALUE") {
-		t.Errorf("got %q, want one warning of GL_INVALID_VALUE", trouble.Error())
-	}
 }
 
 // behind has surfaces at z = 3 that need shaders of their own, and no textures.

@@ -18,9 +18,9 @@ import (
 	"testing/fstest"
 
 	c "github.com/warren/warren/components"
-	"github.com/warren/warren/engine/cull"
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/fields"
+	"github.com/warren/warren/engine/render"
 	"github.com/warren/warren/engine/text"
 	"github.com/warren/warren/systems/playtest"
 	"github.com/warren/warren/systems/save"
@@ -59,8 +59,8 @@ func run(t *testing.T, seed uint64) {
 		quality = "gpu"
 	}
 	t.Setenv(c.QualityVariable, quality)
-	played := newGame(t, files, cull.All)
-	judge := newGame(t, files, cull.None)
+	played := newGame(t, files, render.CullAll)
+	judge := newGame(t, files, render.CullNone)
 	var history []string
 	for range actionsInARun {
 		a := chooseAction(random)
@@ -77,7 +77,7 @@ func run(t *testing.T, seed uint64) {
 		if random.IntN(judgeEvery) == 0 {
 			history = append(history, "(a fresh judge loads the game)")
 			judge.must(judge.Close())
-			judge = newGame(t, files, cull.None)
+			judge = newGame(t, files, render.CullNone)
 			judge.rewriteFurniture(played.files["furniture.txt"].Data)
 			judge.earlierSave = played.earlierSave
 			judge.loadWhole(played.save())
@@ -102,7 +102,7 @@ type game struct {
 	earlierSave string
 }
 
-func newGame(t *testing.T, files fstest.MapFS, mode cull.Mode) *game {
+func newGame(t *testing.T, files fstest.MapFS, mode render.CullMode) *game {
 	g := &game{t: t, rules: newRules(), files: maps.Clone(files)}
 	g.Game = playtest.NewDrawn(t, width, height, g.rules, scene.Plugin{FS: g.files, Files: levelFiles[:1]})
 	c.Graphics.Get(g.World).Cull = mode

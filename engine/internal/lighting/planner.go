@@ -1,0 +1,315 @@
+package lighting
+
+import (
+	"image"
+	"math"
+
+	"github.com/warren/warren/engine/bvh"
+	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/internal/cull"
+)
+
+// Light is a light in the world.
+type Light struct {
+	At, Toward geom.Vec   // Toward has length 1
+	Color      [3]float32 // in linear light, times its intensity
+	Range      float64
+	Cone       float64 // a spot's whole opening in degrees, or 0
+	Sun        bool
+}
+
+// finite reports whether the light has no infinite number and no NaN, either of which would spoil every pixel.
+func (l *Light) finite() bool {
+	sum := l.At.Len() + l.Toward.Len() + geom.Widen(&l.Color).Len() + l.Range + l.Cone
+	return !math.IsNaN(sum) && !math.IsInf(sum, 0)
+}
+
+// Job is a shadow map, or a part of one, to draw.
+type Job struct {
+	View    cull.View
+	List    *cull.List
+	Sun     bool            // it lies in the suns' texture, and not in the atlas
+	Tile    image.Rectangle // the whole map
+	Scissor image.Rectangle // the part to draw
+	Clear   image.Rectangle // the part to clear first, which may be for the jobs that follow too
+}
+
+// Planner holds the lights, each named by a small number. The zero value is
+// empty, and plans no shadow maps before SetQuality.
+type Planner struct {
+	// Jobs are the shadow maps to draw before this frame.
+	Jobs []Job
+	// Suns are the suns that shine, which are the brightest MaxSuns.
+	Suns []*Sun
+	// Atlas says where lamps' shadow maps lie.
+	Atlas Atlas
+	// Cells and Table are read by shaders: see Grid.
+	Cells []float32
+	Table [][4]float32
+	// DroppedSuns and DroppedLamps count the lights that this frame has no room for.
+	DroppedSuns, DroppedLamps int
+
+	lamps       map[int]*lamp
+	index       bvh.Index // of the lamps' ranges
+	spots       int
+	suns        map[int]*Sun
+	sunsChanged bool
+
+	scene      *cull.Scene
+	mode       cull.Mode
+	culler     cull.Culler
+	world      geom.Box  // holds the scene, and light is not followed beyond it
+	allCasters cull.List // in mode None, every shadow map's list
+
+	frame   int
+	grids   []*Grid // of this frame's views
+	ranking []rankedLamp
+	links   []link
+}
+
+// Len returns the number of lights.
+func (p *Planner) Len() int { return len(p.lamps) + len(p.suns) }
+
+// HasLamps reports whether there is any light but the sun.
+func (p *Planner) HasLamps() bool { return len(p.lamps) > 0 }
+
+// HasSpots reports whether any light is a spot.
+func (p *Planner) HasSpots() bool { return p.spots > 0 }
+
+// SetQuality sets the side of the sharpest of a lamp's shadow maps, and that of
+// the largest texture that the driver takes. Every map will be drawn again.
+func (p *Planner) SetQuality(largestTile, maxTexture int) {
+	for _, l := range p.lamps {
+		l.releaseSlots()
+	}
+	p.Atlas = newAtlas(largestTile, maxTexture)
+	p.invalidateAll()
+}
+
+// Set adds or changes a light. Nil removes it.
+func (p *Planner) Set(id int, light *Light) {
+	switch {
+	case light == nil || !light.finite() || !light.Sun && light.Range <= 0:
+		p.removeLamp(id)
+		p.removeSun(id)
+	case light.Sun:
+		p.removeLamp(id)
+		p.setSun(id, light)
+	default:
+		p.removeSun(id)
+		p.setLamp(id, light)
+	}
+}
+
+func (p *Planner) setLamp(id int, light *Light) {
+	if p.lamps == nil {
+		p.lamps = map[int]*lamp{}
+	}
+	l := p.lamps[id]
+	if l == nil {
+		l = &lamp{id: id}
+		p.lamps[id] = l
+	}
+	l.Color = light.Color
+	if l.Light == *light { // a flicker keeps its shadows
+		return
+	}
+	if l.Cone > 0 {
+		p.spots--
+	}
+	if light.Cone > 0 {
+		p.spots++
+	}
+	l.Light = *light
+	l.invalidate()
+	p.index.Set(id, l.At, geom.Vec{X: l.Range, Y: l.Range, Z: l.Range})
+}
+
+func (p *Planner) removeLamp(id int) {
+	l := p.lamps[id]
+	if l == nil {
+		return
+	}
+	if l.Cone > 0 {
+		p.spots--
+	}
+	l.releaseSlots()
+	*l = lamp{} // scratch lists may still point here, and must not keep its voxels and casters alive
+	delete(p.lamps, id)
+	p.index.Remove(id)
+}
+
+// Begin starts a frame, and invalidates what the scene's changes have made wrong. Call it after
+// every Commit of the scene, also for frames that are not drawn. The mode says how lights are culled.
+func (p *Planner) Begin(scene *cull.Scene, mode cull.Mode) {
+	p.index.Commit()
+	p.scene = scene
+	p.frame++
+	p.grids = p.grids[:0]
+	p.chooseSuns()
+
+	undrawn := len(p.Jobs) > 0
+	p.JobsDone()
+	worldChanged := p.fitWorld()
+	if undrawn || mode != p.mode || mode == cull.None && len(scene.Changed) > 0 {
+		p.invalidateAll()
+	} else if worldChanged {
+		p.invalidateLamps()
+	}
+	p.mode = mode
+	for _, box := range scene.Changed {
+		p.index.Overlapping(box, func(id int) { p.lamps[id].invalidateBox(box) })
+		for _, sun := range p.Suns {
+			sun.invalidateBox(box)
+		}
+	}
+}
+
+// JobsDone says that the Jobs have been drawn. If it is not called, the next frame trusts no shadow map.
+func (p *Planner) JobsDone() {
+	clear(p.Jobs) // a job points into its lamp, and would keep it alive after its removal
+	p.Jobs = p.Jobs[:0]
+}
+
+func (p *Planner) invalidateAll() {
+	p.invalidateLamps()
+	for _, sun := range p.Suns {
+		sun.invalidate()
+	}
+}
+
+func (p *Planner) invalidateLamps() {
+	for _, l := range p.lamps {
+		l.invalidate()
+	}
+}
+
+const (
+	// roundingMargin, a share of the scene's radius, keeps the outermost surfaces inside the world's box.
+	roundingMargin = 1e-6
+	// growthMargin, a share of the scene's half size that way, is added to a side that has grown,
+	// so that it can grow again for free.
+	growthMargin = 1.0 / 8
+	// widestMargin is the share of the radius beyond which the scene has shrunk, and the box is fitted afresh.
+	widestMargin = 1.0 / 4
+)
+
+// fitWorld keeps a box around the scene, and reports whether it has changed. The box is tight
+// where it can be: light that is followed under the ground would seem to be in view from everywhere.
+func (p *Planner) fitWorld() bool {
+	bounds := p.scene.Bounds()
+	if !p.HasLamps() || bounds.Empty() {
+		p.world = geom.NoBox()
+		return p.HasLamps()
+	}
+	radius := bounds.Half().Len()
+	if p.frame == 1 || p.world.Empty() || !bounds.Grown(widestMargin*radius).Contains(p.world) {
+		p.world = bounds.Grown(roundingMargin * radius)
+		return true
+	}
+	if p.world.Contains(bounds) {
+		return false
+	}
+	larger := geom.Around(bounds.Centre(), bounds.Half().Mul(1+growthMargin)).Grown(roundingMargin * radius)
+	growRange(&p.world.Min.X, &p.world.Max.X, 0, bounds, larger)
+	growRange(&p.world.Min.Y, &p.world.Max.Y, 1, bounds, larger)
+	growRange(&p.world.Min.Z, &p.world.Max.Z, 2, bounds, larger)
+	return true
+}
+
+// growRange moves each end that the bounds have passed, along an axis, out to that of a larger box.
+func growRange(low, high *float64, axis int, bounds, larger geom.Box) {
+	if bounds.Min.Axis(axis) < *low {
+		*low = larger.Min.Axis(axis)
+	}
+	if bounds.Max.Axis(axis) > *high {
+		*high = larger.Max.Axis(axis)
+	}
+}
+
+// Look finds the lamps that shine on what a culler has just found visible.
+// Their shadow maps will be as sharp as they need to be for an eye at that place.
+func (p *Planner) Look(shown *cull.Culler, eye geom.Vec, grid *Grid) {
+	clear(grid.lamps)
+	grid.lamps = grid.lamps[:0]
+	p.index.Search(shown.Shows, func(id int) {
+		if l := p.lamps[id]; p.shinesInView(l, shown) {
+			grid.lamps = append(grid.lamps, gridLamp{rankedLamp: rank(l, eye)})
+		}
+	})
+	p.chooseTileSizes(grid, eye)
+	p.grids = append(p.grids, grid)
+}
+
+func (p *Planner) shinesInView(l *lamp, shown *cull.Culler) bool {
+	shines := p.mode == cull.None
+	for i := range l.faces {
+		f := &l.faces[i]
+		if !f.valid {
+			p.cullFace(l, i)
+		}
+		shines = shines || f.litInView(shown)
+	}
+	return shines
+}
+
+// Finish gives each lamp that was found its shadow maps, fits the suns' maps
+// around the eye, and lists in Jobs those that have to be drawn.
+func (p *Planner) Finish(eye geom.Vec) {
+	p.Cells, p.Table = p.Cells[:0], p.Table[:0]
+	p.DroppedLamps = 0
+	if p.Atlas.bands == nil {
+		return
+	}
+	if p.mode == cull.None {
+		p.culler.ListAll(p.scene, &p.allCasters)
+	} else {
+		p.allCasters = cull.List{}
+	}
+	// The atlas may grow, which empties it, so all slots are claimed before any is planned.
+	for _, grid := range p.grids {
+		for i := range grid.lamps {
+			entry := &grid.lamps[i]
+			entry.slot = p.Atlas.claim(entry.lamp, entry.band, p.frame)
+			if entry.slot == nil {
+				p.DroppedLamps++
+			}
+		}
+	}
+	for _, grid := range p.grids {
+		for _, entry := range grid.lamps {
+			if entry.slot != nil {
+				p.planFaces(entry.lamp, entry.slot)
+			}
+		}
+	}
+	for row, sun := range p.Suns {
+		p.planSun(sun, row, eye)
+	}
+}
+
+// planFaces adds a job for each of a slot's tiles that is out of date.
+func (p *Planner) planFaces(l *lamp, s *slot) {
+	first := len(p.Jobs)
+	// A texel's margin all round lets the shader filter without straying into the next tile.
+	width := float64(s.side) / float64(s.side-2)
+	for i := range l.faces {
+		f := &l.faces[i]
+		if s.versions[i] == f.version {
+			continue
+		}
+		s.versions[i] = f.version
+		tile := s.tile(i)
+		job := Job{View: l.view(i, width), List: &f.casters, Tile: tile, Scissor: tile, Clear: tile}
+		if p.mode == cull.None {
+			job.List = &p.allCasters
+		}
+		p.Jobs = append(p.Jobs, job)
+	}
+	if jobs := p.Jobs[first:]; len(jobs) == cubeFaces { // one clear costs less than six
+		for i := 1; i < len(jobs); i++ {
+			jobs[0].Clear = jobs[0].Clear.Union(jobs[i].Clear)
+			jobs[i].Clear = image.Rectangle{}
+		}
+	}
+}

@@ -1,0 +1,87 @@
+package render
+
+import (
+	"image"
+	"unsafe"
+
+	"github.com/warren/warren/engine/canvas"
+	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/internal/cull"
+	"github.com/warren/warren/engine/mesh"
+)
+
+// Frame says how to show a scene once.
+type Frame struct {
+	Size        image.Point // in pixels; nothing is drawn if it is zero
+	View        *View       // nil for only the background and the HUD
+	Environment Environment
+	Settings    Settings
+	HUD         *canvas.Canvas // nil for none
+	// Windowed copies the finished picture to the context's window.
+	Windowed bool
+	WarmUp   WarmUp
+}
+
+func (f *Frame) hasPixels() bool { return f.Size.X > 0 && f.Size.Y > 0 }
+
+// View is an eye and a lens: the player's, a mirror's or a light's.
+type View = cull.View
+
+// Perspective returns the view for a picture of so many pixels, with a vertical
+// field of view in degrees. The caller sets Near and Far.
+func Perspective(axes geom.Affine, fov float64, width, height int) View {
+	return cull.Perspective(axes, fov, width, height)
+}
+
+// Environment is what surrounds a scene. Any part may be nil. With no Ambient
+// and no Light, a scene is unlit, and shows its colours as they are stored.
+type Environment struct {
+	Ambient *mesh.RGB
+	Sky     *Sky
+	Fog     *Fog
+}
+
+// Sky is what lies behind everything: a panorama, or else a gradient.
+type Sky struct {
+	Color, Horizon mesh.RGB
+	Texture        *mesh.Texture
+	Clouds         bool // the texture is a drifting layer overhead, and not a panorama
+}
+
+// Fog thickens evenly with distance, and is complete at Range.
+type Fog struct {
+	Color mesh.RGB
+	Range float64
+}
+
+// WarmUp says how many of the shaders that the scene may need are compiled in
+// a frame, so that the driver does not stall when a material is first seen.
+type WarmUp uint8
+
+// The amounts of warming up.
+const (
+	WarmUpNone WarmUp = iota
+	WarmUpOne         // one kind of material, which keeps the frame short
+	WarmUpAll
+)
+
+// Stats counts what the last frame's culling did, over all of its views.
+type Stats struct {
+	Views          int // the camera's, and those through mirrors and portals
+	Triangles      int // that are drawn
+	SceneTriangles int // in the whole scene
+	Ranges         int // runs of triangles that are drawn
+	Instances      int // objects that are drawn by instancing
+	Lamps          int // point lights and spots that shine in the camera's own view
+	Tested         int // boxes inside a frustum
+	Hidden         int // of those, behind an occluder
+	Occluders      int
+	RetiredMeshes  int // that have left the scene in this frame
+}
+
+// Context is an OpenGL context.
+type Context interface {
+	// Activate makes it the current context of the calling thread.
+	Activate()
+	ProcAddress(name string) unsafe.Pointer
+}

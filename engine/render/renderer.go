@@ -1,0 +1,94 @@
+//go:build cgo
+
+package render
+
+import (
+	"image"
+
+	"github.com/warren/warren/engine/internal/gpu"
+)
+
+// Renderer draws one Scene. Use it on the thread that owns its context, which frees all that it has made.
+type Renderer struct {
+	scene    *Scene
+	context  Context
+	device   *gpu.Device
+	quality  quality
+	sampler  *gpu.Sampler
+	programs map[variant]*program
+
+	screen      screen
+	store       store
+	shadows     shadows
+	environment environment
+	overlay     overlay
+	clipper     clipper
+	warmUp      warmUp
+	problems    problems
+	batcher
+}
+
+// NewRenderer returns the renderer of a scene. Call it before the scene's first Commit.
+func NewRenderer(context Context, scene *Scene) (*Renderer, error) {
+	context.Activate()
+	device, err := gpu.Open(context.ProcAddress)
+	if err != nil {
+		return nil, err
+	}
+	automatic, err := defaultQuality(device)
+	if err != nil {
+		return nil, err
+	}
+	scene.shadowSizes = shadowSizes{defaultQuality: automatic, maxTexture: device.MaxTexture}
+	r := &Renderer{
+		scene:    scene,
+		context:  context,
+		device:   device,
+		sampler:  device.NewSampler(imageUnit, glowUnit, panoramaUnit),
+		programs: map[variant]*program{},
+		screen:   screen{device: device},
+		store:    newStore(device),
+	}
+	r.store.deletePrograms = r.deletePrograms
+	return r, nil
+}
+
+// Driver returns the name that the driver gives itself.
+func (r *Renderer) Driver() string { return r.device.Renderer }
+
+// Objects counts the renderer's OpenGL objects, to watch for leaks.
+func (r *Renderer) Objects() int { return r.device.Objects }
+
+// Finish waits until the last frame has been drawn, and returns the driver's error, if it has one.
+func (r *Renderer) Finish() error {
+	r.context.Activate()
+	r.device.Finish()
+	return r.device.Err()
+}
+
+// Screenshot returns the last frame.
+func (r *Renderer) Screenshot() (*image.RGBA, error) {
+	r.context.Activate()
+	return r.screen.read()
+}
+
+// followScene frees the meshes that the last Commit retired, and notes those that it added.
+func (r *Renderer) followScene() {
+	for _, m := range r.scene.meshes.Retired {
+		r.store.release(m)
+	}
+	r.warmUp.noteAdded(r.scene.meshes.Added)
+}
+
+// beginFrame takes in what all of a frame's passes share.
+func (r *Renderer) beginFrame(frame *Frame) {
+	r.quality = r.chooseQuality(frame.Settings)
+	r.sampler.Set(r.quality.sampling)
+	r.seconds = r.scene.meshes.Seconds
+	r.objects = r.scene.meshes.Objects
+	r.tints = r.scene.tints
+	r.giantSize = r.scene.meshes.GiantSize()
+	r.additive = frame.Settings.Additive
+	r.wireframe = frame.Settings.Wireframe
+	r.setEnvironment(frame)
+}

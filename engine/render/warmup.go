@@ -1,0 +1,172 @@
+//go:build cgo
+
+package render
+
+import (
+	"image"
+	"math/bits"
+	"slices"
+
+	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/internal/cull"
+	"github.com/warren/warren/engine/internal/gpu"
+	"github.com/warren/warren/engine/mesh"
+)
+
+// warmUp has the driver compile shaders before they are needed. It does so when
+// one is first drawn with, which would be a stall in the middle of play. So as
+// meshes come into the scene, each new kind of material is drawn out of sight,
+// in every way that it may be needed.
+type warmUp struct {
+	setting warmUpSetting
+	done    map[materialKind]bool // in that setting
+	pending []int                 // objects whose meshes have not been looked at
+	rescan  bool                  // pending is not complete
+}
+
+// warmUpSetting is what shaders depend on besides their material.
+type warmUpSetting struct {
+	quality     quality
+	shadowTile  int
+	features    features
+	skyFeatures features
+	suns        int
+	hasOpenings bool
+}
+
+// materialKind stands for the materials that a driver draws with the same code.
+type materialKind struct {
+	variant
+	translucent, casts, mayBeInstanced bool
+	powerOfTwo                         [2]bool // the sizes of its textures, for which Mesa has special code
+}
+
+// maxPending bounds the list of objects in an app that never warms up. Past it, the scene is searched afresh.
+const maxPending = 128
+
+// noteAdded is told of the objects that have brought new meshes.
+func (w *warmUp) noteAdded(added []int) {
+	if len(added) > 0 && len(w.pending)+len(added) > maxPending {
+		w.rescan = true
+	}
+	if !w.rescan {
+		w.pending = append(w.pending, added...)
+	}
+}
+
+// listMeshes makes pending hold one object for each mesh.
+func (w *warmUp) listMeshes(objects []cull.Object) {
+	w.pending = w.pending[:0]
+	w.rescan = false
+	listed := map[*mesh.Mesh]bool{nil: true}
+	for id := range objects {
+		if m := objects[id].Mesh; !listed[m] {
+			listed[m] = true
+			w.pending = append(w.pending, id)
+		}
+	}
+}
+
+// warmUpShaders does nothing without a view. It leaves the canvas bound, and in need of clearing.
+func (r *Renderer) warmUpShaders(main *plannedView, amount WarmUp) {
+	if main == nil || amount == WarmUpNone {
+		return
+	}
+	w, e := &r.warmUp, &r.environment
+	setting := warmUpSetting{
+		quality:     r.quality,
+		shadowTile:  r.scene.shadowSizes.largestTile,
+		features:    e.features,
+		skyFeatures: e.skyFeatures().when(e.sky != nil),
+		suns:        len(e.suns),
+		hasOpenings: len(r.scene.openings) > 0,
+	}
+	if setting != w.setting {
+		w.setting = setting
+		w.done = map[materialKind]bool{}
+		w.rescan = true
+	}
+	if w.rescan {
+		w.listMeshes(r.objects)
+	}
+	for len(w.pending) > 0 {
+		last := len(w.pending) - 1
+		if !r.warmUpNextKind(main, r.objects[w.pending[last]].Mesh) {
+			w.pending = w.pending[:last]
+		} else if amount == WarmUpOne {
+			return
+		}
+	}
+}
+
+// warmUpNextKind draws the first of a mesh's materials that is of a new kind, and reports whether there was one.
+func (r *Renderer) warmUpNextKind(main *plannedView, m *mesh.Mesh) bool {
+	if m == nil {
+		return false
+	}
+	vertexColor := hasVertexColor.when(hasVertexColors(m))
+	isTranslucent := func(run mesh.Run) bool { return run.Material.Translucent() }
+	mayBeInstanced := m.Len() <= cull.MaxInstanceTriangles && !slices.ContainsFunc(m.Runs, isTranslucent)
+	r.viewFeatures = 0
+	for _, run := range m.Runs {
+		material := run.Material
+		kind := materialKind{
+			variant:        r.variant(material, vertexColor),
+			translucent:    material.Translucent(),
+			casts:          material.Casts(),
+			mayBeInstanced: mayBeInstanced,
+			powerOfTwo:     [2]bool{hasPowerOfTwoSize(material.Texture), hasPowerOfTwoSize(material.Glow)},
+		}
+		if material.Invisible || r.warmUp.done[kind] {
+			continue
+		}
+		r.warmUp.done[kind] = true
+		list := cull.List{Draws: []cull.Draw{{Material: material, First: run.End - 1, Count: 1}}}
+		if mayBeInstanced {
+			list.Instances = []int32{0}
+		}
+		r.drawOutOfSight(main, m, list)
+		return true
+	}
+	return false
+}
+
+func hasPowerOfTwoSize(t *mesh.Texture) bool {
+	return t != nil && bits.OnesCount(uint(t.Frames[0].Rect.Dx()*t.Frames[0].Rect.Dy())) == 1
+}
+
+// drawOutOfSight draws a list, whose only object has that mesh, into each kind of target and view.
+func (r *Renderer) drawOutOfSight(main *plannedView, m *mesh.Mesh, list cull.List) {
+	// The mesh is shrunk to a point far to one side, so that it leaves no mark on a shadow map.
+	const farAside = 1e12
+	scene := r.objects
+	place := geom.Affine{Origin: main.view.Eye().AddScaled(main.view.Frame.X, farAside)}
+	r.objects = []cull.Object{{Mesh: m, Place: place}}
+	defer func() { r.objects = scene }()
+
+	r.casting = true
+	for _, target := range []*gpu.Target{r.shadows.atlas, r.shadows.suns} {
+		if target != nil {
+			target.Bind()
+			r.beginView(&main.view, nil, gpu.State{Scissor: image.Rect(0, 0, 1, 1), Clamp: true})
+			r.drawOpaque(&list)
+		}
+	}
+	r.casting = false
+	r.screen.canvas.Bind()
+
+	const corner = 1e-3 // of the picture, to keep an opening's fill cheap
+	outer := plannedView{view: main.view, grid: main.grid, list: list, tint: mesh.RGB{0.5, 0.5, 0.5}}
+	view := &outer.view
+	view.Window = cull.Window{Right: corner, Top: corner}
+	outer.outline = []geom.Vec{view.Direction(0, 0), view.Direction(corner, 0), view.Direction(0, corner)}
+	if r.warmUp.setting.hasOpenings { // also through a tinted opening, and through a clear one within that
+		inner, innermost := outer, outer
+		inner.depth = 1
+		innermost.depth = 2
+		innermost.tint = mesh.White
+		inner.children = []plannedView{innermost}
+		outer.children = []plannedView{inner}
+	}
+	r.drawView(&outer)
+}

@@ -1,0 +1,60 @@
+// Package drawing holds what the plugins that draw have in common: a world's
+// render.Scene, and the render.Frame that its components describe.
+package drawing
+
+import (
+	c "github.com/warren/warren/components"
+	"github.com/warren/warren/engine"
+	"github.com/warren/warren/engine/ecs"
+	"github.com/warren/warren/engine/render"
+)
+
+// Scene is what the world looks like. The culling plugin keeps it up to date.
+var Scene = ecs.NewResource[render.Scene]()
+
+// BeforeCulling, if it is set, is called first in each frame's culling. It may change components.Graphics.
+var BeforeCulling = ecs.NewResource[func()]()
+
+// Frame describes the frame that an app is about to show.
+func Frame(app *engine.App) render.Frame {
+	w := app.World
+	display := c.Display.Get(w)
+	frame := render.Frame{
+		Size: display.Size,
+		Environment: render.Environment{
+			Ambient: first(w, c.Ambient),
+			Sky:     (*render.Sky)(first(w, c.Sky)),
+			Fog:     (*render.Fog)(first(w, c.Fog)),
+		},
+		Settings: *c.Graphics.Get(w),
+		HUD:      c.HUD.Get(w),
+		Windowed: display.Windowed,
+		WarmUp:   warmUp(app, display.Windowed),
+	}
+	if shown := c.Frame.Get(w); shown.Camera != nil {
+		frame.View = &shown.View
+	}
+	return frame
+}
+
+// first returns the component of the first entity that has one, or nil.
+func first[T any](w ecs.World, component *ecs.ComponentType[T]) *T {
+	if e, ok := component.First(w); ok {
+		return component.Get(e)
+	}
+	return nil
+}
+
+// warmUp chooses how many shaders to compile ahead of need.
+func warmUp(app *engine.App, windowed bool) render.WarmUp {
+	switch {
+	case app.Clock.Paused && app.Clock.Frame == 1: // a title should appear at once
+		return render.WarmUpNone
+	case app.Clock.Paused: // its menus must go on answering
+		return render.WarmUpOne
+	case windowed: // as a part of loading
+		return render.WarmUpAll
+	default: // nobody sees a stall, and pictures are wanted soon
+		return render.WarmUpNone
+	}
+}
