@@ -23,7 +23,7 @@ var FS embed.FS
 // World is the folder of FS that holds the level files.
 const World = "world"
 
-// KeyColors are the three keys', by name.
+// KeyColors holds the colours of the three keys, by name.
 var KeyColors = map[string]mesh.RGB{"amber": {1, 0.7, 0.2}, "jade": {0.3, 0.9, 0.55}, "azure": {0.35, 0.65, 1}}
 
 // Art is what the game's rules show and play.
@@ -35,15 +35,23 @@ type Art struct {
 
 // Load decodes the Art.
 func Load() (*Art, error) {
-	art := &Art{Sounds: map[string]*audio.Clip{}}
-	var errs [4]error
-	art.Key, errs[0] = level.LoadMesh(FS, "props/key.txt")
-	art.Warden, errs[1] = level.LoadMesh(FS, "props/warden.txt")
-	art.Flame, errs[2] = level.LoadAnimation(FS, "textures/flame.png", 8, 12)
-	sounds, err := fs.ReadDir(FS, "sounds")
-	for _, file := range sounds {
-		art.Sounds[strings.TrimSuffix(file.Name(), ".wav")], errs[3] = audio.Load(FS, "sounds/"+file.Name())
-		err = errors.Join(err, errs[3])
+	const flameFrames, flameFramesPerSecond = 8, 12
+	key, keyErr := level.LoadMesh(FS, "props/key.txt")
+	warden, wardenErr := level.LoadMesh(FS, "props/warden.txt")
+	flame, flameErr := level.LoadAnimation(FS, "textures/flame.png", flameFrames, flameFramesPerSecond)
+	sounds, soundsErr := loadSounds()
+	art := &Art{Key: key, Warden: warden, Flame: flame, Sounds: sounds}
+	return art, errors.Join(soundsErr, keyErr, wardenErr, flameErr)
+}
+
+// loadSounds decodes every sound, and names each after its file.
+func loadSounds() (map[string]*audio.Clip, error) {
+	sounds := map[string]*audio.Clip{}
+	files, err := fs.ReadDir(FS, "sounds")
+	for _, file := range files {
+		clip, clipErr := audio.Load(FS, "sounds/"+file.Name())
+		sounds[strings.TrimSuffix(file.Name(), ".wav")] = clip
+		err = errors.Join(err, clipErr)
 	}
-	return art, errors.Join(err, errs[0], errs[1], errs[2])
+	return sounds, err
 }

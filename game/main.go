@@ -16,16 +16,21 @@ import (
 
 func plugins(folder string) []engine.Plugin {
 	return []engine.Plugin{
-		rules.Plugin{}, save.Plugin{},
+		rules.Plugin{},
+		save.Plugin{},
 		settings.Plugin{File: filepath.Join(folder, "settings.txt")},
 		screens.Plugin{SaveFile: filepath.Join(folder, "save.json")},
 	}
 }
 
 func main() {
-	home, _ := os.UserConfigDir() // with none, files go below the working folder
+	configDir, _ := os.UserConfigDir() // if there is none, the files go below the working folder
 	cli.Main(cli.Game{
-		Name: "the-warren", Title: "The Warren", Summary: "Find three keys, and get out.",
-		FS: assets.FS, World: []string{assets.World}, Plugins: plugins(filepath.Join(home, "the-warren")),
+		Name:    "the-warren",
+		Title:   "The Warren",
+		Summary: "Find three keys, and get out.",
+		FS:      assets.FS,
+		World:   []string{assets.World},
+		Plugins: plugins(filepath.Join(configDir, "the-warren")),
 	})
 }

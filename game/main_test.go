@@ -29,7 +29,8 @@ func start(t *testing.T) *playtest.Game {
 
 func TestThePlaythroughWins(t *testing.T) {
 	g := start(t)
-	if g.PlayFile(playthrough); !rules.Of(g.World).Won || len(c.Level.Get(g.World).Problems) > 0 {
+	g.PlayFile(playthrough)
+	if !rules.Of(g.World).Won || len(c.Level.Get(g.World).Problems) > 0 {
 		t.Errorf("%+v at %v; %v", rules.Of(g.World), g.Feet(), c.Level.Get(g.World).Problems)
 	}
 }
@@ -37,11 +38,13 @@ func TestThePlaythroughWins(t *testing.T) {
 func TestTheGateNeedsEveryKeyAndTheWardenCatchesLoiterers(t *testing.T) {
 	g := start(t)
 	c.SendTo(g.Player(), c.HomeData{Feet: mgl64.Vec3{0, 0, -47}})
-	if g.Play("200 forward"); g.Feet()[2] < -50.4 {
+	g.Play("200 forward")
+	if g.Feet()[2] < -50.4 {
 		t.Errorf("got to %v with no key", g.Feet())
 	}
 	c.SendTo(g.Player(), c.HomeData{Feet: mgl64.Vec3{0, 0, -10}})
-	if g.Play("200 forward\n3000"); rules.Of(g.World).Caught != 1 || g.Feet().Sub(mgl64.Vec3{0, 0, -10}).Len() > 0.1 {
+	g.Play("200 forward\n3000")
+	if rules.Of(g.World).Caught != 1 || g.Feet().Sub(mgl64.Vec3{0, 0, -10}).Len() > 0.1 {
 		t.Errorf("%+v at %v", rules.Of(g.World), g.Feet())
 	}
 }
@@ -50,7 +53,8 @@ func TestAGameSavedHalfWayCanBeWonLaterAndElsewhere(t *testing.T) {
 	script, _ := os.ReadFile(playthrough)
 	before, after, _ := strings.Cut(string(script), "0 // Across")
 	g, other, name := start(t), start(t), filepath.Join(t.TempDir(), "save")
-	if g.Play(before); save.Write(g.World, name) != nil {
+	g.Play(before)
+	if save.Write(g.World, name) != nil {
 		t.Fatal("cannot save")
 	}
 	g.Play("0 //" + after)
@@ -58,7 +62,8 @@ func TestAGameSavedHalfWayCanBeWonLaterAndElsewhere(t *testing.T) {
 		if err := save.Read(g.World, name); err != nil || len(rules.Of(g.World).Keys) != 2 || rules.Of(g.World).Won {
 			t.Fatalf("%v, %+v", err, rules.Of(g.World))
 		}
-		if g.Play("0 //" + after); !rules.Of(g.World).Won {
+		g.Play("0 //" + after)
+		if !rules.Of(g.World).Won {
 			t.Errorf("%+v at %v", rules.Of(g.World), g.Feet())
 		}
 	}

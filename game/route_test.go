@@ -44,7 +44,8 @@ func (p *pilot) walk(held string, points ...float64) {
 		x, z, ticks := points[i], points[i+1], 0
 		left := func() float64 { return math.Hypot(p.Feet()[0]-x, p.Feet()[2]-z) }
 		for p.face(x, z); left() > 0.2+c.Body.Get(p.Player()).Velocity.Len()/16; ticks++ {
-			if p.Play("1 forward " + held); ticks > 900 {
+			p.Play("1 forward " + held)
+			if ticks > 900 {
 				p.t.Fatalf("stuck at %v on the way to %v, %v, caught %d times", p.Feet(), x, z, rules.Of(p.World).Caught)
 			}
 		}

@@ -8,18 +8,23 @@ import (
 // quakeMap is a Quake map in the making. Its methods take metres, with Y up.
 type quakeMap struct{ strings.Builder }
 
-func quakePoint(p vec) string { return fmt.Sprint(tidy(p[0]*32), tidy(-p[2]*32), tidy(p[1]*32)) }
+// quakePoint writes a point in Quake's units, with Z up.
+func quakePoint(p vec) string {
+	const unitsPerMeter = 32
+	return fmt.Sprint(round4(p[0]*unitsPerMeter), round4(-p[2]*unitsPerMeter), round4(p[1]*unitsPerMeter))
+}
 
 func (m *quakeMap) brush(b box, texture string) {
 	m.WriteString("{\n")
-	for s := range 6 {
-		corners := b.side(s/2, s%2 == 1).corners(s/2, s%2 == 1)
-		fmt.Fprintf(&m.Builder, "( %s ) ( %s ) ( %s ) %s 0 0 0 0.25 0.25\n", quakePoint(corners[2]), quakePoint(corners[1]), quakePoint(corners[0]), texture)
+	for _, side := range allFaces {
+		corners := b.outwardCorners(side)
+		fmt.Fprintf(&m.Builder, "( %s ) ( %s ) ( %s ) %s 0 0 0 0.25 0.25\n",
+			quakePoint(corners[2]), quakePoint(corners[1]), quakePoint(corners[0]), texture)
 	}
 	m.WriteString("}\n")
 }
 
-// entity takes its keys and values in turn.
+// entity writes an entity. Its pairs are keys and values in turn, and brushes may be nil.
 func (m *quakeMap) entity(class string, brushes func(), pairs ...string) {
 	fmt.Fprintf(&m.Builder, "{\n\"classname\" %q\n", class)
 	for i := 0; i < len(pairs); i += 2 {
@@ -35,7 +40,12 @@ func (m *quakeMap) entity(class string, brushes func(), pairs ...string) {
 func writeVault() {
 	var m quakeMap
 	m.entity("worldspawn", func() {
-		for _, wall := range []box{span(-1, 0, -4, 11, -10, 10), span(32, 33, -4, 11, -10, 10), span(0, 32, -4, 11, -11, -10), span(0, 32, -4, 11, 10, 11)} {
+		for _, wall := range []box{
+			span(-1, 0, -4, 11, -10, 10),
+			span(32, 33, -4, 11, -10, 10),
+			span(0, 32, -4, 11, -11, -10),
+			span(0, 32, -4, 11, 10, 11),
+		} {
 			m.brush(wall, "stone")
 		}
 		m.brush(span(0, 32, 10, 11, -10, 10), "wood")
@@ -53,8 +63,9 @@ func writeVault() {
 			m.brush(span(x-0.5, x+0.5, 9, 10, -10, 10), "wood")
 		}
 	})
-	for x, color := range []string{"1 0.85 0.6", "0.55 0.75 1", "0.55 0.75 1"} {
-		m.entity("light", nil, "origin", quakePoint(vec{3 + 12.5*float64(x), 5.5, 0}), "light", "240", "wait", "0.5", "_color", color)
+	for i, color := range []string{"1 0.85 0.6", "0.55 0.75 1", "0.55 0.75 1"} {
+		origin := quakePoint(vec{3 + 12.5*float64(i), 5.5, 0})
+		m.entity("light", nil, "origin", origin, "light", "240", "wait", "0.5", "_color", color)
 	}
 	m.entity("trigger_teleport", func() { m.brush(span(0, 32, -3, -2.75, -10, 10), "trigger") }, "target", "ledge")
 	m.entity("info_teleport_destination", nil, "targetname", "ledge", "origin", quakePoint(vec{3, 0, 0}), "angle", "0")

@@ -15,52 +15,80 @@ import (
 // spot is a place where something happens when the player gets there.
 var spot = ecs.NewComponentType[spotData]()
 
-type spotData struct{ Kind, Text, Target string }
+type spotData struct {
+	Kind   string // the name of its class
+	Text   string // a hint's message, or a key's colour
+	Target string // the name of what a keyhole signals
+}
+
+// defaultSpotSize is the size of the trigger, in metres, for a spot with no "size" key.
+var defaultSpotSize = mgl64.Vec3{1.2, 2, 1.2}
 
 func (g *game) spotClasses() []c.Class {
-	class := func(kind, help string, extra func(*ecs.Entry, *level.Keys)) c.Class {
-		return c.Class{Name: kind, Help: help, Spawn: func(e *ecs.Entry, k *level.Keys) error {
-			volume(e, k, mgl64.Vec3{1.2, 2, 1.2})
-			if spot.SetValue(e, spotData{kind, k.Text("text", ""), k.Text("target", "")}); extra != nil {
-				extra(e, k)
-			}
-			return nil
-		}}
-	}
 	return []c.Class{
-		class("hint", "Shows its text, until it is signalled.", nil),
-		class("checkpoint", "Is where the player returns to.", nil),
-		class("keyhole", "Signals its target once the player has every key.", nil),
-		class("freedom", "Wins the game.", nil),
-		class("key", "Is picked up. Its text is its colour: amber, jade or azure.", g.dressKey),
+		spotClass("hint", "Shows its text, until it is signalled."),
+		spotClass("checkpoint", "Is where the player returns to."),
+		spotClass("keyhole", "Signals its target once the player has every key."),
+		spotClass("freedom", "Wins the game."),
+		{Name: "key", Help: "Is picked up. Its text is its colour: amber, jade or azure.", Spawn: g.spawnKey},
 	}
 }
 
-func (g *game) dressKey(e *ecs.Entry, k *level.Keys) {
+// spotClass returns the class of a spot that has no model.
+func spotClass(kind, help string) c.Class {
+	spawn := func(e *ecs.Entry, keys *level.Keys) error {
+		addSpot(e, keys, kind)
+		return nil
+	}
+	return c.Class{Name: kind, Help: help, Spawn: spawn}
+}
+
+func addSpot(e *ecs.Entry, keys *level.Keys, kind string) {
+	addTrigger(e, keys, defaultSpotSize)
+	spot.SetValue(e, spotData{Kind: kind, Text: keys.Text("text", ""), Target: keys.Text("target", "")})
+}
+
+// spawnKey makes a spot that shows a spinning, glowing key.
+func (g *game) spawnKey(e *ecs.Entry, keys *level.Keys) error {
+	addSpot(e, keys, "key")
 	color, known := assets.KeyColors[spot.Get(e).Text]
 	if !known {
-		k.Failf("text= is amber, jade or azure")
+		keys.Failf("text= is amber, jade or azure")
 	}
+	const glow = 0.6
+	model := g.Key.Recoloured(func(*mesh.Material) *mesh.Material {
+		return &mesh.Material{
+			Color:     color,
+			Emissive:  mesh.RGB{glow * color[0], glow * color[1], glow * color[2]},
+			Specular:  mesh.White,
+			Shininess: 30,
+			Passable:  true,
+			NoShadow:  true,
+		}
+	})
 	c.Animation.SetValue(e, c.AnimationData{Spin: 90, Hover: 0.06, Period: 2.4})
-	c.Triangles.SetValue(e, c.TrianglesData{Mesh: g.Key.Recoloured(func(*mesh.Material) *mesh.Material {
-		return &mesh.Material{Color: color, Emissive: mesh.RGB{0.6 * color[0], 0.6 * color[1], 0.6 * color[2]}, Specular: mesh.White, Shininess: 30, Passable: true, NoShadow: true}
-	})})
+	c.Triangles.SetValue(e, c.TrianglesData{Mesh: model})
+	return nil
 }
 
-func (g *game) entered(w ecs.World, contact c.Contact) {
-	e, player := w.Entry(contact.Entity), w.Entry(contact.Body)
+// enterSpot does what a spot is for, when the player walks into it.
+func (g *game) enterSpot(w ecs.World, contact c.Contact) {
+	e := w.Entry(contact.Entity)
+	player := w.Entry(contact.Body)
 	if !e.HasComponent(spot) || !player.HasComponent(Progress) {
 		return
 	}
-	switch s, progress := spot.Get(e), Progress.Get(player); s.Kind {
+	data := spot.Get(e)
+	progress := Progress.Get(player)
+	switch data.Kind {
 	case "hint":
-		Said.Publish(w, s.Text)
+		Said.Publish(w, data.Text)
 	case "checkpoint":
-		place := c.WorldOf(e)
-		c.Home.SetValue(player, c.HomeData{Feet: place.Origin.Mgl(), Yaw: place.Yaw()})
+		transform := c.WorldOf(e)
+		c.Home.SetValue(player, c.HomeData{Feet: transform.Origin.Mgl(), Yaw: transform.Yaw()})
 	case "key":
-		progress.Keys = append(progress.Keys, s.Text)
-		Said.Publish(w, fmt.Sprintf("The %s key: %d of %d.", s.Text, len(progress.Keys), KeysNeeded))
+		progress.Keys = append(progress.Keys, data.Text)
+		Said.Publish(w, fmt.Sprintf("The %s key: %d of %d.", data.Text, len(progress.Keys), KeysNeeded))
 		g.play(w, "key")
 		e.Remove()
 	case "keyhole":
@@ -68,7 +96,7 @@ func (g *game) entered(w ecs.World, contact c.Contact) {
 			Said.Publish(w, fmt.Sprintf("The gate has %d keyholes, and you can fill %d.", KeysNeeded, len(progress.Keys)))
 			g.play(w, "wrong")
 		} else {
-			signal(e, s.Target)
+			sendSignal(e, data.Target)
 		}
 	case "freedom":
 		if !progress.Won {
@@ -78,7 +106,8 @@ func (g *game) entered(w ecs.World, contact c.Contact) {
 	}
 }
 
-func retireHint(w ecs.World, signal c.Contact) {
+// removeHint removes a hint that is signalled, since the player has done what it asked.
+func removeHint(w ecs.World, signal c.Contact) {
 	if e := w.Entry(signal.Entity); e.HasComponent(spot) && spot.Get(e).Kind == "hint" {
 		e.Remove()
 	}

@@ -5,11 +5,10 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/warren/warren/game/rules"
-
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/ecs"
+	"github.com/warren/warren/game/rules"
 	"github.com/warren/warren/systems/display"
 	"github.com/warren/warren/systems/save"
 	"github.com/warren/warren/systems/settings"
@@ -20,7 +19,7 @@ type Plugin struct {
 	SaveFile string
 }
 
-// Requires names the plugins that it shows and works.
+// Requires names the plugins that the screens depend on.
 func (Plugin) Requires() []string { return []string{"rules", "hud", "save", "settings"} }
 
 const pause c.Action = "pause"
@@ -28,50 +27,67 @@ const pause c.Action = "pause"
 // Build adds the plugin to an app.
 func (p Plugin) Build(app *engine.App) error {
 	controls := c.Controls.Get(app.World)
-	controls.Bind(display.Quit) // Esc pauses instead
-	controls.Offer(c.Binding{Action: display.Quit, Instant: true}, c.Binding{Action: pause, Keys: []string{"escape", "pad-start"}, Instant: true})
-	s, h := &screens{Plugin: p, app: app}, &hud{}
-	rules.Said.Subscribe(app.World, h.say)
-	rules.Caught.Subscribe(app.World, func(ecs.World, struct{}) { h.dark = 1.3 })
-	save.Loaded.Subscribe(app.World, s.loaded)
-	app.Add(engine.System{Name: "screens", Stage: engine.Update, Run: s.update}, engine.System{Name: "screens.hud", Stage: engine.Update, Run: h.draw})
+	controls.Bind(display.Quit) // with no keys, so that Esc is free to pause
+	controls.Offer(
+		c.Binding{Action: display.Quit, Instant: true},
+		c.Binding{Action: pause, Keys: []string{"escape", "pad-start"}, Instant: true},
+	)
+
+	menus := &screens{Plugin: p, app: app}
+	overlay := &hud{}
+	rules.Said.Subscribe(app.World, overlay.showMessage)
+	rules.Caught.Subscribe(app.World, func(ecs.World, struct{}) { overlay.blackoutSeconds = caughtBlackoutSeconds })
+	save.Loaded.Subscribe(app.World, menus.loaded)
+	app.Add(
+		engine.System{Name: "screens", Stage: engine.Update, Run: menus.update},
+		engine.System{Name: "screens.hud", Stage: engine.Update, Run: overlay.draw},
+	)
 	return nil
 }
 
+// screens decides which menu is open.
 type screens struct {
 	Plugin
-	app                             *engine.App
-	begun, won, focused, fullscreen bool
-	skipTitle                       bool // a game was loaded from the command line
+	app *engine.App
+
+	started       bool // the first frame has been seen
+	skipTitle     bool // a game was loaded from the command line
+	winShown      bool
+	wasFocused    bool // in the frame before
+	wasFullscreen bool
 }
 
 func (s *screens) loaded(w ecs.World, _ struct{}) {
-	s.won = rules.Of(w).Won
+	s.winShown = rules.Of(w).Won
 	s.skipTitle = true
 	s.resume()
 }
 
 func (s *screens) update(app *engine.App) error {
 	w := app.World
-	display, focused := c.Display.Get(w), c.Devices.Get(w).Focused
+	window := c.Display.Get(w)
+	focused := c.Devices.Get(w).Focused
+	lostFocus := s.wasFocused && !focused
+	s.wasFocused = focused
+
 	switch {
-	case !display.Windowed:
-	case !s.begun:
-		s.begun, s.fullscreen = true, display.Fullscreen
+	case !window.Windowed: // there is nobody to work a menu
+	case !s.started:
+		s.started = true
+		s.wasFullscreen = window.Fullscreen
 		if !s.skipTitle {
-			s.title()
+			s.showTitle()
 		}
-	case s.fullscreen != display.Fullscreen: // by its key
-		s.fullscreen = display.Fullscreen
+	case s.wasFullscreen != window.Fullscreen: // remember a change that was made with the fullscreen key
+		s.wasFullscreen = window.Fullscreen
 		s.report(settings.Write(w), "")
-	case c.Menu.Get(w).Open():
-	case rules.Of(w).Won && !s.won:
-		s.won = true
-		s.win()
-	case c.Controls.Get(w).Tapped(pause) || s.focused && !focused:
-		s.pause()
+	case c.Menu.Get(w).Open(): // one menu at a time
+	case rules.Of(w).Won && !s.winShown:
+		s.winShown = true
+		s.showWin()
+	case c.Controls.Get(w).Tapped(pause) || lostFocus:
+		s.showPause()
 	}
-	s.focused = focused
 	return nil
 }
 
@@ -83,18 +99,18 @@ func (s *screens) show(menu c.MenuData) { *c.Menu.Get(s.app.World) = menu }
 
 func (s *screens) resume() { s.show(c.MenuData{}) }
 
-// report says in the open menu how something went.
+// report shows an error in the open menu or, if there is no error, the message for success.
 func (s *screens) report(err error, success string) {
+	menu := c.Menu.Get(s.app.World)
 	if err != nil {
-		success = err.Error()
-	}
-	if success != "" {
-		c.Menu.Get(s.app.World).Text = success
+		menu.Text = err.Error()
+	} else if success != "" {
+		menu.Text = success
 	}
 }
 
-// common returns the items that end the title and the pause screen.
-func (s *screens) common(back func()) (items []c.MenuItem) {
+// commonItems returns the items that end the title and the pause screen.
+func (s *screens) commonItems(back func()) (items []c.MenuItem) {
 	if _, err := os.Stat(s.SaveFile); err == nil {
 		items = append(items, item("Load the saved game", func() {
 			s.report(save.Read(s.app.World, s.SaveFile), "")
@@ -103,29 +119,36 @@ func (s *screens) common(back func()) (items []c.MenuItem) {
 	return append(items, item("Settings", func() { settings.Open(s.app.World, back) }), item("Quit", s.app.Quit))
 }
 
-func (s *screens) title() {
+func (s *screens) showTitle() {
+	items := []c.MenuItem{item("Begin", s.resume)}
 	s.show(c.MenuData{
-		Title: "The Warren", Text: "Find three keys, and get out.\nNot every room keeps to its walls.",
-		Items: append([]c.MenuItem{item("Begin", s.resume)}, s.common(s.title)...),
+		Title: "The Warren",
+		Text:  "Find three keys, and get out.\nNot every room keeps to its walls.",
+		Items: append(items, s.commonItems(s.showTitle)...),
 	})
 }
 
-func (s *screens) pause() {
-	s.show(c.MenuData{Title: "Paused", Back: s.resume, Items: append([]c.MenuItem{
-		item("Carry on", s.resume),
-		item("Save", func() {
-			err := save.Write(s.app.World, s.SaveFile)
-			s.pause()
-			s.report(err, "Saved.")
-		}),
-	}, s.common(s.pause)...)})
+func (s *screens) showPause() {
+	items := []c.MenuItem{item("Carry on", s.resume), item("Save", s.saveGame)}
+	s.show(c.MenuData{
+		Title: "Paused",
+		Back:  s.resume,
+		Items: append(items, s.commonItems(s.showPause)...),
+	})
 }
 
-func (s *screens) win() {
-	p := rules.Of(s.app.World)
-	seconds := p.Ticks / engine.TickRate
+func (s *screens) saveGame() {
+	err := save.Write(s.app.World, s.SaveFile)
+	s.showPause() // again, since there may now be a game to load
+	s.report(err, "Saved.")
+}
+
+func (s *screens) showWin() {
+	progress := rules.Of(s.app.World)
+	seconds := progress.Ticks / engine.TickRate
 	s.show(c.MenuData{
-		Title: "You are out", Text: fmt.Sprintf("Time: %d:%02d\nTimes caught: %d", seconds/60, seconds%60, p.Caught),
+		Title: "You are out",
+		Text:  fmt.Sprintf("Time: %d:%02d\nTimes caught: %d", seconds/60, seconds%60, progress.Caught),
 		Items: []c.MenuItem{item("Wander on", s.resume), item("Quit", s.app.Quit)},
 	})
 }
