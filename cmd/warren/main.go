@@ -4,5 +4,7 @@ package main
 import "github.com/warren/warren/systems/cli"
 
 func main() {
-	cli.Main(cli.Game{Summary: "Save a level and walk in it: Warren opens sector files, OBJ models and Quake maps with no bake step."})
+	cli.Main(cli.Game{
+		Summary: "Save a level and walk in it: Warren opens sector files, OBJ models and Quake maps with no bake step.",
+	})
 }

@@ -11,7 +11,8 @@ import (
 
 func TestTheTutorialRunsAsWritten(t *testing.T) {
 	folder := filepath.Join(t.TempDir(), "my “first” game")
-	if out, err := exec.Command("warren", "new", folder).CombinedOutput(); err != nil || strings.Contains(string(out), "tidy") {
+	again := exec.Command("warren", "new", folder)
+	if out, err := again.CombinedOutput(); err != nil || strings.Contains(string(out), "tidy") {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	page, _ := os.ReadFile("../../docs/tutorial.md")
@@ -26,7 +27,8 @@ func TestTheTutorialRunsAsWritten(t *testing.T) {
 	if out, err := test.CombinedOutput(); err != nil || strings.Count(string(out), "--- PASS") != 2 {
 		t.Errorf("%v\n%s", err, out)
 	}
-	if out, err := exec.Command("warren", "new", folder).CombinedOutput(); err == nil || !strings.Contains(string(out), "exists") {
+	repeated := exec.Command("warren", "new", folder)
+	if out, err := repeated.CombinedOutput(); err == nil || !strings.Contains(string(out), "exists") {
 		t.Errorf("a second time: %s", out)
 	}
 }

@@ -120,7 +120,8 @@ func TestARealWindowAnswersKeysAndTheMouse(t *testing.T) {
 		Feet       [3]float64
 		Yaw, Pitch float64
 	}
-	if err := json.Unmarshal(d.run("warren sim floor.txt --input run.txt"), &end); err != nil || end.Feet[2] >= 0 || end.Yaw >= 0 || end.Pitch >= 0 {
+	report := d.run("warren sim floor.txt --input run.txt")
+	if err := json.Unmarshal(report, &end); err != nil || end.Feet[2] >= 0 || end.Yaw >= 0 || end.Pitch >= 0 {
 		t.Errorf("walking forwards, then looking right and down, replays as %+v (%v)", end, err)
 	}
 }

@@ -59,7 +59,8 @@ func (c *Canvas) glyph(size float64, r rune) *glyph {
 		l.clear(c)
 	}
 	if l.faces[pixels] == nil {
-		l.faces[pixels], _ = opentype.NewFace(typeface(), &opentype.FaceOptions{Size: float64(pixels), DPI: 72}) // which never fails
+		options := &opentype.FaceOptions{Size: float64(pixels), DPI: 72} // at 72 DPI, a point is a pixel
+		l.faces[pixels], _ = opentype.NewFace(typeface(), options)       // it never fails
 	}
 	box, mask, from, advance, _ := l.faces[pixels].Glyph(fixed.Point26_6{}, r)
 	if l.next.X+box.Dx() > sheetSide {
@@ -100,7 +101,8 @@ func (c *Canvas) Text(x, y float64, style Style, line string) {
 	for _, r := range line {
 		g := c.glyph(style.Size, r)
 		left, middle := math.Round(pen)+float64(g.box.Min.X), baseline+float64(g.box.Min.Y+g.box.Max.Y)/2
-		if pen += g.advance; !g.box.Empty() {
+		pen += g.advance
+		if !g.box.Empty() {
 			c.add(left, middle, left+float64(g.box.Dx()), middle, float64(g.box.Dy()), &g.at, style.Color)
 		}
 	}

@@ -86,7 +86,8 @@ func TestSweepsAndOverlapsAgreeWithBruteForce(t *testing.T) {
 		for gap := 1.0; gap > 1e-7 && want < 5; want += max(gap, 0) {
 			gap = s.distance(from.AddScaled(way, want)) - radius
 		}
-		if hit, ok := s.Sweep(from.Mgl(), way.Mgl(), 5, radius, ecs.Null); ok != (want < 5) || ok && math.Abs(hit.Distance-want) > 1e-4 {
+		hit, ok := s.Sweep(from.Mgl(), way.Mgl(), 5, radius, ecs.Null)
+		if ok != (want < 5) || ok && math.Abs(hit.Distance-want) > 1e-4 {
 			t.Fatalf("got %+v, %v; want %v", hit, ok, want)
 		}
 	}
@@ -101,7 +102,8 @@ func TestARayHitsABodyFromTheSideAndFromAbove(t *testing.T) {
 	w.Commit()
 	side, _ := w.Ray([3]float64{2, 1, 0}, [3]float64{-1, 0, 0}, 9, ecs.Null)
 	top, _ := w.Ray([3]float64{0.1, 2, 0}, [3]float64{0, -1, 0}, 9, ecs.Null)
-	if _, ok := w.Ray([3]float64{2, 1, 0}, [3]float64{-1, 0, 0}, 9, e); ok || math.Abs(side.Distance-1.8)+math.Abs(top.Distance-0.9) > 1e-9 || side.Normal[0] != 1 || top.Normal[1] != 1 {
+	_, hitIgnored := w.Ray([3]float64{2, 1, 0}, [3]float64{-1, 0, 0}, 9, e)
+	if hitIgnored || math.Abs(side.Distance-1.8)+math.Abs(top.Distance-0.9) > 1e-9 || side.Normal[0] != 1 || top.Normal[1] != 1 {
 		t.Errorf("got %+v and %+v", side, top)
 	}
 }

@@ -153,7 +153,9 @@ func (b *Builder) Point(v *Vertex) uint32 {
 	plain := v.Detail == Detail{}
 	for slot := b.slot(&p, &v.Detail); ; slot = (slot + 1) & (len(b.table) - 1) {
 		if i := b.table[slot] - 1; b.table[slot] != 0 {
-			if q := &b.points[i]; q.position == p.position && q.u == p.u && q.v == p.v && (plain && int(i) >= len(b.details) || b.detail(i) == v.Detail) {
+			q := &b.points[i]
+			samePoint := q.position == p.position && q.u == p.u && q.v == p.v
+			if samePoint && (plain && int(i) >= len(b.details) || b.detail(i) == v.Detail) {
 				return i
 			}
 			continue

@@ -116,7 +116,11 @@ func (m *Mesh) Triangles() []Triangle {
 		t := &triangles[i]
 		t.Material = m.Material(uint32(i))
 		for k, point := range m.Faces[i] {
-			t.Corners[k] = Vertex{Position: m.Position(point).Add(m.Origin).Mgl(), UV: m.Points[point].UV, Detail: m.detail(point)}
+			t.Corners[k] = Vertex{
+				Position: m.Position(point).Add(m.Origin).Mgl(),
+				UV:       m.Points[point].UV,
+				Detail:   m.detail(point),
+			}
 		}
 	}
 	return triangles

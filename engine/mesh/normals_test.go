@@ -92,7 +92,9 @@ func TestASphereLooksRound(t *testing.T) {
 		b.Flat(nil, at(i/12, i%12), at(i/12+1, i%12), at(i/12+1, i%12+1), at(i/12, i%12+1))
 	}
 	sphere, outwards := b.Mesh(), func(at, _ geom.Vec) geom.Vec { return at }
-	if round, flat := worstAngle(t, scramble(sphere, 0), outwards), worstAngle(t, scramble(sphere, Flat), outwards); round > 1.5 || flat < 7 {
+	round := worstAngle(t, scramble(sphere, 0), outwards)
+	flat := worstAngle(t, scramble(sphere, Flat), outwards)
+	if round > 1.5 || flat < 7 {
 		t.Errorf("off by %v degrees, and by %v when flat", round, flat)
 	}
 }

@@ -46,7 +46,8 @@ func LoadPath(fsys fs.FS, name string) (poses []Pose, problems text.Problems) {
 		return err
 	})
 	if len(poses) == 0 && problems.Err() == nil {
-		problems = append(problems, text.Place{File: name}.Problem(text.Error, "there is no pose: write x y z yaw pitch on each line"))
+		const message = "there is no pose: write x y z yaw pitch on each line"
+		problems = append(problems, text.Place{File: name}.Problem(text.Error, message))
 	}
 	return poses, problems
 }

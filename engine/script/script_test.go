@@ -29,9 +29,12 @@ func TestAStepReadsBackExactly(t *testing.T) {
 
 func TestScriptsAsPeopleTypeThem(t *testing.T) {
 	for _, content := range []string{
-		"\ufeff2 Forward RUN look = -90, 5\r\n\x1a", "My walk\n\n\t2,forward,run,look=-90,5 // turn", "2.0;forward;run;look=-90.,5f",
+		"\ufeff2 Forward RUN look = -90, 5\r\n\x1a",
+		"My walk\n\n\t2,forward,run,look=-90,5 // turn",
+		"2.0;forward;run;look=-90.,5f",
 	} {
-		if got, problems := Load(file(content), "in"); problems.Err() != nil || len(got) != 1 || got[0].String() != "2 forward run look=-90,5" {
+		got, problems := Load(file(content), "in")
+		if problems.Err() != nil || len(got) != 1 || got[0].String() != "2 forward run look=-90,5" {
 			t.Errorf("%q gave %v, %v", content, got, problems)
 		}
 	}
@@ -40,7 +43,9 @@ func TestScriptsAsPeopleTypeThem(t *testing.T) {
 func TestBadScripts(t *testing.T) {
 	for content, want := range map[string]string{
 		"1\nforward": "in:2: a line starts with", "forward": "no line starts", "1.5 jump": "whole number", "-1": "whole number",
-		"1 look=3": "look=yaw,pitch", "1 jupm": "in:1: there is no action \"jupm\"; did you mean jump?", "9e8\n9e8": "over the limit",
+		"1 look=3": "look=yaw,pitch",
+		"1 jupm":   "in:1: there is no action \"jupm\"; did you mean jump?",
+		"9e8\n9e8": "over the limit",
 	} {
 		got, problems := Load(file(content), "in")
 		err := problems.Err()

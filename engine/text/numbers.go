@@ -63,7 +63,8 @@ func Numbers(words []string) (numbers []float64, rest []string, err error) {
 		if decimalCommas {
 			word = strings.Replace(word, ",", ".", 1)
 		}
-		if numbers, err = appendList(numbers, word); err != nil {
+		numbers, err = appendList(numbers, word)
+		if err != nil {
 			return nil, nil, err
 		}
 	}

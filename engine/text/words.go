@@ -44,7 +44,8 @@ func (s *Scanner) Words() ([]string, error) {
 		}
 		line = line[size:]
 	}
-	if flush(); quote {
+	flush()
+	if quote {
 		return words, errors.New(`a quote is not closed: add the second "`)
 	}
 	return joinPairs(words), nil
@@ -59,7 +60,8 @@ func joinPairs(words []string) []string {
 	for _, w := range words {
 		if n := len(joined) - 1; n >= 0 && w != "" {
 			last, pair := joined[n], strings.Contains(joined[n], "=")
-			open := pair && !strings.Contains(w, "=") && (strings.HasSuffix(last, "=") || strings.HasSuffix(last, ",") && StartsNumber(w) || w[0] == ',')
+			continues := strings.HasSuffix(last, "=") || strings.HasSuffix(last, ",") && StartsNumber(w) || w[0] == ','
+			open := pair && !strings.Contains(w, "=") && continues
 			if open || w[0] == '=' && !pair {
 				joined[n] += w
 				continue

@@ -80,7 +80,8 @@ func OpenHeadless() (*Headless, error) {
 	h := &Headless{C.create()}
 	if h.egl.context == nil {
 		runtime.UnlockOSThread()
-		return nil, errors.New("no EGL device gives OpenGL 3.3; install a graphics driver, or Mesa (libegl-mesa0 and libgl1-mesa-dri on Debian)")
+		return nil, errors.New("no EGL device gives OpenGL 3.3; " +
+			"install a graphics driver, or Mesa (libegl-mesa0 and libgl1-mesa-dri on Debian)")
 	}
 	return h, nil
 }

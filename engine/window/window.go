@@ -49,7 +49,8 @@ func start() (err error) {
 			err = ErrNoDisplay
 		}
 	}()
-	if err = glfw.Init(); err == nil {
+	err = glfw.Init()
+	if err == nil {
 		glfw.DefaultWindowHints()
 	}
 	return err

@@ -15,7 +15,8 @@ import (
 
 func main() {
 	const across, up, step = 40, 30, 0.1
-	sheet := []byte("MATERIAL sheet texture=../../assets/textures/brick.png specular=0.3,0.3,0.3 shader=ripple.glsl reach=0.8\nPOLYGON 4\n")
+	sheet := []byte("MATERIAL sheet texture=../../assets/textures/brick.png specular=0.3,0.3,0.3 " +
+		"shader=ripple.glsl reach=0.8\nPOLYGON 4\n")
 	for i := range across * up {
 		for _, corner := range [][2]int{{0, 0}, {1, 0}, {1, 1}, {0, 1}} {
 			x, y := float64(i%across+corner[0])*step, float64(i/across+corner[1])*step

@@ -19,7 +19,7 @@ var newGame embed.FS
 
 type newCommand struct {
 	Folder string `arg:"" help:"Where to write the game. Nothing in it is overwritten."`
-	Engine string `type:"existingdir" placeholder:"FOLDER" help:"Build against this checkout of Warren. A program that was built from a checkout uses that one."`
+	Engine string `type:"existingdir" placeholder:"FOLDER" help:"Build against this checkout of Warren. A program that was built from a checkout uses that one."` //nolint:lll // a tag cannot be split
 }
 
 func (n *newCommand) Run(s *session) error {

@@ -75,7 +75,8 @@ func fgd(classes c.ClassList) string {
 		}
 		fmt.Fprintf(&b, "\n%s base(Named) = %s : %s\n[\n", kind, word(class.Name), quoted(class.Help))
 		for _, key := range class.Keys {
-			fmt.Fprintf(&b, "\t%s(string) : %s : %s : %s\n", word(key.Name), quoted(key.Name), quoted(key.Default), quoted(key.Help))
+			fmt.Fprintf(&b, "\t%s(string) : %s : %s : %s\n",
+				word(key.Name), quoted(key.Name), quoted(key.Default), quoted(key.Help))
 		}
 		b.WriteString("]\n")
 	}

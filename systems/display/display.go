@@ -46,7 +46,8 @@ type state struct {
 
 func (s *state) open(app *engine.App, p Plugin) (err error) {
 	display, devices := c.Display.Get(app.World), c.Devices.Get(app.World)
-	if s.window, err = window.Open(cmp.Or(p.Title, "Warren"), display.Size); err != nil {
+	s.window, err = window.Open(cmp.Or(p.Title, "Warren"), display.Size)
+	if err != nil {
 		return err
 	}
 	app.OnClose(func() error { s.window.Close(); return nil })

@@ -38,7 +38,8 @@ func TestEachTapCountsOnceAtAnyFrameRate(t *testing.T) {
 			_ = g.Step(time.Duration(r.IntN(40)) * time.Millisecond)
 		}
 	}
-	if _ = g.Step(time.Second); presses != 100 {
+	_ = g.Step(time.Second)
+	if presses != 100 {
 		t.Errorf("100 taps counted as %d", presses)
 	}
 }

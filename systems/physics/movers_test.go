@@ -38,14 +38,16 @@ func TestAPlatformCarriesWithoutDrift(t *testing.T) {
 }
 
 func TestAJumpOnAPlatformComesDownOnTheSameSpot(t *testing.T) {
-	k := start(t, "SECTOR mover\n"+profile(-1, 0, 1, 0), moving(func(t *c.TransformData, _ int) { t.Translate(vec{0, 0.02, 0.1}) }))
+	k := start(t, "SECTOR mover\n"+profile(-1, 0, 1, 0),
+		moving(func(t *c.TransformData, _ int) { t.Translate(vec{0, 0.02, 0.1}) }))
 	k.Play("5\n1 jump\n80")
 	near(t, "the drift", c.ToLocal(k.Find("mover"), k.Feet()).Len(), 0, 0.11)
 }
 
 func TestADoorPushesThenStops(t *testing.T) {
 	for _, speed := range []float64{0.01, 0.3, 1.5} {
-		k := start(t, ground+wall(-9, 4, 9, 4)+"SECTOR mover\n"+wall(-9, -1, 9, -1), moving(func(t *c.TransformData, _ int) { t.Translate(vec{0, 0, speed}) }))
+		k := start(t, ground+wall(-9, 4, 9, 4)+"SECTOR mover\n"+wall(-9, -1, 9, -1),
+			moving(func(t *c.TransformData, _ int) { t.Translate(vec{0, 0, speed}) }))
 		blocked := 0
 		c.Blocked.Subscribe(k.World, func(ecs.World, c.Contact) { blocked++ })
 		k.Watch("600", func() {
@@ -68,7 +70,8 @@ func TestLiftsAndSwingingDoorsNeverForceABodyOut(t *testing.T) {
 	} {
 		k := start(t, room+"SECTOR mover\n"+mover, moving(change))
 		k.Watch("200", func() {
-			if p := c.ToLocal(k.Find("mover"), k.Feet()); k.feet()[0] < -1.8 || k.feet()[1] < 0 || k.feet()[1] > 1.91 || p[2] < -0.8 && k.Clock.Tick < 40 {
+			p := c.ToLocal(k.Find("mover"), k.Feet())
+			if k.feet()[0] < -1.8 || k.feet()[1] < 0 || k.feet()[1] > 1.91 || p[2] < -0.8 && k.Clock.Tick < 40 {
 				t.Fatalf("tick %d: at %v", k.Clock.Tick, k.feet())
 			}
 		})
@@ -99,7 +102,8 @@ func TestAFastBodyCannotSkipATrigger(t *testing.T) {
 		c.Entered.Subscribe(k.World, func(ecs.World, c.Contact) { events = append(events, "in") })
 		c.Exited.Subscribe(k.World, func(ecs.World, c.Contact) { events = append(events, "out") })
 		k.body().Velocity = vec{0, 0, -speed}
-		if k.Play("9\n1 forward"); speed < 100 {
+		k.Play("9\n1 forward")
+		if speed < 100 {
 			k.Play("30 forward")
 		}
 		if !slices.Equal(events, []string{"in", "out"}) {
@@ -110,8 +114,11 @@ func TestAFastBodyCannotSkipATrigger(t *testing.T) {
 
 func TestUseReachesWhatIsLookedAt(t *testing.T) {
 	k, used := start(t, ground+"SECTOR lever\n"+wall(-1, -3, 1, -3)), ""
-	c.Used.Subscribe(k.World, func(w ecs.World, u c.Usage) { used += fmt.Sprint(c.Sector.Get(w.Entry(u.Entity)).Name, u.Normal[2]) })
-	if k.Play("1 use\n40 forward\n9 use"); used != "lever1" {
+	c.Used.Subscribe(k.World, func(w ecs.World, u c.Usage) {
+		used += fmt.Sprint(c.Sector.Get(w.Entry(u.Entity)).Name, u.Normal[2])
+	})
+	k.Play("1 use\n40 forward\n9 use")
+	if used != "lever1" {
 		t.Errorf("used %q", used)
 	}
 }

@@ -102,7 +102,8 @@ func TestStairs(t *testing.T) {
 			last := k.eyeHeight()
 			smooth := func() {
 				if !k.body().Grounded || math.Abs(k.eyeHeight()-last) > 0.12 {
-					t.Fatalf("%v, tick %d at %v: grounded %v, and the eye moved by %v", step, k.Clock.Tick, k.feet(), k.body().Grounded, k.eyeHeight()-last)
+					t.Fatalf("%v, tick %d at %v: grounded %v, and the eye moved by %v",
+						step, k.Clock.Tick, k.feet(), k.body().Grounded, k.eyeHeight()-last)
 				}
 				last = k.eyeHeight()
 			}
@@ -153,7 +154,9 @@ func TestSlopes(t *testing.T) {
 
 func TestPushingIntoACornerOrAGapDoesNotShake(t *testing.T) {
 	for _, walls := range []string{
-		wall(-0.5, 1, 0, -4) + wall(0.6, 1, 0, -4), wall(-3, 0, 0.1, -2) + wall(3, 0, 0.1, -2), wall(-9, -1, -0.17, -1) + wall(0.22, -1, 9, -1),
+		wall(-0.5, 1, 0, -4) + wall(0.6, 1, 0, -4),
+		wall(-3, 0, 0.1, -2) + wall(3, 0, 0.1, -2),
+		wall(-9, -1, -0.17, -1) + wall(0.22, -1, 9, -1),
 	} {
 		everywhere(t, ground+walls, func(t *testing.T, k course) {
 			k.Play("1 look=-3,0\n200 forward run")
@@ -232,7 +235,8 @@ func TestStarts(t *testing.T) {
 	} {
 		world = strings.Replace("PLAYER eye=1\n"+world, "\nPLAYER", "", 1)
 		k := course{Game: playtest.New(t, playtest.World("POLYGON 4\n"+world)), eye: 1}
-		if k.Play("1"); k.feet().Sub(want).Len() > 0.1 || !k.body().Grounded {
+		k.Play("1")
+		if k.feet().Sub(want).Len() > 0.1 || !k.body().Grounded {
 			t.Errorf("the start is %v, want %v, in\n%s", k.feet(), want, world)
 		}
 	}

@@ -32,7 +32,8 @@ func uniform(r *rand.Rand, half float64) float64 { return float64(r.IntN(2001)-1
 
 func newPlayground(t *testing.T, seed uint64) *playground {
 	p := &playground{seed: seed}
-	room := profile(-5, 0, 3, 0, 5, 1, 5, 4, -5, 4, -5, 0) + "POLYGON 3\n-5 -9 20\n-5 -9 -20\n-5 20 0\n5 -9 20\n5 -9 -20\n5 20 0\n"
+	room := profile(-5, 0, 3, 0, 5, 1, 5, 4, -5, 4, -5, 0) +
+		"POLYGON 3\n-5 -9 20\n-5 -9 -20\n-5 20 0\n5 -9 20\n5 -9 -20\n5 20 0\n"
 	p.course = start(t, room, everyTick(p.tick))
 	r, w := rand.New(rand.NewPCG(seed, 0)), p.World
 	spot := func(height float64) vec { return vec{uniform(r, 4), height, uniform(r, 3)} }

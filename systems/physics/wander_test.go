@@ -42,7 +42,8 @@ func wander(t *testing.T, g *playtest.Game, ticks int) {
 			if hit, ok := solids.Ray(last.Add(vec{0, 0.5 * eye, 0}), move, move.Len(), id); ok && !fell {
 				t.Fatalf("tick %d: went through %v on the way from %v to %v", g.Clock.Tick, hit.Point, last, g.Feet())
 			}
-			if hits := solids.Overlap(nil, c.Eye(g.Player()).Origin.Mgl(), 0.06*eye); len(hits) > 1 || len(hits) == 1 && hits[0].Entity != id {
+			hits := solids.Overlap(nil, c.Eye(g.Player()).Origin.Mgl(), 0.06*eye)
+			if len(hits) > 1 || len(hits) == 1 && hits[0].Entity != id {
 				t.Fatalf("tick %d: the eye touches %v; %+v", g.Clock.Tick, hits, body)
 			}
 			last, roamed, fell = g.Feet(), roamed.With(geom.V(g.Feet())), false
@@ -75,7 +76,10 @@ func TestRandomInputNeverLeavesOrSticks(t *testing.T) {
 }
 
 func TestRandomInputInTheCorpus(t *testing.T) {
-	for _, name := range []string{"nehe/nehe-opengl/vc-World.txt", "nehe/BadTombs/world.txt", "nehe/Escape-room/world.txt", "obj/wayverb/vault.obj", "map/nzp/source/maps/Loop/Loop.map"} {
+	for _, name := range []string{
+		"nehe/nehe-opengl/vc-World.txt", "nehe/BadTombs/world.txt", "nehe/Escape-room/world.txt",
+		"obj/wayverb/vault.obj", "map/nzp/source/maps/Loop/Loop.map",
+	} {
 		name = filepath.Join("../../../shared/corpus", name)
 		if _, err := os.Stat(name); err != nil {
 			t.Skip("no corpus beside the project")
@@ -111,7 +115,10 @@ func BenchmarkWorld(b *testing.B) {
 	g.Play("300")
 	runtime.GC()
 	spot := func() vec {
-		at := bounds.Centre().Add(geom.Vec{X: bounds.Half().X * (r.Float64() - 0.5) * 1.9, Z: bounds.Half().Z * (r.Float64() - 0.5) * 1.9})
+		at := bounds.Centre().Add(geom.Vec{
+			X: bounds.Half().X * (r.Float64() - 0.5) * 1.9,
+			Z: bounds.Half().Z * (r.Float64() - 0.5) * 1.9,
+		})
 		return vec{at.X, bounds.Min.Y, at.Z}
 	}
 	way := func() vec {

@@ -32,16 +32,24 @@ func TestTheMenuChangesSettingsAndTheyPersist(t *testing.T) {
 	_ = os.WriteFile(file, []byte("\ufeff# mine\r\nVolume = 0,5\r\ncolour blue"), 0o666)
 	g := start(t, file)
 	settings.Open(g.World, func() { *c.Menu.Get(g.World) = c.MenuData{} })
-	if press(g, "down enter pad-down right right down enter down left down down enter enter space"); !g.Clock.Paused {
+	press(g, "down enter pad-down right right down enter down left down down enter enter space")
+	if !g.Clock.Paused {
 		t.Error("the game runs behind the menu")
 	}
-	if press(g, "escape escape f"); g.Clock.Paused {
+	press(g, "escape escape f")
+	if g.Clock.Paused {
 		t.Error("the menu has not closed")
 	}
 	again := start(t, file)
-	controls, kept := c.Controls.Get(again.World), func(s string) bool { text, _ := os.ReadFile(file); return strings.Contains(string(text), s) }
-	if !controls.InvertLook || c.Camera.Get(again.Player()).FOV != 70 || c.WalkBob.Get(again.Player()).Height != 0 || c.Audio.Get(again.World).Volume != 0.4 ||
-		!slices.Equal(controls.Bindings[0].Keys, []string{"space", "left-stick-up"}) || !kept("# mine") || !kept("colour blue") || !kept("bind jump pad-a") {
+	controls := c.Controls.Get(again.World)
+	kept := func(line string) bool {
+		text, _ := os.ReadFile(file)
+		return strings.Contains(string(text), line)
+	}
+	if !controls.InvertLook || c.Camera.Get(again.Player()).FOV != 70 ||
+		c.WalkBob.Get(again.Player()).Height != 0 || c.Audio.Get(again.World).Volume != 0.4 ||
+		!slices.Equal(controls.Bindings[0].Keys, []string{"space", "left-stick-up"}) ||
+		!kept("# mine") || !kept("colour blue") || !kept("bind jump pad-a") {
 		text, _ := os.ReadFile(file)
 		t.Errorf("the file is\n%s", text)
 	}
@@ -50,7 +58,8 @@ func TestTheMenuChangesSettingsAndTheyPersist(t *testing.T) {
 func TestAFolderThatCannotBeWrittenIsToldOfInTheMenu(t *testing.T) {
 	g := start(t, filepath.Join(os.DevNull, "settings.txt"))
 	settings.Open(g.World, func() {})
-	if press(g, "down enter"); !c.Controls.Get(g.World).InvertLook || !strings.Contains(c.Menu.Get(g.World).Text, "not saved") {
+	press(g, "down enter")
+	if !c.Controls.Get(g.World).InvertLook || !strings.Contains(c.Menu.Get(g.World).Text, "not saved") {
 		t.Errorf("the menu says %q", c.Menu.Get(g.World).Text)
 	}
 }
