@@ -6,6 +6,7 @@ import (
 	"io/fs"
 
 	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/level/internal/picture"
 	"github.com/warren/warren/engine/mesh"
 )
 
@@ -28,9 +29,19 @@ func LoadMesh(fsys fs.FS, name string) (*mesh.Mesh, error) {
 	return mesh.New(all), err
 }
 
+// LoadTexture reads a BMP, PNG, JPEG or TGA picture, or the first frame of a GIF.
+// One of more pixels than 8,192 by 8,192 is scaled down by half.
+func LoadTexture(fsys fs.FS, name string) (*mesh.Texture, error) {
+	decoded, err := picture.Load(fsys, name, nil)
+	if err != nil {
+		return nil, err
+	}
+	return picture.NewTexture(decoded), nil
+}
+
 // LoadAnimation reads a picture whose frames lie side by side, to be shown at so many a second.
 func LoadAnimation(fsys fs.FS, name string, frames int, rate float64) (*mesh.Texture, error) {
-	sheet, err := loadPicture(fsys, name, nil)
+	sheet, err := picture.Load(fsys, name, nil)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

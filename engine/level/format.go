@@ -2,40 +2,67 @@ package level
 
 import (
 	"bytes"
+	"io/fs"
 	"path"
-	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/warren/warren/engine/level/internal/load"
+	"github.com/warren/warren/engine/level/internal/obj"
+	"github.com/warren/warren/engine/level/internal/quake"
+	"github.com/warren/warren/engine/level/internal/sector"
 )
 
-// format is a kind of world file.
-type format struct {
-	read func(*reader)
-	// telltale matches a line that only this format has.
-	telltale *regexp.Regexp
-	// memoryPerByte is what a file takes while it is read, for a reader that does not count that itself.
-	memoryPerByte int64
+// formats lists every kind of world file, in the order that their patterns are tried. See docs/formats.md.
+var formats = []*load.Format{
+	&quake.Format,
+	&obj.Format,
+	&sector.Format,
 }
 
-var (
-	mapFormat    = format{read: readMap, telltale: regexp.MustCompile(`^(\{\s*($|"|//)|"classname")`), memoryPerByte: 20}
-	objFormat    = format{read: readOBJ, telltale: regexp.MustCompile(`^(v[nt]?\s+[-+.\d]|f\s+-?\d|(mtllib|usemtl)\s)`)}
-	sectorFormat = format{
-		read:     readSectors,
-		telltale: regexp.MustCompile(`^([-+.\d][-+.\d,;\sef]{4,}|(?i:numpollies|polygon|sector|include|material|player)\b)`),
+// chooseFormat goes by the first line that matches a format's pattern, and by the file's name if none does.
+func chooseFormat(name string, start func() []byte) *load.Format {
+	named := formatOfExtension(name)
+	if named != nil && named.Pattern == nil {
+		return named
 	}
-)
-
-// chooseFormat goes by the first telltale line of a file, and by its name only if there is none.
-func chooseFormat(name string, start []byte) format {
-	for line := range bytes.FieldsFuncSeq(start, isLineEnd) {
-		for _, f := range []format{mapFormat, objFormat, sectorFormat} {
-			if f.telltale.Match(bytes.TrimSpace(line)) {
-				return f
+	for line := range load.Lines(start()) {
+		for _, format := range formats {
+			if format.Pattern != nil && format.Pattern.Match(bytes.TrimSpace(line)) {
+				return format
 			}
 		}
 	}
-	if strings.EqualFold(path.Ext(name), ".obj") {
-		return objFormat
+	if named != nil && !named.NeedsPattern {
+		return named
 	}
-	return sectorFormat
+	return &sector.Format
+}
+
+// formatOfExtension returns the format that a file's name suggests, or nil.
+func formatOfExtension(name string) *load.Format {
+	extension := strings.ToLower(path.Ext(name))
+	for _, format := range formats {
+		if slices.Contains(format.Extensions, extension) {
+			return format
+		}
+	}
+	return nil
+}
+
+// isWorldName reports whether a folder stands for a file of that name. Hidden files belong to editors and systems.
+func isWorldName(name string) bool {
+	return formatOfExtension(name) != nil && !strings.HasPrefix(name, ".")
+}
+
+// worldFilesIn returns the world files that a folder stands for, in order of name.
+func worldFilesIn(fsys fs.FS, folder string) ([]string, error) {
+	entries, err := fs.ReadDir(fsys, folder)
+	var names []string
+	for _, e := range entries {
+		if !e.IsDir() && isWorldName(e.Name()) {
+			names = append(names, path.Join(folder, e.Name()))
+		}
+	}
+	return names, err
 }

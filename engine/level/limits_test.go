@@ -14,6 +14,8 @@ import (
 	"testing/fstest"
 
 	"github.com/warren/warren/engine/level"
+	"github.com/warren/warren/engine/level/internal/leveltest"
+	"github.com/warren/warren/engine/level/internal/picture"
 )
 
 const megabyte = 1_000_000
@@ -29,11 +31,11 @@ func lines(n int, format string) string {
 
 // fan makes a world of 2^depth copies of one triangle.
 func fan(depth int) fstest.MapFS {
-	pairs := []string{fmt.Sprint(depth), triangle}
+	pairs := []string{fmt.Sprint(depth), leveltest.Triangle}
 	for i := range depth {
 		pairs = append(pairs, fmt.Sprint(i), strings.Repeat(fmt.Sprintln("INCLUDE", i+1), 2))
 	}
-	return files(pairs...)
+	return leveltest.Files(pairs...)
 }
 
 func allocatedBy(f func()) uint64 {
@@ -45,7 +47,7 @@ func allocatedBy(f func()) uint64 {
 }
 
 func TestCopiesPastTheMemoryLimitAreRefused(t *testing.T) {
-	level.SetMemoryLimit(t, 3600*megabyte)
+	leveltest.SetMemoryLimit(t, 3600*megabyte)
 	if _, err := level.Load(fan(18), "0"); err != nil {
 		t.Errorf("got %v, want no error", err)
 	}
@@ -56,21 +58,21 @@ func TestCopiesPastTheMemoryLimitAreRefused(t *testing.T) {
 
 func TestALargeFileIsRefusedBeforeItTakesTheMemory(t *testing.T) {
 	const limit, n = 10 * megabyte, 200_000
-	level.SetMemoryLimit(t, limit)
+	leveltest.SetMemoryLimit(t, limit)
 	for name, content := range map[string]string{
 		"triangles":     lines(n, "%[1]d 0 0\n%[1]d 1 0\n%[1]d 0 1\n"),
-		"sectors":       lines(n, "SECTOR s%d\n"+triangle),
-		"entities":      triangle + lines(n, "ENTITY place name=p%d\n"),
-		"long entities": triangle + lines(400, "ENTITY place name=p%d a="+strings.Repeat("x", 1000)+lines(1000, " k%d=1")+"\n"),
-		"lights":        triangle + lines(n, "LIGHT at=%d,0,0\n"),
-		"materials":     triangle + lines(n, "MATERIAL m%[1]d shininess=1.%[1]d\n"),
-		"OBJ vertices":  square + "f 1 2 3\n" + lines(5*n, "v %d 0 0\n"),
-		"OBJ faces":     square + strings.Repeat("f 1 2 3 4\n", n),
-		"OBJ groups":    square + lines(n, "g g%d\nf 1 2 3\n"),
+		"sectors":       lines(n, "SECTOR s%d\n"+leveltest.Triangle),
+		"entities":      leveltest.Triangle + lines(n, "ENTITY place name=p%d\n"),
+		"long entities": leveltest.Triangle + lines(400, "ENTITY place name=p%d a="+strings.Repeat("x", 1000)+lines(1000, " k%d=1")+"\n"),
+		"lights":        leveltest.Triangle + lines(n, "LIGHT at=%d,0,0\n"),
+		"materials":     leveltest.Triangle + lines(n, "MATERIAL m%[1]d shininess=1.%[1]d\n"),
+		"OBJ vertices":  leveltest.Square + "f 1 2 3\n" + lines(5*n, "v %d 0 0\n"),
+		"OBJ faces":     leveltest.Square + strings.Repeat("f 1 2 3 4\n", n),
+		"OBJ groups":    leveltest.Square + lines(n, "g g%d\nf 1 2 3\n"),
 		"a map":         "{\n\"classname\" \"worldspawn\"\n}\n" + lines(n, "{\n\"classname\" \"light\"\n\"origin\" \"%d 0 0\"\n}\n"),
 	} {
 		var l *level.Level
-		fsys := files("a", content)
+		fsys := leveltest.Files("a", content)
 		allocated := allocatedBy(func() { l, _ = level.Load(fsys, "a") })
 		if len(l.Problems) != 1 || !strings.Contains(l.Problems.Error(), "over the limit of 0.01 GB") {
 			t.Errorf("%s: got %.200q, want one refusal", name, l.Problems.Error())
@@ -82,12 +84,12 @@ func TestALargeFileIsRefusedBeforeItTakesTheMemory(t *testing.T) {
 }
 
 func TestManyFilesShareTheMemoryLimit(t *testing.T) {
-	level.SetMemoryLimit(t, 10*megabyte)
+	leveltest.SetMemoryLimit(t, 10*megabyte)
 	var pairs []string
 	for i := range 100 {
 		pairs = append(pairs, fmt.Sprintf("w/%d.txt", i), lines(1000, "%[1]d 0 0\n%[1]d 1 0\n%[1]d 0 1\n"))
 	}
-	loader := level.Loader{FS: files(pairs...)}
+	loader := level.Loader{FS: leveltest.Files(pairs...)}
 	if _, err := loader.Load("w"); err == nil || !strings.Contains(err.Error(), "too many triangles") {
 		t.Errorf("got %v, want too many triangles", err)
 	}
@@ -98,15 +100,15 @@ func TestManyFilesShareTheMemoryLimit(t *testing.T) {
 
 // gallery makes a world with a square picture of each size.
 func gallery(sizes ...int) fstest.MapFS {
-	pairs := []string{"a.txt", lines(len(sizes), "MATERIAL m%[1]d texture=%[1]d\nSECTOR s%[1]d\n"+triangle)}
+	pairs := []string{"a.txt", lines(len(sizes), "MATERIAL m%[1]d texture=%[1]d\nSECTOR s%[1]d\n"+leveltest.Triangle)}
 	for i, size := range sizes {
-		pairs = append(pairs, fmt.Sprint(i), picture(size, size))
+		pairs = append(pairs, fmt.Sprint(i), leveltest.GrayPNG(size, size))
 	}
-	return files(pairs...)
+	return leveltest.Files(pairs...)
 }
 
 func TestTheLargestPicturesAreScaledDownToFit(t *testing.T) {
-	level.SetMemoryLimit(t, 20*megabyte)
+	leveltest.SetMemoryLimit(t, 20*megabyte)
 	l, err := level.Load(gallery(1024, 300, 1024, 512), "a.txt")
 	if err != nil {
 		t.Fatal(err)
@@ -121,7 +123,7 @@ func TestTheLargestPicturesAreScaledDownToFit(t *testing.T) {
 }
 
 func TestTooManyPicturesAreRefused(t *testing.T) {
-	level.SetMemoryLimit(t, 2*megabyte)
+	leveltest.SetMemoryLimit(t, 2*megabyte)
 	if _, err := level.Load(gallery(256, 256, 256, 256), "a.txt"); err == nil || !strings.Contains(err.Error(), "too many pictures") {
 		t.Errorf("got %v, want too many pictures", err)
 	}
@@ -132,7 +134,7 @@ func TestScalingDownAveragesPixels(t *testing.T) {
 	for x := range stripes {
 		stripes[x] = color.NRGBA{uint8(x % 2 * 200), 7, 9, 255}
 	}
-	got := level.Halved(firstMaterial(clean(t, "a.txt", "MATERIAL m texture=t\n"+triangle, "t", row(stripes...))).Texture.Frames[0])
+	got := picture.Halved(leveltest.FirstMaterial(leveltest.LoadClean(t, "a.txt", "MATERIAL m texture=t\n"+leveltest.Triangle, "t", leveltest.PNGRow(stripes...))).Texture.Frames[0])
 	ends, want := [2]color.NRGBA{got.NRGBAAt(0, 0), got.NRGBAAt(8191, 0)}, [2]color.NRGBA{{100, 7, 9, 255}, {0, 7, 9, 255}}
 	if ends != want {
 		t.Errorf("got %v, want %v", ends, want)
@@ -141,8 +143,8 @@ func TestScalingDownAveragesPixels(t *testing.T) {
 
 func TestAPictureOfTooManyPixelsIsHalved(t *testing.T) {
 	const width, height, endOfPicture = 16384, 4098, "\x00\x01"
-	file := strings.Replace(bmp(40, 8, 1, "", endOfPicture), littleEndian(2, 2), littleEndian(width, height), 1)
-	texture, err := level.LoadTexture(files("t", file), "t")
+	file := strings.Replace(leveltest.BMP(40, 8, 1, "", endOfPicture), leveltest.LittleEndian(2, 2), leveltest.LittleEndian(width, height), 1)
+	texture, err := level.LoadTexture(leveltest.Files("t", file), "t")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -159,9 +161,9 @@ func pngHeader(side uint32, bits, interlace byte) string {
 }
 
 func TestASecondHugePictureNeedsRoomOfItsOwn(t *testing.T) {
-	level.SetMemoryLimit(t, 1890*megabyte)
+	leveltest.SetMemoryLimit(t, 1890*megabyte)
 	huge := pngHeader(16384, 8, 0)
-	_, err := level.Load(files("a.txt", "MATERIAL a texture=a\nMATERIAL b texture=b\n"+triangle, "a", huge, "b", huge), "a.txt")
+	_, err := level.Load(leveltest.Files("a.txt", "MATERIAL a texture=a\nMATERIAL b texture=b\n"+leveltest.Triangle, "a", huge, "b", huge), "a.txt")
 	if want := `a.txt:2: texture "b": the limit on memory`; err == nil || !strings.Contains(err.Error(), want) {
 		t.Errorf("got %v, want %q", err, want)
 	}
@@ -172,7 +174,7 @@ func TestAPictureThatIsDearToUnpackIsRefusedByItsHeader(t *testing.T) {
 		"PNG":  pngHeader(16384, 16, 1),
 		"JPEG": "\xff\xd8\xff\xc2\x00\x11\x08\x40\x00\x40\x00\x03\x01\x11\x00\x02\x11\x00\x03\x11\x00\xff\xda\x00\x02",
 	} {
-		_, err := level.Load(files("a.txt", "MATERIAL m texture=t\n"+triangle, "t", file), "a.txt")
+		_, err := level.Load(leveltest.Files("a.txt", "MATERIAL m texture=t\n"+leveltest.Triangle, "t", file), "a.txt")
 		if err == nil || !strings.Contains(err.Error(), "neither interlaced nor progressive") {
 			t.Errorf("%s: got %v, want a refusal", name, err)
 		}
@@ -190,7 +192,9 @@ func TestOnlyTheFirstFrameOfAGIFIsUnpacked(t *testing.T) {
 	if err := gif.EncodeAll(&file, &animation); err != nil {
 		t.Fatal(err)
 	}
-	got := allocatedBy(func() { clean(t, "a.txt", "MATERIAL m texture=t\n"+triangle, "t", file.String()) })
+	got := allocatedBy(func() {
+		leveltest.LoadClean(t, "a.txt", "MATERIAL m texture=t\n"+leveltest.Triangle, "t", file.String())
+	})
 	if want := uint64(side * side * frames / 2); got > want {
 		t.Errorf("allocated %d bytes, want at most %d", got, want)
 	}
@@ -198,15 +202,15 @@ func TestOnlyTheFirstFrameOfAGIFIsUnpacked(t *testing.T) {
 
 func TestAMapsPicturesAreRefusedBeforeTheyTakeTheMemory(t *testing.T) {
 	const limit, pictures = 5 * megabyte, 100
-	level.SetMemoryLimit(t, limit)
-	png := picture(256, 256)
+	leveltest.SetMemoryLimit(t, limit)
+	png := leveltest.GrayPNG(256, 256)
 	var brushes strings.Builder
 	var pairs []string
 	for i := range pictures {
-		brushes.WriteString(brush(64*i, 0, 0, 64*i+32, 32, 32, fmt.Sprintf("p%d 0 0 0 1 1", i)))
+		brushes.WriteString(leveltest.Brush(64*i, 0, 0, 64*i+32, 32, 32, fmt.Sprintf("p%d 0 0 0 1 1", i)))
 		pairs = append(pairs, fmt.Sprintf("textures/p%d.png", i), png)
 	}
-	fsys := files(append(pairs, "a.map", quakeMap(brushes.String()))...)
+	fsys := leveltest.Files(append(pairs, "a.map", leveltest.QuakeMap(brushes.String()))...)
 	var err error
 	allocated := allocatedBy(func() { _, err = level.Load(fsys, "a.map") })
 	if err == nil || !strings.Contains(err.Error(), "too many pictures") {
@@ -220,12 +224,12 @@ func TestAMapsPicturesAreRefusedBeforeTheyTakeTheMemory(t *testing.T) {
 func TestAPictureThatIsCutOffTakesNoMemoryForItsPixels(t *testing.T) {
 	const side = 4096
 	for name, file := range map[string]string{
-		"BMP":        strings.Replace(bmp(40, 24, 0, "", "..."), littleEndian(2, 2), littleEndian(side, side), 1),
-		"TGA":        "\x00\x00\x02" + strings.Repeat("\x00", 9) + littleEndian(side|side<<16) + "\x18\x00...",
-		"packed TGA": "\x00\x00\x0a" + strings.Repeat("\x00", 9) + littleEndian(side|side<<16) + "\x18\x00\xff...",
+		"BMP":        strings.Replace(leveltest.BMP(40, 24, 0, "", "..."), leveltest.LittleEndian(2, 2), leveltest.LittleEndian(side, side), 1),
+		"TGA":        "\x00\x00\x02" + strings.Repeat("\x00", 9) + leveltest.LittleEndian(side|side<<16) + "\x18\x00...",
+		"packed TGA": "\x00\x00\x0a" + strings.Repeat("\x00", 9) + leveltest.LittleEndian(side|side<<16) + "\x18\x00\xff...",
 	} {
 		var err error
-		allocated := allocatedBy(func() { _, err = level.LoadTexture(files("t", file), "t") })
+		allocated := allocatedBy(func() { _, err = level.LoadTexture(leveltest.Files("t", file), "t") })
 		if err == nil || !strings.Contains(err.Error(), "cut off") || allocated > megabyte {
 			t.Errorf("%s: got %v after allocating %d bytes, want it cut off within %d", name, err, allocated, megabyte)
 		}

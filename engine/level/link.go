@@ -8,7 +8,15 @@ import (
 	"strings"
 
 	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/level/internal/desc"
 	"github.com/warren/warren/engine/text"
+)
+
+// The limits of a level, with every INCLUDE expanded. See docs/sector-files.md.
+const (
+	maxTriangles = 100_000_000
+	maxDepth     = 32
+	maxProblems  = 200 // of each severity
 )
 
 // size is how much a file holds once its includes are expanded.
@@ -26,19 +34,23 @@ type linker struct {
 
 func (l *Level) report(problems ...text.Problem) { l.Problems = append(l.Problems, problems...) }
 
-func (ld *load) link(sources []source, names []string) {
+func problem(file string, severity text.Severity, message string) text.Problem {
+	return text.Place{File: file}.Problem(severity, message)
+}
+
+func (ld *loading) link(sources []source, names []string) {
 	l := ld.level
 	included := map[string]bool{}
 	for _, f := range l.files {
 		for include := range f.includes {
-			included[include.key] = true
+			included[desc.TargetOf(include).Key] = true
 		}
 	}
 	k := linker{Level: l, sizes: map[*File]size{}}
 	var total size
 	for _, s := range sources {
 		f := l.files[s.key]
-		if s.inFolder && f.notWorld && !included[s.key] {
+		if s.inFolder && f.contents.NotWorld && !included[s.key] {
 			l.report(problem(f.Path, text.Warning, "this text is no world, and was left out"))
 			continue
 		}
@@ -54,7 +66,7 @@ func (ld *load) link(sources []source, names []string) {
 	case total.triangles > maxTriangles:
 		const message = "with every INCLUDE expanded the world has %.4g triangles, over the limit of %d million"
 		l.report(problem(whole, text.Error, fmt.Sprintf(message, total.triangles, maxTriangles/1_000_000)))
-	case total.triangles == 0 && len(l.Roots) > 0 && l.Roots[0].isMap:
+	case total.triangles == 0 && len(l.Roots) > 0 && l.Roots[0].contents.IsMap:
 		l.report(problem(whole, text.Error, "the map has no geometry: it needs a brush or a patch"))
 	case total.triangles == 0:
 		l.report(problem(whole, text.Error, "the world has no geometry. A triangle is three lines of x y z u v"))
@@ -63,7 +75,7 @@ func (ld *load) link(sources []source, names []string) {
 	default:
 		ld.reportScaling(whole)
 		l.settle()
-		if l.Start == nil && l.Roots[0].isMap {
+		if l.Start == nil && l.Roots[0].contents.IsMap {
 			l.report(problem(l.Roots[0].Path, text.Warning, "the map has no info_player_start, so the player starts near its middle"))
 		}
 		if total.openings > 0 {
@@ -99,8 +111,9 @@ func (k *linker) measure(f *File) size {
 	}
 	for include := range f.includes {
 		child := k.Included(include)
+		place := desc.TargetOf(include).Place
 		if at := slices.Index(k.open, child); at >= 0 {
-			k.report(include.place.Problem(text.Error, "INCLUDE goes round in a cycle: "+chain(k.open[at:])+child.Path))
+			k.report(place.Problem(text.Error, "INCLUDE goes round in a cycle: "+chain(k.open[at:])+child.Path))
 			continue
 		}
 		inner := size{depth: maxDepth}
@@ -109,7 +122,7 @@ func (k *linker) measure(f *File) size {
 		}
 		inner.depth++
 		if inner.depth == maxDepth+1 {
-			k.report(include.place.Problem(text.Error, fmt.Sprintf("INCLUDE is nested deeper than the limit of %d", maxDepth)))
+			k.report(place.Problem(text.Error, fmt.Sprintf("INCLUDE is nested deeper than the limit of %d", maxDepth)))
 		}
 		own.add(inner)
 	}
@@ -135,17 +148,14 @@ func (l *Level) settle() {
 		if in.Parent != nil {
 			into = &nested
 		}
-		into.Environment.fillFrom(f.air)
-		if s.start != nil && into.Start == nil {
-			sin, cos := geom.Sincos(s.start.Yaw)
-			into.Start = new(*s.start)
-			into.Start.Feet = world.Point(geom.V(s.start.Feet)).Mgl()
-			if ahead := world.Direction(geom.Vec{X: -sin, Z: -cos}); !world.IsShift() {
-				into.Start.Yaw = math.Round(geom.Atan2(-ahead.X, -ahead.Z)*1e9) / 1e9
-			}
+		desc.FillEnvironment(&into.Environment, f.contents.Environment)
+		if start := desc.StartOf(s); start != nil && into.Start == nil {
+			eye := desc.EyeOf(start)
 			if into == &nested {
-				into.Start.eye = cmp.Or(s.start.eye, f.eye) * world.Y.Len()
+				eye = cmp.Or(eye, f.contents.Eye) * world.Y.Len()
 			}
+			feet := world.Point(geom.V(start.Feet)).Mgl()
+			into.Start = desc.NewStart(feet, worldYaw(start.Yaw, world), start.Placed(), eye)
 		}
 		if s.Mesh != nil && !refused[s] {
 			if err := checkPlacement(s, world); err != nil {
@@ -154,26 +164,34 @@ func (l *Level) settle() {
 			}
 		}
 	})
-	l.Environment.fillFrom(nested.Environment)
-	l.Start, l.Eye = cmp.Or(l.Start, nested.Start), l.Roots[0].eye
+	desc.FillEnvironment(&l.Environment, nested.Environment)
+	l.Start = cmp.Or(l.Start, nested.Start)
+	l.Eye = l.Roots[0].contents.Eye
 	if l.Start != nil {
-		l.Eye = cmp.Or(l.Start.eye, l.Eye)
+		l.Eye = cmp.Or(desc.EyeOf(l.Start), l.Eye)
 	}
+}
+
+// worldYaw returns a sector's yaw, in degrees, as it is in the world.
+func worldYaw(yaw float64, world *geom.Affine) float64 {
+	const stepsPerDegree = 1e9 // it is rounded, so that a quarter turn comes out as exactly 90
+	if world.IsShift() {
+		return yaw
+	}
+	sin, cos := geom.Sincos(yaw)
+	ahead := world.Direction(geom.Vec{X: -sin, Z: -cos})
+	return math.Round(geom.Atan2(-ahead.X, -ahead.Z)*stepsPerDegree) / stepsPerDegree
 }
 
 func checkPlacement(s *Sector, world *geom.Affine) error {
 	check := func(b geom.Box) error {
-		return checkCoordinates([]float64{b.Min.X, b.Min.Y, b.Min.Z, b.Max.X, b.Max.Y, b.Max.Z})
+		return desc.CheckCoordinates([]float64{b.Min.X, b.Min.Y, b.Min.Z, b.Max.X, b.Max.Y, b.Max.Z})
 	}
 	if check(world.Box(s.Mesh.Bounds())) == nil {
 		return nil
 	}
 	_, exact := s.Mesh.Measure(world)
 	return check(exact)
-}
-
-func (a *Environment) fillFrom(b Environment) {
-	*a = Environment{cmp.Or(a.Ambient, b.Ambient), cmp.Or(a.Sky, b.Sky), cmp.Or(a.Fog, b.Fog)}
 }
 
 // checkPortals makes sure that each portal leads to one other, of its own size.
@@ -202,7 +220,7 @@ func (l *Level) checkPortals() {
 		exits, err := names.Find(p.in, p.To)
 		if len(exits) > 1 {
 			err = fmt.Errorf("the name %s is ambiguous: %d portals of one file have it", text.Quote(p.To), len(exits))
-		} else if err == nil && math.Abs(exits[0].width/p.width-1)+math.Abs(exits[0].height/p.height-1) > rectangleSlack {
+		} else if err == nil && math.Abs(exits[0].width/p.width-1)+math.Abs(exits[0].height/p.height-1) > desc.RectangleTolerance {
 			err = fmt.Errorf("it is %.4g by %.4g, but %s is %.4g by %.4g. They must be the same size",
 				p.width, p.height, text.Quote(p.To), exits[0].width, exits[0].height)
 		}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/warren/warren/engine/level"
+	"github.com/warren/warren/engine/level/internal/leveltest"
 )
 
 // BenchmarkLoad reads a bumpy field of 180,000 triangles, written in several ways.
@@ -27,7 +28,7 @@ func BenchmarkLoad(b *testing.B) {
 		"OBJ":                model,
 		"OBJ, two materials": "mtllib m.mtl\nusemtl a\nf 1 2 3\nusemtl b\n" + model,
 	} {
-		fsys := files("a", content, "m.mtl", "newmtl a\nnewmtl b\nKd 1 0 0")
+		fsys := leveltest.Files("a", content, "m.mtl", "newmtl a\nnewmtl b\nKd 1 0 0")
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				if _, err := level.Load(fsys, "a"); err != nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/warren/warren/engine/level/internal/load"
 	"github.com/warren/warren/engine/mesh"
 	"github.com/warren/warren/engine/text"
 )
@@ -14,7 +15,7 @@ import (
 // from, and of the files that it looked for in vain.
 func (l *Loader) Files() []string {
 	files := map[string]bool{}
-	for key := range l.textures.values {
+	for key := range l.textures.All {
 		files[key] = true
 	}
 	for key, f := range l.files {
@@ -45,9 +46,9 @@ func (l *Loader) Folders() []string {
 			folders[absolute] = true
 		}
 	}
-	disk := finder{fsys: text.Disk, onDisk: true}
+	disk := load.NewFinder(text.Disk)
 	for _, folder := range slices.Collect(maps.Keys(folders)) {
-		if other, ok := inOtherCase(&disk, folder); ok {
+		if other, ok := inOtherCase(disk, folder); ok {
 			folders[other] = true
 		}
 	}
@@ -55,9 +56,9 @@ func (l *Loader) Folders() []string {
 }
 
 // inOtherCase returns as much of a folder's path as exists, if that is spelt in another letter case.
-func inOtherCase(disk *finder, folder string) (other string, ok bool) {
+func inOtherCase(disk *load.Finder, folder string) (other string, ok bool) {
 	for ; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		if found, err := disk.find(filepath.ToSlash(folder)); err == nil {
+		if found, err := disk.Find(filepath.ToSlash(folder)); err == nil {
 			other = filepath.FromSlash(found)
 			return other, other != folder
 		}
@@ -85,9 +86,9 @@ func (l *Loader) Forget(paths ...string) (matters bool) {
 			matters = true
 		}
 	}
-	for key, load := range maps.Clone(l.textures.values) {
+	for key, loaded := range maps.Collect(l.textures.All) {
 		if changed.covers(key) {
-			l.retexture(key, load().texture)
+			l.retexture(key, loaded.Texture)
 			matters = true
 		}
 	}
@@ -113,13 +114,13 @@ func (s pathSet) covers(path string) bool {
 // retexture swaps a picture in every file that shows it, which is much quicker
 // than reading them again. If the new one is broken they are, to report it.
 func (l *Loader) retexture(key string, old *mesh.Texture) {
-	delete(l.textures.values, key)
+	l.textures.Delete(key)
 	if old == nil {
 		return
 	}
 	fresh, err := LoadTexture(text.Disk, key)
 	if err == nil {
-		l.textures.get(key, func() loadedTexture { return loadedTexture{texture: fresh} })
+		l.textures.Get(key, func() load.LoadedTexture { return load.LoadedTexture{Texture: fresh} })
 	}
 	swapped := map[*mesh.Material]*mesh.Material{}
 	swap := func(m *mesh.Material) *mesh.Material {
@@ -143,7 +144,7 @@ func (l *Loader) retexture(key string, old *mesh.Texture) {
 
 // shows reports whether a file has a texture on a surface, and whether it has it in any other way.
 func (f *File) shows(t *mesh.Texture) (shows, otherwise bool) {
-	otherwise = f.air.Sky != nil && f.air.Sky.Texture == t
+	otherwise = f.contents.Environment.Sky != nil && f.contents.Environment.Sky.Texture == t
 	for _, s := range f.Sectors {
 		for i := 0; s.Mesh != nil && i < len(s.Mesh.Runs); i++ {
 			m := s.Mesh.Runs[i].Material
@@ -156,6 +157,7 @@ func (f *File) shows(t *mesh.Texture) (shows, otherwise bool) {
 func (f *File) recoloured(swap func(*mesh.Material) *mesh.Material) *File {
 	other := *f
 	other.Sectors = slices.Clone(f.Sectors)
+	other.contents.Sectors = other.Sectors
 	for i, s := range other.Sectors {
 		if s.Mesh != nil {
 			other.Sectors[i] = new(*s)

@@ -6,14 +6,15 @@ import (
 	"testing"
 
 	"github.com/warren/warren/engine/level"
+	"github.com/warren/warren/engine/level/internal/leveltest"
 )
 
 func TestWhichFilesALevelIsReadFrom(t *testing.T) {
 	root := t.TempDir()
-	err := os.CopyFS(root, files(
-		"world/a.txt", "MATERIAL m texture=../wall.png\n"+triangle,
-		"wall.png", smallPicture,
-		"copy.png", smallPicture))
+	err := os.CopyFS(root, leveltest.Files(
+		"world/a.txt", "MATERIAL m texture=../wall.png\n"+leveltest.Triangle,
+		"wall.png", leveltest.GrayPNG(16, 8),
+		"copy.png", leveltest.GrayPNG(16, 8)))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,0 +1,65 @@
+package level
+
+import (
+	"fmt"
+
+	"github.com/warren/warren/engine/level/internal/load"
+	"github.com/warren/warren/engine/level/internal/memory"
+	"github.com/warren/warren/engine/mesh"
+	"github.com/warren/warren/engine/text"
+)
+
+// footprint is the memory that a level takes, without its pictures. It is in
+// bytes, as floats, because copies of copies could overflow an integer.
+type footprint struct{ meshes, largestSector, entities, materials float64 }
+
+func (f footprint) total() float64 { return f.meshes + f.largestSector + f.entities + f.materials }
+
+// footprint reckons a level of that size, which has every INCLUDE expanded.
+func (l *Level) footprint(expanded size) footprint {
+	sum := footprint{entities: expanded.entities*memory.EntityCost + expanded.contents*memory.ContentCost}
+	const largeSector = 1 << 16 // triangles; for smaller ones triangleCost has room enough
+	materials := map[*mesh.Material]bool{}
+	for _, f := range l.files {
+		sum.meshes += float64(load.MeshCost(f.Sectors))
+		for _, s := range f.Sectors {
+			sum.entities += float64(len(s.Includes)) * memory.ContentCost
+			if s.Mesh.Len() > largeSector {
+				sharedCorners := 3*s.Mesh.Len() - len(s.Mesh.Points)
+				sum.meshes += s.Mesh.CreasedShare() * float64(sharedCorners) * memory.CreasedCornerCost
+			}
+			if s.Mesh != nil {
+				sum.largestSector = max(sum.largestSector, float64(memory.BuildCost(s.Mesh.Len(), len(s.Mesh.Points))))
+			}
+		}
+		for m := range load.Materials(f.Sectors) {
+			materials[m] = true
+		}
+	}
+	sum.materials = float64(len(materials)) * memory.MaterialCost
+	return sum
+}
+
+// checkMemory fits the textures into what the rest of the level leaves, and reports whether there is room for all.
+func (ld *loading) checkMemory(expanded size) bool {
+	used, limit := ld.level.footprint(expanded), float64(memory.Limit())
+	pictures := float64(ld.session.Pool.Fit(int64(max(0, limit-used.total()))))
+	switch {
+	case used.total()+pictures <= limit:
+		return true
+	case pictures > used.total():
+		ld.session.Budget.Refuse(text.Place{}, "pictures")
+	case used.entities > used.total()/2:
+		ld.session.Budget.Refuse(text.Place{}, fmt.Sprintf("entities (%.0f with every INCLUDE expanded)", expanded.entities))
+	default:
+		ld.session.Budget.Refuse(text.Place{}, "triangles and vertices")
+	}
+	return false
+}
+
+func (ld *loading) reportScaling(name string) {
+	if n := ld.session.Pool.Scaled(); n > 0 {
+		const message = "to fit the limit of %s of memory, the largest pictures are scaled down: %d of them"
+		ld.level.report(problem(name, text.Warning, fmt.Sprintf(message, memory.Gigabytes(memory.Limit()), n)))
+	}
+}

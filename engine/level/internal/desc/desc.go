@@ -1,0 +1,151 @@
+// Package desc holds the types that describe a level. The readers of all formats
+// fill them in, and package level shows them to games under aliases.
+//
+// An alias shows a type's exported fields and methods too. What only loading
+// needs is therefore unexported, and is reached through the functions here.
+package desc
+
+import (
+	"cmp"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/mesh"
+	"github.com/warren/warren/engine/text"
+)
+
+// Contents is what a reader makes of one file.
+type Contents struct {
+	Sectors     []*Sector
+	Eye         float64 // the player's eye height in the file's units; it starts as DefaultEye
+	Environment Environment
+	Brushes     int  // how many a Quake map has
+	IsMap       bool // it is a Quake map, whose reader has already turned it to Y up
+	NotWorld    bool // it is text of some other kind, which a folder leaves out
+}
+
+// DefaultEye is the eye height of NeHe's lesson 10, and so of sector files.
+const DefaultEye = 0.25
+
+// ZUpToYUp turns a model that was built with Z up.
+var ZUpToYUp = geom.Rotation(-90, geom.Vec{X: 1})
+
+// Sector is geometry and whatever stands in it, all placed by one matrix.
+type Sector struct {
+	// Name is empty for what a file says before its first SECTOR, if that
+	// includes no geometry. Such a sector is not counted.
+	Name     string
+	Matrix   mgl64.Mat4
+	Mesh     *mesh.Mesh // nil if it has no triangles
+	Includes []Include
+	Entities []Entity
+	Lights   []Light
+	Openings []Opening
+
+	start *Start
+}
+
+// AddStart gives a sector a start, unless it has one or start is nil.
+func AddStart(s *Sector, start *Start) { s.start = cmp.Or(s.start, start) }
+
+// StartOf returns a sector's start, in its own space, or nil.
+func StartOf(s *Sector) *Start { return s.start }
+
+// Include is a copy of another file, as a child of a sector.
+type Include struct {
+	Name   string
+	Matrix mgl64.Mat4
+
+	target Target
+}
+
+// Target is the file that an Include names.
+type Target struct {
+	Place text.Place // of the INCLUDE statement
+	Path  string
+	Key   string // the same however the path is spelt
+}
+
+// NewInclude returns a copy of the target, placed by a matrix.
+func NewInclude(name string, matrix mgl64.Mat4, target Target) Include {
+	return Include{Name: name, Matrix: matrix, target: target}
+}
+
+// TargetOf returns the file that an Include names.
+func TargetOf(include *Include) Target { return include.target }
+
+// Start is where the player's feet begin.
+type Start struct {
+	Feet mgl64.Vec3
+	Yaw  float64
+
+	placed bool // Feet was given
+	eye    float64
+}
+
+// NewStart returns a start. Placed says that feet was given, and an eye height of 0 means that of the file.
+func NewStart(feet mgl64.Vec3, yaw float64, placed bool, eye float64) *Start {
+	return &Start{Feet: feet, Yaw: yaw, placed: placed, eye: eye}
+}
+
+// EyeOf returns the eye height that a start gives, or 0.
+func EyeOf(s *Start) float64 { return s.eye }
+
+// Placed reports whether a position was given, and not only a direction or a size.
+func (s *Start) Placed() bool { return s != nil && s.placed }
+
+// Entity is something for a plugin to make.
+type Entity struct {
+	Class string
+	Keys  Keys
+	Place text.Place
+	// FromMap is set for one from a Quake map, which may be meant for some other game.
+	FromMap bool
+}
+
+// Light is a point light, a spot or the sun.
+type Light struct {
+	At        mgl64.Vec3
+	Toward    mgl64.Vec3 // the direction of a spot or of sunlight
+	Color     mesh.RGB
+	Intensity float64
+	Range     float64 // 0 for 8 eye heights
+	Cone      float64 // a spot's whole opening, in degrees; 0 for a point light
+	Sun       bool
+}
+
+// Opening is a mirror or a portal.
+type Opening struct {
+	Corners  [4]mgl64.Vec3 // counter-clockwise from the bottom left, seen from the front
+	Tint     mesh.RGB
+	Name, To string // both empty for a mirror
+	Place    text.Place
+}
+
+// Environment is what surrounds the geometry. A part that no file gives is nil.
+type Environment struct {
+	Ambient *mesh.RGB
+	Sky     *Sky
+	Fog     *Fog
+}
+
+// FillEnvironment gives dst those parts of src that it lacks.
+func FillEnvironment(dst *Environment, src Environment) {
+	dst.Ambient = cmp.Or(dst.Ambient, src.Ambient)
+	dst.Sky = cmp.Or(dst.Sky, src.Sky)
+	dst.Fog = cmp.Or(dst.Fog, src.Fog)
+}
+
+// Sky is what lies behind everything: a panorama, or else a gradient.
+type Sky struct {
+	Color, Horizon mesh.RGB
+	Texture        *mesh.Texture
+	Clouds         bool // the texture is a drifting layer overhead, and not a panorama
+}
+
+// Fog thickens evenly with distance, and is complete at Range.
+type Fog struct {
+	Color mesh.RGB
+	Range float64
+}

@@ -1,0 +1,166 @@
+package load
+
+import (
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"github.com/warren/warren/engine/level/internal/desc"
+	"github.com/warren/warren/engine/level/internal/memory"
+	"github.com/warren/warren/engine/mesh"
+	"github.com/warren/warren/engine/text"
+)
+
+// Budget follows the memory that a level takes while its files are read, so
+// that one which is too large is refused before it has taken it. The exact
+// count is made afterwards, from the finished files.
+type Budget struct {
+	spent    atomic.Int64 // on what the level keeps
+	building atomic.Int64 // by all readers, on what they are in the middle of
+	alone    sync.Mutex   // held by the one reader that may go on while building is over a quarter of the limit
+	refusal  atomic.Pointer[text.Problem]
+}
+
+func (b *Budget) left() int64 { return memory.Limit() - b.spent.Load() }
+
+// Exceeded reports whether the level has been refused.
+func (b *Budget) Exceeded() bool { return b.refusal.Load() != nil }
+
+// Refusal returns the problem of a level whose budget is exceeded. Its File may be empty.
+func (b *Budget) Refusal() text.Problem { return *b.refusal.Load() }
+
+// Refuse refuses the level for having too many of something, unless it has been refused.
+func (b *Budget) Refuse(at text.Place, what string) {
+	const format = "the world has too many %s: it is over the limit of %s of memory"
+	message := fmt.Sprintf(format, what, memory.Gigabytes(memory.Limit()))
+	b.refusal.CompareAndSwap(nil, new(at.Problem(text.Error, message)))
+}
+
+// account is one reader's part of the budget.
+type account struct {
+	parsed                 int64 // bytes that it holds of the file, until the meshes are built
+	building, peakBuilding int64 // bytes, with those
+	kept                   int64 // what it has spent on meshes
+	alone                  bool
+	nextCheck              int // the builder's length at which it is counted again
+	garbage                int64
+}
+
+// OverBudget reports whether the level has been refused, so that no more memory should be taken for it.
+func (r *Reader) OverBudget() bool { return r.session.Budget.Exceeded() }
+
+// SetParsedSize says how many bytes the reader holds of the file until its meshes are built.
+func (r *Reader) SetParsedSize(bytes int64) {
+	r.account.parsed = bytes
+	r.setBuilding(0)
+}
+
+// ReserveMesh counts a mesh of that size before it is built, and stops the reader if it does not fit.
+func (r *Reader) ReserveMesh(triangles, vertices int) {
+	r.setBuilding(memory.MeshCost(triangles, vertices) + memory.BuildCost(triangles, vertices))
+}
+
+// CountGarbage notes bytes that parsing has left behind, so that they are collected in time.
+func (r *Reader) CountGarbage(bytes int64) {
+	const batch = 1 << 24
+	r.account.garbage += bytes
+	if r.account.garbage > batch {
+		memory.Discard(r.account.garbage)
+		r.account.garbage = 0
+	}
+}
+
+// Spend counts memory that the level keeps, and stops the reader if there is not enough.
+func (r *Reader) Spend(bytes int64, what string) {
+	r.session.Budget.spent.Add(bytes)
+	r.checkBudget(what)
+}
+
+// setBuilding says how much memory the reader needs for the mesh that it is
+// building. It stops the reader if there is not enough, and makes it wait if
+// that is only because of other readers.
+func (r *Reader) setBuilding(bytes int64) {
+	b := &r.session.Budget
+	own := &r.account
+	bytes += own.parsed
+	together := b.building.Add(bytes - own.building)
+	own.building = bytes
+	own.peakBuilding = max(own.peakBuilding, bytes)
+	if together > memory.Limit()/4 && bytes > 0 && !own.alone {
+		b.alone.Lock()
+		own.alone = true
+	}
+	r.checkBudget("triangles and vertices")
+}
+
+func (r *Reader) checkBudget(what string) {
+	b := &r.session.Budget
+	if r.account.building > b.left() {
+		b.Refuse(r.Place, what)
+	}
+	if b.Exceeded() {
+		r.Stop(b.refusal.Load().Message)
+	}
+}
+
+// AddPolygon adds a polygon to the mesh that is being built.
+func (r *Reader) AddPolygon(material *mesh.Material, corners []mesh.Vertex) {
+	if r.Stopped() {
+		return
+	}
+	r.Builder.Polygon(material, corners...)
+	r.CountBuilder()
+}
+
+// CountBuilder tells the budget now and then of the mesh that is being built.
+func (r *Reader) CountBuilder() {
+	const interval = 1 << 14 // triangles
+	triangles, vertices := r.Builder.Len(), r.Builder.Points()
+	if triangles >= r.account.nextCheck || triangles < r.account.nextCheck-interval {
+		r.account.nextCheck = triangles + interval
+		r.ReserveMesh(triangles, vertices)
+	}
+}
+
+// FinishMesh returns the mesh that has been built, or nil if there is none or the level is refused.
+func (r *Reader) FinishMesh() *mesh.Mesh {
+	if r.session.Budget.Exceeded() {
+		r.Builder.Reset()
+		return nil
+	}
+	m := r.Builder.Mesh()
+	if m != nil {
+		cost := memory.MeshCost(m.Len(), len(m.Points))
+		r.account.kept += cost
+		r.session.Budget.spent.Add(cost)
+	}
+	r.account.nextCheck = 0
+	r.setBuilding(0)
+	return m
+}
+
+// closeAccount gives back what the reader needed only while it read.
+func (r *Reader) closeAccount() {
+	const largeBuilder = 64 << 20
+	own := &r.account
+	r.session.Budget.spent.Add(MeshCost(r.Contents.Sectors) - own.kept)
+	if own.peakBuilding > largeBuilder {
+		*r.Builder = mesh.Builder{}
+		own.garbage += own.peakBuilding
+	}
+	memory.Discard(own.garbage)
+	r.session.Budget.building.Add(-own.building)
+	if own.alone {
+		r.session.Budget.alone.Unlock()
+	}
+}
+
+// MeshCost returns the bytes that the meshes of some sectors take.
+func MeshCost(sectors []*desc.Sector) (bytes int64) {
+	for _, s := range sectors {
+		if s.Mesh != nil {
+			bytes += memory.MeshCost(s.Mesh.Len(), len(s.Mesh.Points))
+		}
+	}
+	return bytes
+}

@@ -1,0 +1,95 @@
+package load
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/warren/warren/engine/text"
+)
+
+// Finder looks for files as their authors' machines did, in any letter case. It
+// remembers folders, so it serves one load.
+type Finder struct {
+	FS fs.FS
+
+	listings Memo[string, map[string][]string]
+	resolved Memo[string, string] // folders' absolute paths, with links followed
+}
+
+// NewFinder returns a Finder for a file system. Nil means the disk.
+func NewFinder(fsys fs.FS) *Finder { return &Finder{FS: cmp.Or(fsys, text.Disk)} }
+
+// OnDisk reports whether the files are those of the operating system.
+func (f *Finder) OnDisk() bool { return f.FS == text.Disk }
+
+// Find returns the path of an existing file or folder, ignoring letter case if
+// it must. On failure it returns the path that it was given.
+func (f *Finder) Find(name string) (string, error) {
+	_, err := fs.Stat(f.FS, name)
+	folder, base := path.Dir(name), path.Base(name)
+	if err == nil || folder == name || name == UNCVolume(name) {
+		return name, err
+	}
+	folder, folderErr := f.Find(folder)
+	if folderErr != nil {
+		return name, err
+	}
+	switch matches := f.List(folder)[strings.ToLower(base)]; {
+	case len(matches) == 0:
+		return name, err
+	case len(matches) == 1:
+		return path.Join(folder, matches[0]), nil
+	default:
+		return name, fmt.Errorf("it may mean %s: spell it exactly", strings.Join(matches, " or "))
+	}
+}
+
+// List returns the names in a folder, by their lower-case form.
+func (f *Finder) List(folder string) map[string][]string {
+	return f.listings.Get(folder, func() map[string][]string {
+		names := map[string][]string{}
+		if info, err := fs.Stat(f.FS, folder); err != nil || !info.IsDir() {
+			return names
+		}
+		entries, _ := fs.ReadDir(f.FS, folder) // an unreadable folder has no matches
+		for _, e := range entries {
+			lower := strings.ToLower(e.Name())
+			names[lower] = append(names[lower], e.Name())
+		}
+		return names
+	})
+}
+
+// Key returns the same text for every way of writing a file's path.
+func (f *Finder) Key(name string) string {
+	if !f.OnDisk() {
+		return name
+	}
+	folder := path.Dir(name)
+	resolved := f.resolved.Get(folder, func() string {
+		if folder == filepath.VolumeName(folder) { // C: alone is the working folder of that drive
+			folder += "/"
+		}
+		absolute, _ := filepath.Abs(folder) // it fails only with no working folder, and then so does Open
+		if target, err := filepath.EvalSymlinks(absolute); err == nil {
+			return target
+		}
+		return absolute
+	})
+	return filepath.Join(resolved, path.Base(name))
+}
+
+// ReadFile returns all of a file.
+func (f *Finder) ReadFile(name string) ([]byte, error) {
+	file, err := text.Open(f.FS, name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return io.ReadAll(file)
+}

@@ -1,0 +1,165 @@
+package obj
+
+import (
+	"math"
+	"slices"
+
+	"github.com/warren/warren/engine/mesh"
+	"github.com/warren/warren/engine/text"
+)
+
+// This file turns what an MTL file says into what its author saw. See docs/obj-models.md.
+
+// rawColor is a colour as written: in sRGB or in linear light, and perhaps above 1.
+type rawColor [3]float64
+
+var rawWhite = rawColor{1, 1, 1}
+
+func (c rawColor) brightest() float64 { return slices.Max(c[:]) }
+
+func (c rawColor) isGray() bool { return c.brightest()-slices.Min(c[:]) < 0.5/255 }
+
+func (c rawColor) times(s float64) rawColor { return rawColor{c[0] * s, c[1] * s, c[2] * s} }
+
+// reflectance brings a colour that cannot be above 1 into range, keeping its hue.
+func (c rawColor) reflectance() rawColor {
+	const leastByte = 10 // from here on, it was written from 0 to 255
+	if c.brightest() >= leastByte {
+		return c.times(1 / max(255, c.brightest()))
+	}
+	return c.times(1 / max(1, c.brightest()))
+}
+
+// srgb converts a colour from 0 to 1.
+func (c rawColor) srgb(linear bool) (shown mesh.RGB) {
+	for i, v := range c {
+		if linear && v > 0.0031308 {
+			v = 1.055*math.Pow(v, 1/2.4) - 0.055
+		} else if linear {
+			v *= 12.92
+		}
+		shown[i] = float32(min(v, 1))
+	}
+	return shown
+}
+
+// applyMaterial gives a use the look of a definition.
+func (r *parser) applyMaterial(use *materialUse, m *mtlMaterial) {
+	look := *mesh.Plain(1, 1, 1)
+	look.Texture = r.surfaceTexture(m)
+	if m.emissiveMap != nil {
+		look.Glow, _ = r.mapTexture(m.emissiveMap)
+	}
+	look.Specular, look.Shininess = m.highlight()
+	look.Transparency = float32(1 - m.opacityShown())
+	if look.Transparency == 1 {
+		r.ReportElsewhere(m.place.Problem(text.Warning,
+			"the material "+text.Quote(use.name)+" is wholly clear (d 0), so its faces are not seen"))
+	}
+	for _, placed := range []*textureMap{m.emissiveMap, m.opacityMap, m.diffuseMap} { // the last that there is wins
+		if placed != nil {
+			use.scale, use.offset = placed.scale, placed.offset
+		}
+	}
+	use.ignoresPaint = m.diffuseMap != nil && m.exporter.replacesColors()
+	use.plain = r.SharedMaterial(m.colored(look, m.diffuseShown(false)))
+	use.painted = use.plain
+	if r.colors.list != nil {
+		use.painted = r.SharedMaterial(m.colored(look, m.diffuseShown(true)))
+	}
+}
+
+// diffuseShown returns what multiplies the texture and any vertex colours. A
+// grey Kd beside a texture is a filler, whoever wrote it.
+func (m *mtlMaterial) diffuseShown(painted bool) rawColor {
+	textured := m.diffuseMap != nil
+	if m.diffuse == nil || textured && m.diffuse.isGray() || (textured || painted) && m.exporter.replacesColors() {
+		return rawWhite
+	}
+	return m.diffuse.reflectance()
+}
+
+// colored returns a look with its colour and its own light, which together
+// may not pass 1: the screen would cut off one part, and change the hue.
+func (m *mtlMaterial) colored(look mesh.Material, diffuse rawColor) *mesh.Material {
+	var emissive rawColor
+	if m.emissive != nil {
+		emissive = *m.emissive
+	}
+	if m.emissiveMap != nil && (emissive.brightest() == 0 || m.exporter == blender) {
+		emissive = rawWhite
+	}
+	strength, linear := max(1, emissive.brightest()), m.exporter.writesLinearLight()
+	look.Emissive = emissive.times(1 / strength).srgb(linear)
+	look.Color = diffuse.srgb(linear)
+	if emissive.brightest() == 0 || m.emissiveMap != nil && (m.diffuseMap == nil || m.emissiveMap.name != m.diffuseMap.name) {
+		return &look // a picture of its own lights only parts of the surface
+	}
+	if m.diffuseMap != nil {
+		look.Glow = look.Texture
+	}
+	look.Color = diffuse.times(1 / strength).srgb(linear)
+	share := float32(1)
+	for i, part := range look.Color {
+		if part > 0 {
+			share = min(share, (1-look.Emissive[i])/part)
+		}
+	}
+	for i := range look.Color {
+		look.Color[i] *= share
+	}
+	return &look
+}
+
+// highlight returns the colour and the Phong exponent of the highlight.
+func (m *mtlMaterial) highlight() (mesh.RGB, float32) {
+	const usualExponent, firstShinyModel = 32, 2
+	exponent := float64(usualExponent)
+	if m.exponent != nil {
+		exponent = *m.exponent
+	}
+	matte := exponent < 1 || m.illum != nil && *m.illum < firstShinyModel
+	if m.specular == nil || matte || m.exporter == sketchUp { // which has no highlights, and writes a filler
+		return mesh.RGB{}, usualExponent
+	}
+	color := m.specular.reflectance()
+	if m.exporter == blender {
+		color, exponent = principledHighlight(color, exponent)
+	}
+	return color.srgb(m.exporter.writesLinearLight()), float32(exponent)
+}
+
+// principledHighlight matches the peak and the width of Blender's highlight.
+// Blender writes Ns as 1000·(1 - roughness)², and a Ks of 1 reflects 8% head on.
+func principledHighlight(ks rawColor, ns float64) (color rawColor, exponent float64) {
+	const fullReflectance, smoothest = 0.08, 0.1
+	roughness := max(1-math.Sqrt(ns/1000), smoothest)
+	alphaSquared := math.Pow(roughness, 4)
+	color = ks.times(fullReflectance / (4 * alphaSquared))
+	return color.times(1 / max(1, color.brightest())), max(1, (1/alphaSquared-1)/2)
+}
+
+// opacityShown returns the opacity that multiplies the texture's. Exporters
+// disagree on which way round d and Tr go, and seldom mean a surface to vanish.
+func (m *mtlMaterial) opacityShown() float64 {
+	d, tr := m.opacity, m.transparency
+	switch {
+	case m.opacityMap != nil && (m.exporter == blender || d != nil && *d == 0):
+		return 1 // the picture takes its place
+	case d != nil && *d == 0 && (m.exporter == blender || tr != nil && *tr == 1):
+		return 0
+	case d != nil && *d > 0:
+		return min(*d, 1)
+	case tr != nil && *tr < 1:
+		return 1 - *tr
+	case m.filter != nil && m.filter.brightest() > 0 && d == nil && tr == nil: // Maya writes its opacity as Tf
+		return min((m.filter[0]+m.filter[1]+m.filter[2])/3, 1)
+	}
+	return 1
+}
+
+// ignoresTextureAlpha reports whether the alpha of map_Kd holds something other
+// than opacity: the material says how opaque it is, and has no map_d.
+func (m *mtlMaterial) ignoresTextureAlpha() bool {
+	return (m.opacity != nil || m.transparency != nil) && m.opacityMap == nil && !m.exporter.showsTextureAlpha()
+}

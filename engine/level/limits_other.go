@@ -1,6 +1,0 @@
-//go:build !linux
-
-package level
-
-// addressSpaceLeft returns the memory that a cap on the address space leaves for a level. Only Linux has one.
-func addressSpaceLeft() int64 { return maxMemory }
