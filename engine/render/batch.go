@@ -14,8 +14,9 @@ import (
 	"github.com/warren/warren/engine/internal/lighting"
 )
 
-// batcher is the state of drawing one view's list.
+// batcher turns one view's list into as few draw calls as it can.
 type batcher struct {
+	// For the frame.
 	seconds   float64
 	objects   []cull.Object
 	tints     map[int32]mesh.RGB
@@ -24,36 +25,51 @@ type batcher struct {
 	wireframe bool
 	casting   bool // shadow maps are being drawn
 
-	view         *cull.View
+	// For the view.
+	view         *View
+	viewNumber   int // counts views, so that a program can tell whether its uniforms are for this one
 	grid         *lighting.Grid
 	clipSlack    float64 // see plannedView
 	viewFeatures features
-	corners      [][4]float32
-	views        int
 	projection   [16]float32
 	base         gpu.State
+	unflushed    int // triangles drawn since the last flush
+	flushAt      int
 
+	// The draw call that is being gathered.
+	pending          batch
+	ranges           gpu.Ranges
+	pendingTriangles int
+
+	// Scratch space.
 	active      []*material // with something queued, the nearest first
 	instanced   []*storedMesh
 	translucent []translucentFace
-
-	// What the ranges are waiting to be drawn with.
-	ranges    gpu.Ranges
-	material  *material
-	stored    *storedMesh // the last of them
-	place     *geom.Affine
-	waiting   int // triangles in the ranges
-	unflushed int // triangles drawn since the last flush
-	flushAt   int
+	corners     [][4]float32
 }
 
-type queued struct {
+// batch is what a draw call needs besides its triangles.
+type batch struct {
+	material *material
+	stored   *storedMesh
+	place    *geom.Affine
+	tint     mesh.RGB
+}
+
+// sharesCall reports whether the triangles of two batches can be drawn together.
+func (b *batch) sharesCall(other *batch) bool {
+	return b.material == other.material && b.tint == other.tint &&
+		b.stored.page == other.stored.page && b.stored.hasVertexColor == other.stored.hasVertexColor &&
+		(b.place == other.place || b.place.Equal(other.place))
+}
+
+type queuedDraw struct {
 	stored *storedMesh
 	*cull.Draw
 }
 
 type translucentFace struct {
-	queued
+	queuedDraw
 	face     uint32
 	distance float64
 }
@@ -62,27 +78,30 @@ type translucentFace struct {
 // flushed. The nearest triangles cover most of the picture, so the first flush
 // comes early, and the rest are set up while those are filled.
 const (
-	firstFlush = 1024
-	lastFlush  = 4096
+	firstFlush  = 1024
+	lastFlush   = 4096
+	flushGrowth = 4
 )
 
 func (r *Renderer) flushes() bool { return r.quality.flushes && !r.casting }
 
 // beginView starts a view. Its plan is nil for a shadow map.
-func (r *Renderer) beginView(view *cull.View, plan *plannedView, base gpu.State) {
-	r.view, r.base = view, base
+func (r *Renderer) beginView(view *View, plan *plannedView, base gpu.State) {
+	r.view = view
+	r.base = base
 	r.viewFeatures = clipped.when(base.Clip)
 	r.grid, r.clipSlack = nil, 0
 	if plan != nil {
 		r.grid, r.clipSlack = &plan.grid, plan.clipSlack
 	}
 	r.unflushed, r.flushAt = 0, firstFlush
-	r.views++
+	r.viewNumber++
 	for i, x := range view.Matrix() {
 		r.projection[i] = float32(x)
 	}
 }
 
+// drawOpaque draws a list's opaque triangles, material by material, and each material's from front to back.
 func (r *Renderer) drawOpaque(list *cull.List) {
 	var stored *storedMesh
 	var m *material
@@ -100,7 +119,7 @@ func (r *Renderer) drawOpaque(list *cull.List) {
 		if len(m.queue) == 0 {
 			r.active = append(r.active, m)
 		}
-		m.queue = append(m.queue, queued{stored, d})
+		m.queue = append(m.queue, queuedDraw{stored, d})
 	}
 	for _, m := range r.active {
 		for _, q := range m.queue {
@@ -131,7 +150,7 @@ func (r *Renderer) drawTranslucent(list *cull.List) {
 		for f := d.First; f < d.First+d.Count; f++ {
 			a, b, c := o.Mesh.Corners(f)
 			center := o.Place.Point(a.Min(b).Min(c).Add(a.Max(b).Max(c)).Mul(0.5)).Sub(r.view.Eye())
-			r.translucent = append(r.translucent, translucentFace{queued{stored, d}, f, center.Dot(center)})
+			r.translucent = append(r.translucent, translucentFace{queuedDraw{stored, d}, f, center.Dot(center)})
 		}
 	}
 	slices.SortFunc(r.translucent, func(a, b translucentFace) int {
@@ -144,106 +163,85 @@ func (r *Renderer) drawTranslucent(list *cull.List) {
 	r.translucent = emptied(r.translucent)
 }
 
+// tintOf returns an object's tint in the view that is being drawn.
+func (r *Renderer) tintOf(object int32) mesh.RGB {
+	if len(r.tints) > 0 && !r.casting {
+		if tint, ok := r.tints[object]; ok {
+			return tint
+		}
+	}
+	return mesh.White
+}
+
 // add has some of an object's triangles drawn, after those that were added before.
 func (r *Renderer) add(m *material, stored *storedMesh, object int32, first, count uint32) {
-	place := &r.objects[object].Place
-	if r.hasGiants(stored, place) {
-		r.addWithGiants(m, stored, place, first, count)
+	b := batch{material: m, stored: stored, place: &r.objects[object].Place, tint: r.tintOf(object)}
+	if r.hasGiants(stored, b.place) {
+		r.addWithGiants(&b, first, count)
 	} else {
-		r.addRange(m, stored, place, first, count)
+		r.addRange(&b, first, count)
 	}
 }
 
-// addRange puts triangles in the ranges, first drawing those that cannot share a call with them.
-func (r *Renderer) addRange(m *material, stored *storedMesh, place *geom.Affine, first, count uint32) {
-	if r.waiting > 0 && !r.sharesCall(m, stored, place) {
+// addRange puts triangles in the pending call, which is drawn first if they cannot share it.
+func (r *Renderer) addRange(b *batch, first, count uint32) {
+	if r.pendingTriangles > 0 && !b.sharesCall(&r.pending) {
 		r.drawPending()
 	}
-	r.material, r.stored, r.place = m, stored, place
-	r.ranges.Add(stored.points.first, stored.triangles.first+int(first), int(count))
-	r.waiting += int(count)
-	if r.flushes() && r.unflushed+r.waiting >= r.flushAt {
+	r.pending = *b
+	r.ranges.Add(b.stored.points.first, b.stored.triangles.first+int(first), int(count))
+	r.pendingTriangles += int(count)
+	if r.flushes() && r.unflushed+r.pendingTriangles >= r.flushAt {
 		r.drawPending()
 	}
 }
 
-func (r *Renderer) sharesCall(m *material, stored *storedMesh, place *geom.Affine) bool {
-	return m == r.material && stored.page == r.stored.page && stored.hasVertexColor == r.stored.hasVertexColor &&
-		(place == r.place || place.Equal(r.place))
-}
-
-// drawPending draws the ranges that are waiting.
+// drawPending makes the call that has been gathered, if there is one.
 func (r *Renderer) drawPending() {
-	if r.waiting == 0 {
+	if r.pendingTriangles == 0 {
 		return
 	}
-	if p := r.useMaterial(r.material, r.stored, 0, r.place.Det() < 0); p != nil {
-		// The eye, rounded as the vertices are, can be subtracted from them exactly.
-		relative := *r.place
-		relative.Origin = relative.Origin.Sub(r.view.Eye())
-		var origin [3]float32
-		if near := relative.Inverse().Origin; near.Len() < 1e5*relative.Origin.Len() {
-			origin = near.Narrow()
-		}
-		relative.Origin = relative.Point(geom.Widen(&origin))
-		rows := rowsOf(&relative, relative.Origin)
-		p.SetRows(p.model, &rows)
-		p.Set(p.origin, origin, 0)
-		r.stored.page.Draw(&r.ranges)
+	b := &r.pending
+	if p := r.useMaterial(b, 0, b.place.Det() < 0); p != nil {
+		r.setTransform(p, b.place)
+		b.stored.page.Draw(&r.ranges)
 	}
-	r.countDrawn(r.waiting)
+	r.countDrawn(r.pendingTriangles)
 	r.ranges.Reset()
-	r.waiting, r.material, r.stored = 0, nil, nil
+	r.pending = batch{}
+	r.pendingTriangles = 0
 }
 
+// maxShrink bounds how much further the eye may be in a mesh's own space than in the world's. Beyond
+// it the transform is all but singular, and subtracting the eye there would lose the vertices.
+const maxShrink = 1e5
+
+// setTransform sets the uniforms that take a mesh's vertices to a space with the eye at its origin.
+func (r *Renderer) setTransform(p *program, place *geom.Affine) {
+	relative := *place
+	relative.Origin = relative.Origin.Sub(r.view.Eye())
+	// The eye, rounded as the vertices are, can be subtracted from them exactly.
+	var origin [3]float32
+	if localEye := relative.Inverse().Origin; localEye.Len() < maxShrink*relative.Origin.Len() {
+		origin = localEye.Narrow()
+	}
+	rows := rowsOf(&relative, relative.Point(geom.Widen(&origin)))
+	p.SetRows(p.model, &rows)
+	p.Set(p.origin, origin, 0)
+}
+
+// countDrawn flushes a software rasteriser once it has enough to do.
 func (r *Renderer) countDrawn(triangles int) {
 	r.unflushed += triangles
 	if r.flushes() && r.unflushed >= r.flushAt {
 		r.device.Flush()
-		r.unflushed, r.flushAt = 0, min(4*r.flushAt, lastFlush)
+		r.unflushed = 0
+		r.flushAt = min(flushGrowth*r.flushAt, lastFlush)
 	}
 }
 
+// rowsOf returns a transform, with another origin, as shaders take it.
 func rowsOf(a *geom.Affine, origin geom.Vec) gpu.Rows {
 	x, y, z, o := a.X.Narrow(), a.Y.Narrow(), a.Z.Narrow(), origin.Narrow()
 	return gpu.Rows{x[0], y[0], z[0], o[0], x[1], y[1], z[1], o[1], x[2], y[2], z[2], o[2]}
-}
-
-func (r *Renderer) drawInstances(objects []int32) {
-	var stored *storedMesh
-	for _, id := range objects {
-		o := &r.objects[id]
-		if stored == nil || stored.mesh != o.Mesh {
-			stored = r.store.mesh(o.Mesh)
-			if len(stored.instances[0])+len(stored.instances[1]) == 0 {
-				r.instanced = append(r.instanced, stored)
-			}
-		}
-		rows := &stored.instances[0]
-		if o.Place.Det() < 0 {
-			rows = &stored.instances[1]
-		}
-		*rows = append(*rows, rowsOf(&o.Place, o.Place.Origin.Sub(r.view.Eye())))
-	}
-	for _, stored := range r.instanced {
-		for hand, rows := range stored.instances {
-			if len(rows) > 0 {
-				r.drawCopies(stored, rows, hand == 1)
-			}
-			stored.instances[hand] = rows[:0]
-		}
-	}
-	r.instanced = emptied(r.instanced)
-}
-
-func (r *Renderer) drawCopies(stored *storedMesh, rows []gpu.Rows, mirrored bool) {
-	stored.page.SetInstances(rows)
-	first := 0
-	for _, run := range stored.mesh.Runs {
-		if r.draws(run.Material) && r.useMaterial(r.store.materials[run.Material], stored, instanced, mirrored) != nil {
-			stored.page.DrawInstances(stored.points.first, stored.triangles.first+first, int(run.End)-first, len(rows))
-		}
-		first = int(run.End)
-	}
-	r.countDrawn(first * len(rows))
 }

@@ -14,7 +14,8 @@ func (r freeList) find(size int) int {
 	return slices.IndexFunc(r, func(s span) bool { return s.size >= size })
 }
 
-func (r *freeList) take(size int) span {
+// allocate takes space from the first span that is large enough, of which there must be one.
+func (r *freeList) allocate(size int) span {
 	i := r.find(size)
 	free := &(*r)[i]
 	taken := span{free.first, size}
@@ -25,12 +26,14 @@ func (r *freeList) take(size int) span {
 	return taken
 }
 
-func (r *freeList) give(s span) {
+// release gives space back, and merges it with the free spans on either side.
+func (r *freeList) release(s span) {
 	free := *r
 	start, _ := slices.BinarySearchFunc(free, s.first, func(f span, first int) int { return f.first - first })
 	end := start
 	if end < len(free) && free[end].first == s.first+s.size {
-		s.size, end = s.size+free[end].size, end+1
+		s.size += free[end].size
+		end++
 	}
 	if start > 0 && free[start-1].first+free[start-1].size == s.first {
 		start--

@@ -7,7 +7,6 @@ import (
 
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/internal/gpu"
-	"github.com/warren/warren/engine/mesh"
 )
 
 // A driver clips in single precision. Where a triangle's corners are millions of units away, as
@@ -52,23 +51,24 @@ func (r *Renderer) hasGiants(stored *storedMesh, place *geom.Affine) bool {
 func diagonal(a, b, c geom.Vec) float64 { return a.Max(b).Max(c).Sub(a.Min(b).Min(c)).Len() }
 
 // addWithGiants is add for triangles of which some may be giants.
-func (r *Renderer) addWithGiants(m *material, stored *storedMesh, place *geom.Affine, first, count uint32) {
-	relative := *place
-	relative.Origin = place.Origin.Sub(r.view.Eye())
+func (r *Renderer) addWithGiants(source *batch, first, count uint32) {
+	stored := source.stored
+	relative := *source.place
+	relative.Origin = relative.Origin.Sub(r.view.Eye())
 	for face := first; face < first+count; face++ {
 		a, b, c := stored.mesh.Corners(face)
 		a, b, c = relative.Point(a), relative.Point(b), relative.Point(c)
 		// From further away than its own size, the error is too small to see.
 		size := diagonal(a, b, c)
 		if size <= r.giantSize || !r.view.Parallel && a.Len() > 2*size {
-			r.addRange(m, stored, place, face, 1)
+			r.addRange(source, face, 1)
 			continue
 		}
 		r.drawPending() // what is waiting comes first
 		r.clipToView([3]geom.Vec{a, b, c})
 		if corners := len(r.clipper.polygon); corners >= 3 && corners <= maxClippedCorners {
 			r.clipper.interpolate(stored, &relative, face)
-			r.drawClipped(m, stored, place.Det() < 0)
+			r.drawClipped(source)
 		}
 	}
 }
@@ -127,9 +127,15 @@ func (k *clipper) interpolate(stored *storedMesh, place *geom.Affine, face uint3
 
 	k.points, k.shading = k.points[:0], k.shading[:0]
 	for _, weights := range k.polygon {
-		t, n, c := mix(uv, weights).Sub(repeats), mix(normal, weights).Mul(math.MaxInt16), mix(color, weights)
-		k.points = append(k.points, mesh.Point{Position: mix(position, weights).Narrow(), UV: [2]float32{float32(t.X), float32(t.Y)}})
-		k.shading = append(k.shading, gpu.Shading{Normal: rounded[int16](n), Color: rounded[uint8](c)})
+		texel := mix(uv, weights).Sub(repeats)
+		k.points = append(k.points, gpu.Point{
+			Position: mix(position, weights).Narrow(),
+			UV:       [2]float32{float32(texel.X), float32(texel.Y)},
+		})
+		k.shading = append(k.shading, gpu.Shading{
+			Normal: rounded[int16](mix(normal, weights).Mul(math.MaxInt16)),
+			Color:  rounded[uint8](mix(color, weights)),
+		})
 	}
 }
 
@@ -146,7 +152,7 @@ func rounded[T int16 | uint8](v geom.Vec) [4]T {
 }
 
 // drawClipped draws the clipper's vertices as a fan.
-func (r *Renderer) drawClipped(m *material, stored *storedMesh, mirrored bool) {
+func (r *Renderer) drawClipped(b *batch) {
 	k := &r.clipper
 	if k.geometry == nil {
 		var fan [][3]uint32
@@ -156,7 +162,7 @@ func (r *Renderer) drawClipped(m *material, stored *storedMesh, mirrored bool) {
 		k.geometry = r.device.NewGeometry(maxClippedCorners, len(fan), true)
 		k.geometry.Write(0, 0, nil, nil, fan)
 	}
-	p := r.useMaterial(m, stored, 0, mirrored)
+	p := r.useMaterial(b, 0, b.place.Det() < 0)
 	if p == nil {
 		return
 	}

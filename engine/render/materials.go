@@ -3,7 +3,6 @@
 package render
 
 import (
-	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/internal/gpu"
 	"github.com/warren/warren/engine/mesh"
 )
@@ -17,7 +16,8 @@ func (r *Renderer) draws(m *mesh.Material) bool {
 }
 
 // variant picks the program for a material, in the view that is being drawn.
-func (r *Renderer) variant(m *mesh.Material, vertexColor features) variant {
+// ofObject is the features that its mesh and its object bring.
+func (r *Renderer) variant(m *mesh.Material, ofObject features) variant {
 	v := variant{features: cutOut.when(m.Texture != nil && m.Texture.Alpha == mesh.CutOut)}
 	if s := m.Shader; s != nil {
 		v.features |= displaced.when(s.Displaces) | shaded.when(s.Shades && !r.casting)
@@ -34,7 +34,7 @@ func (r *Renderer) variant(m *mesh.Material, vertexColor features) variant {
 	}
 	v.suns = len(r.environment.suns)
 	isLit := r.environment.features&lit != 0
-	v.features |= r.viewFeatures | r.environment.features | vertexColor |
+	v.features |= r.viewFeatures | r.environment.features | ofObject |
 		textured.when(m.Texture != nil) |
 		glowing.when(m.Glow != nil) |
 		anisotropic.when(r.quality.shaderAnisotropy && (m.Texture != nil || m.Glow != nil)) |
@@ -46,12 +46,14 @@ func (r *Renderer) variant(m *mesh.Material, vertexColor features) variant {
 }
 
 // useMaterial sets everything up for a material. It returns nil if that fails.
-func (r *Renderer) useMaterial(m *material, stored *storedMesh, instancing features, mirrored bool) *program {
-	v := r.variant(m.Material, hasVertexColor.when(stored.hasVertexColor))
+func (r *Renderer) useMaterial(b *batch, instancing features, mirrored bool) *program {
+	m := b.material
+	v := r.variant(m.Material, hasVertexColor.when(b.stored.hasVertexColor)|tinted.when(b.tint != mesh.White))
 	v.features |= instancing
 	p := r.program(v)
 	if p == nil && v.custom != nil { // it is drawn plain until its shader is mended
-		v.features, v.custom = v.features&^(displaced|shaded), nil
+		v.features &^= displaced | shaded
+		v.custom = nil
 		p = r.program(v)
 	}
 	if p == nil {
@@ -71,7 +73,7 @@ func (r *Renderer) useMaterial(m *material, stored *storedMesh, instancing featu
 	r.useProgram(p)
 	m.texture.bind(imageUnit, r.seconds)
 	m.glow.bind(glowUnit, r.seconds)
-	p.Set(p.color, m.color, 1-m.Transparency)
+	p.Set(p.color, r.tintedColor(m, b.tint), 1-m.Transparency)
 	p.Set(p.emissive, m.emissive, 0)
 	p.Set(p.specular, m.specular, m.Shininess)
 	if v.custom != nil {
@@ -80,13 +82,22 @@ func (r *Renderer) useMaterial(m *material, stored *storedMesh, instancing featu
 	return p
 }
 
+// tintedColor returns a material's colour times a tint, as shaders work with it.
+func (r *Renderer) tintedColor(m *material, tint mesh.RGB) [3]float32 {
+	if tint == mesh.White {
+		return m.color
+	}
+	factor := workingColor(tint, r.store.lit)
+	return [3]float32{m.color[0] * factor[0], m.color[1] * factor[1], m.color[2] * factor[2]}
+}
+
 // useProgram starts to use a program, and sets its uniforms for the view if that is new to it.
 func (r *Renderer) useProgram(p *program) {
 	p.Use()
-	if p.view == r.views {
+	if p.viewNumber == r.viewNumber {
 		return
 	}
-	p.view = r.views
+	p.viewNumber = r.viewNumber
 	eye := r.view.Eye()
 	p.SetMatrix(p.projection, r.projection)
 	p.Set(p.eye, eye.Narrow(), float32(r.seconds))
@@ -97,6 +108,7 @@ func (r *Renderer) useProgram(p *program) {
 	}
 	r.environment.setUniforms(p, eye, r.seconds)
 	g := r.grid
+	gridSize := [3]float32{float32(g.Size[0]), float32(g.Size[1]), float32(g.Size[2])}
 	p.Set(p.gridOrigin, g.Origin.Narrow(), float32(1/g.Cell))
-	p.Set(p.gridSize, geom.Vec{X: float64(g.Size[0]), Y: float64(g.Size[1]), Z: float64(g.Size[2])}.Narrow(), float32(g.First))
+	p.Set(p.gridSize, gridSize, float32(g.First))
 }

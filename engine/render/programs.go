@@ -123,7 +123,7 @@ type program struct {
 	gridOrigin, gridSize, atlasTexel, suns                           gpu.Uniform
 	zenith, horizon, drift                                           gpu.Uniform
 
-	view int // the renderer's count of views, when it was last told of one
+	viewNumber int // of the view that its uniforms were last set for
 }
 
 // program returns a variant, or nil if it does not compile. That is reported once.
@@ -146,15 +146,35 @@ func (r *Renderer) program(v variant) *program {
 	for unit, name := range samplers {
 		linked.SetUnit(name, unit)
 	}
-	at := linked.Uniform
-	r.programs[v] = &program{
-		linked, at("projection"), at("model"), at("origin"), at("clip"), at("clipSlack"), at("eye"),
-		at("custom"), at("corners"),
-		at("color"), at("emissive"), at("specular"), at("ambient"), at("fog"),
-		at("gridOrigin"), at("gridSize"), at("atlasTexel"), at("suns"),
-		at("zenith"), at("horizon"), at("drift"), 0,
+	p = newProgram(linked)
+	r.programs[v] = p
+	return p
+}
+
+func newProgram(linked *gpu.Program) *program {
+	return &program{
+		Program:    linked,
+		projection: linked.Uniform("projection"),
+		model:      linked.Uniform("model"),
+		origin:     linked.Uniform("origin"),
+		clip:       linked.Uniform("clip"),
+		clipSlack:  linked.Uniform("clipSlack"),
+		eye:        linked.Uniform("eye"),
+		custom:     linked.Uniform("custom"),
+		corners:    linked.Uniform("corners"),
+		color:      linked.Uniform("color"),
+		emissive:   linked.Uniform("emissive"),
+		specular:   linked.Uniform("specular"),
+		ambient:    linked.Uniform("ambient"),
+		fog:        linked.Uniform("fog"),
+		gridOrigin: linked.Uniform("gridOrigin"),
+		gridSize:   linked.Uniform("gridSize"),
+		atlasTexel: linked.Uniform("atlasTexel"),
+		suns:       linked.Uniform("suns"),
+		zenith:     linked.Uniform("zenith"),
+		horizon:    linked.Uniform("horizon"),
+		drift:      linked.Uniform("drift"),
 	}
-	return r.programs[v]
 }
 
 // deletePrograms deletes the programs of a shader that no material has any more.
@@ -177,10 +197,12 @@ var logLine = regexp.MustCompile(`(?m)^(?:ERROR: )?\d+[:(](\d+)(?:\(\d+\)|\))? ?
 // shaderProblems turns a driver's log into problems with the user's own file and lines.
 func shaderProblems(s *mesh.Shader, log string) (problems text.Problems) {
 	const ourLines = 2 // before the user's first
-	for _, match := range logLine.FindAllStringSubmatch(log, 20) {
+	const maxProblems = 20
+	for _, match := range logLine.FindAllStringSubmatch(log, maxProblems) {
 		line, _ := strconv.Atoi(match[1]) // it is digits
 		if !strings.HasPrefix(match[2], "warning") {
-			problems = append(problems, text.Place{File: s.File, Line: max(0, line-ourLines)}.Problem(text.Error, strings.TrimPrefix(match[2], "error: ")))
+			place := text.Place{File: s.File, Line: max(0, line-ourLines)}
+			problems = append(problems, place.Problem(text.Error, strings.TrimPrefix(match[2], "error: ")))
 		}
 	}
 	if problems == nil {

@@ -10,7 +10,7 @@ import (
 )
 
 // store keeps meshes, materials and textures on the GPU, from when they are
-// first drawn until no entity has them.
+// first drawn until no object has them.
 type store struct {
 	device         *gpu.Device
 	lit            bool // meshes have normals, and colours are linear
@@ -21,8 +21,11 @@ type store struct {
 	textures       map[*mesh.Texture]*texture
 }
 
-// A page holds about this many triangles, and half as many points again.
-const pageTriangles = 1 << 18
+// The size of a page, unless one mesh needs more.
+const (
+	pageTriangles = 1 << 18
+	pagePoints    = pageTriangles * 3 / 2
+)
 
 // page is buffers that many meshes share.
 type page struct {
@@ -38,7 +41,7 @@ type storedMesh struct {
 	points, triangles span
 	hasVertexColor    bool
 	materials         []*material
-	instances         [2][]gpu.Rows // in this view: as they are, and mirrored
+	instances         instances // in this view
 
 	diagonal    float64   // of the box around it
 	largestFace float64   // the same for its largest triangle, or 0 until that is needed
@@ -50,7 +53,7 @@ type material struct {
 	texture, glow             *texture
 	color, emissive, specular [3]float32 // as shaders work with them
 	users                     int
-	queue                     []queued // in this view
+	queue                     []queuedDraw // in this view
 }
 
 type texture struct {
@@ -109,13 +112,23 @@ func (s *store) allocate(stored *storedMesh, points, triangles int, shaded bool)
 		return p.shaded == shaded && p.points.find(points) >= 0 && p.triangles.find(triangles) >= 0
 	})
 	if i < 0 {
-		p := &page{points: freeList{{0, max(points, pageTriangles*3/2)}}, triangles: freeList{{0, max(triangles, pageTriangles)}}, shaded: shaded}
-		p.Geometry = s.device.NewGeometry(p.points[0].size, p.triangles[0].size, shaded)
-		i, s.pages = len(s.pages), append(s.pages, p)
+		i = len(s.pages)
+		s.pages = append(s.pages, s.newPage(max(points, pagePoints), max(triangles, pageTriangles), shaded))
 	}
 	p := s.pages[i]
-	stored.page, stored.points, stored.triangles = p, p.points.take(points), p.triangles.take(triangles)
+	stored.page = p
+	stored.points = p.points.allocate(points)
+	stored.triangles = p.triangles.allocate(triangles)
 	p.users++
+}
+
+func (s *store) newPage(points, triangles int, shaded bool) *page {
+	return &page{
+		Geometry:  s.device.NewGeometry(points, triangles, shaded),
+		points:    freeList{{size: points}},
+		triangles: freeList{{size: triangles}},
+		shaded:    shaded,
+	}
 }
 
 func (s *store) useMaterial(m *mesh.Material) *material {
@@ -159,8 +172,8 @@ func (s *store) release(m *mesh.Mesh) {
 	}
 	delete(s.meshes, m)
 	p := stored.page
-	p.points.give(stored.points)
-	p.triangles.give(stored.triangles)
+	p.points.release(stored.points)
+	p.triangles.release(stored.triangles)
 	p.users--
 	if p.users == 0 {
 		p.Delete()

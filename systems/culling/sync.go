@@ -19,7 +19,10 @@ type syncer struct {
 	objects []object // by Entity.Index, which is also the index in the scene
 	scale   float64  // the level's eye height, at the last sync
 
-	meshChanges, effectChanges *ecs.Changes
+	meshChanges, effectChanges, tintChanges *ecs.Changes
+
+	visibility visibility
+	held       map[ecs.Entity]*mesh.Mesh // the meshes of hidden entities, which would else be uploaded again when shown
 }
 
 // object is an entity's counterpart in the scene.
@@ -33,6 +36,9 @@ func newSyncer(scene *render.Scene) *syncer {
 		scene:         scene,
 		meshChanges:   ecs.NewChanges(c.Triangles, c.RenderTransform),
 		effectChanges: ecs.NewChanges(c.Light, c.Opening),
+		tintChanges:   ecs.NewChanges(c.Tint),
+		visibility:    newVisibility(),
+		held:          map[ecs.Entity]*mesh.Mesh{},
 	}
 }
 
@@ -44,6 +50,13 @@ func (s *syncer) sync(app *engine.App) error {
 	oldScale := s.scale
 	s.scale = c.Level.Get(w).Eye
 	s.scene.Begin(app.Clock.Seconds(), s.scale)
+	for _, e := range s.visibility.update(w) {
+		s.syncMesh(e)
+		s.syncEffects(e)
+	}
+	for e := range s.tintChanges.Drain(w) {
+		s.syncTint(e)
+	}
 	for e := range s.effectChanges.Drain(w) {
 		s.syncEffects(e)
 	}
@@ -97,13 +110,37 @@ func (s *syncer) syncMesh(e *ecs.Entry) {
 	if e.HasComponent(c.Triangles) {
 		m = c.Triangles.Peek(e).Mesh
 	}
+	if len(s.held) > 0 {
+		s.releaseHeld(e.Entity())
+	}
+	if s.visibility.hides(e) {
+		if s.scene.Hold(m) {
+			s.held[e.Entity()] = m
+		}
+		m = nil
+	}
 	s.scene.SetMesh(s.handle(e), m, renderTransform(e))
+}
+
+func (s *syncer) releaseHeld(entity ecs.Entity) {
+	if m, ok := s.held[entity]; ok {
+		s.scene.Release(m)
+		delete(s.held, entity)
+	}
+}
+
+func (s *syncer) syncTint(e *ecs.Entry) {
+	tint := mesh.White
+	if e.HasComponent(c.Tint) {
+		tint = c.Tint.GetValue(e)
+	}
+	s.scene.SetTint(s.handle(e), tint)
 }
 
 // syncEffects copies an entity's light and its opening.
 func (s *syncer) syncEffects(e *ecs.Entry) {
 	handle := s.handle(e)
-	if e.HasComponent(c.Light) {
+	if e.HasComponent(c.Light) && !s.visibility.hides(e) {
 		light := s.worldLight(e)
 		s.scene.SetLight(handle, &light)
 	} else {
@@ -139,6 +176,7 @@ func (s *syncer) worldOpening(e *ecs.Entry) render.Opening {
 		Shape:  geom.NewOpening(local.Corners, renderTransform(e)),
 		Tint:   local.Tint,
 		Portal: local.To != ecs.Null,
+		Hidden: s.visibility.hides(e),
 	}
 	if e.World.Valid(local.To) {
 		opening.Exit = s.handle(e.World.Entry(local.To))

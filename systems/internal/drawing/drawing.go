@@ -12,7 +12,7 @@ import (
 // Scene is what the world looks like. The culling plugin keeps it up to date.
 var Scene = ecs.NewResource[render.Scene]()
 
-// BeforeCulling, if it is set, is called first in each frame's culling. It may change components.Graphics.
+// BeforeCulling is called first in each frame's culling, if it is set. It may change components.Graphics.
 var BeforeCulling = ecs.NewResource[func()]()
 
 // Frame describes the frame that an app is about to show.
