@@ -30,6 +30,8 @@ func allowed(from, to string) bool {
 		return from == "engine/window"
 	case !isOwn:
 		return true
+	case from == "engine/render" && strings.HasPrefix(own, "engine/ecs"):
+		return false // the renderer knows no entities
 	case strings.HasPrefix(own, "systems/internal/"):
 		return strings.HasPrefix(from, "systems") // libraries that the plugins share
 	case strings.HasPrefix(from, "systems/") && strings.HasPrefix(own, "systems"):

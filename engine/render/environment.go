@@ -76,8 +76,8 @@ func (e *environment) skyFeatures() features {
 // How many seconds a layer of clouds takes to drift by its own size, along each of its axes.
 const cloudPeriodX, cloudPeriodY = 20, 30
 
-// leastFogRange keeps a range of 0 from dividing by zero.
-const leastFogRange = 1e-30
+// minFogRange keeps a range of 0 from dividing by zero.
+const minFogRange = 1e-30
 
 // setUniforms sets a program's inputs, for a view from an eye.
 func (e *environment) setUniforms(p *program, eye geom.Vec, seconds float64) {
@@ -85,7 +85,7 @@ func (e *environment) setUniforms(p *program, eye geom.Vec, seconds float64) {
 		p.Set(p.ambient, e.ambient.Linear(), 0)
 	}
 	if e.fog != nil {
-		p.Set(p.fog, workingColor(e.fog.Color, e.features&lit != 0), float32(1/max(e.fog.Range, leastFogRange)))
+		p.Set(p.fog, workingColor(e.fog.Color, e.features&lit != 0), float32(1/max(e.fog.Range, minFogRange)))
 	}
 	behind := Sky{Color: e.background, Horizon: e.background}
 	if e.sky != nil {

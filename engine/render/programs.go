@@ -91,6 +91,8 @@ func (v variant) sources() (vertex, fragment []string) {
 	fmt.Fprintf(&header, "#define SUNS %d\n#define TABLE_SHIFT %d\n#define TABLE_WIDTH %d\n#define NEAR_SHARE %v\n",
 		v.suns, gpu.TableShift, 1<<gpu.TableShift, lighting.NearShare)
 	fmt.Fprintf(&header, "#define SLOT_X_BITS %d\n#define SLOT_Y_BITS %d\n", lighting.SlotXBits, lighting.SlotYBits)
+	fmt.Fprintf(&header, "#define SMALLEST_TILE %d\n#define CASCADES %d\n", lighting.SmallestTile, lighting.Cascades)
+	fmt.Fprintf(&header, "#define MAX_OUTLINE_CORNERS %d\n", maxOutlineCorners)
 	join := func(names ...string) []string {
 		all := header.String()
 		for _, name := range names {

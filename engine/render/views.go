@@ -198,12 +198,12 @@ func (s *Scene) findOpenings(found []int, culler *cull.Culler, view *View) []int
 
 // Tolerances for an eye that is passing through an opening, as shares of the near plane's distance.
 const (
-	leastEyeHeight = 1e-3 // an eye exactly in the plane is treated as this far in front of it
-	outlineNear    = 1e-6 // the outline is cut off here, and not at the near plane
+	minEyeHeight = 1e-3 // an eye exactly in the plane is treated as this far in front of it
+	outlineNear  = 1e-6 // the outline is cut off here, and not at the near plane
 )
 
-// leastWindow is the share of the picture under which an opening is seen edge on, and gets no view.
-const leastWindow = 1e-12
+// minWindowArea is the share of the picture under which an opening is seen edge on, and gets no view.
+const minWindowArea = 1e-12
 
 // lookInto fills in the view through an opening, and reports whether any of its front is in the parent view.
 func (p *viewPlanner) lookInto(scene *Scene, opening *Opening, parent, child *plannedView) bool {
@@ -213,7 +213,7 @@ func (p *viewPlanner) lookInto(scene *Scene, opening *Opening, parent, child *pl
 		return false
 	}
 	window := p.clipOutline(entry, &parent.view)
-	if window.Area() < leastWindow {
+	if window.Area() < minWindowArea {
 		return false
 	}
 
@@ -243,7 +243,7 @@ func (p *viewPlanner) lookInto(scene *Scene, opening *Opening, parent, child *pl
 // clipOutline leaves the part of an opening that is in view in p.outline, and returns the window around it.
 func (p *viewPlanner) clipOutline(opening *geom.Opening, view *cull.View) cull.Window {
 	height := opening.Plane().Height(view.Eye())
-	eye := view.Eye().AddScaled(opening.Frame.Z, max(0, view.Near*leastEyeHeight-height))
+	eye := view.Eye().AddScaled(opening.Frame.Z, max(0, view.Near*minEyeHeight-height))
 	p.outline = p.outline[:0]
 	for _, corner := range opening.Corners() {
 		p.outline = append(p.outline, corner.Sub(eye))

@@ -29,6 +29,8 @@ func (Plugin) Build(app *engine.App) error {
 }
 
 const (
+	// defaultFOV is the vertical field of view, in degrees.
+	defaultFOV = 60
 	// clearance is how far from the eye, in eye heights, the near plane's corners are. A body keeps walls further off.
 	clearance = 0.06
 	// depthRange is far over near. Beyond it a 24-bit depth buffer could tell nothing apart.
@@ -64,7 +66,9 @@ func (s *state) look(app *engine.App) error {
 	if e == nil {
 		return nil
 	}
-	camera, height, behind := c.Camera.GetValue(e), c.EyeHeight(e), 1-app.Clock.Alpha
+	camera := c.Camera.GetValue(e)
+	height := c.EyeHeight(e)
+	behind := 1 - app.Clock.Alpha // how far the frame is before the last tick's end, in ticks
 	if e == s.entry {
 		height += behind * (s.height - height)
 	}
@@ -80,7 +84,7 @@ func (s *state) look(app *engine.App) error {
 	size, v := c.Display.Get(app.World).Size, &frame.View
 	axes := camera.Frame(&place, height)
 	axes.Origin = c.EyePosition(e, &place, height)
-	*v = render.Perspective(axes, cmp.Or(camera.FOV, 60), size.X, size.Y)
+	*v = render.Perspective(axes, cmp.Or(camera.FOV, defaultFOV), size.X, size.Y)
 	v.Near = cmp.Or(camera.Near, clearance*c.Level.Get(app.World).Eye/v.Direction(1, 1).Len())
 	v.Far = cmp.Or(camera.Far, v.Near*depthRange)
 	return nil

@@ -137,13 +137,19 @@ func (b *benchRun) measure() error {
 	r := &b.report
 	slices.Sort(times)
 	r.Mean = milliseconds(sum, n)
-	r.P99 = milliseconds(times[(n*99+99)/100-1], 1)
+	r.P99 = milliseconds(percentile(times, 99), 1)
 	r.RSS = math.Round(peakMegabytes())
 	r.Allocs = math.Round(100*float64(after.Mallocs-before.Mallocs)/float64(n)) / 100
 	for name, total := range b.app.Timings {
 		r.Systems[name] = milliseconds(total-earlier[name], n)
 	}
 	return b.err
+}
+
+// percentile returns the least of some sorted times that so many in a hundred do not exceed.
+func percentile(sorted []time.Duration, percent int) time.Duration {
+	rank := (len(sorted)*percent + 99) / 100 // rounded up
+	return sorted[rank-1]
 }
 
 // milliseconds returns one of n equal parts of a duration.

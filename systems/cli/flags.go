@@ -26,12 +26,16 @@ type worldFlags struct {
 }
 
 // playFlags are taken by the commands that play the game.
+//
+//nolint:lll // a struct tag cannot be split
 type playFlags struct {
 	Load  string `placeholder:"FILE" help:"Start from a saved game. The world is its first level, and the save says which level it is in."`
 	Debug bool   `help:"Turn on a game's keys for flying, blending, filtering, wireframe and frozen culling."`
 }
 
 // pictureFlags are taken by every command that draws.
+//
+//nolint:lll // a struct tag cannot be split
 type pictureFlags struct {
 	Size   size     `placeholder:"WxH" help:"The picture's size (default 1280x720; bench: 640x360)."`
 	FOV    *float64 `name:"fov" placeholder:"DEGREES" help:"The vertical field of view (default 60)."`
@@ -127,12 +131,12 @@ func (f *pictureFlags) applyToCameras(w ecs.World) {
 type size image.Point
 
 func (s *size) UnmarshalText(value []byte) error {
-	const most = 16384
+	const maxSide = 16384
 	w, h, _ := strings.Cut(strings.ToLower(string(value)), "x")
 	s.X, _ = strconv.Atoi(w) // what is no number is 0, and refused below
 	s.Y, _ = strconv.Atoi(h)
-	if min(s.X, s.Y) < 1 || max(s.X, s.Y) > most {
-		return fmt.Errorf("%q should be like 640x480, each side from 1 to %d", value, most)
+	if min(s.X, s.Y) < 1 || max(s.X, s.Y) > maxSide {
+		return fmt.Errorf("%q should be like 640x480, each side from 1 to %d", value, maxSide)
 	}
 	return nil
 }

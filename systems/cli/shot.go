@@ -20,6 +20,7 @@ import (
 	"github.com/warren/warren/systems/internal/safefile"
 )
 
+//nolint:lll // a struct tag cannot be split
 type shotCommand struct {
 	worldFlags
 	playFlags

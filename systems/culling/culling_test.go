@@ -70,7 +70,8 @@ func TestRoomsLookTheSameCulled(t *testing.T) {
 		scale      vec
 		samples    int
 	}{
-		{1, 0, 0.2, vec{1, 1, 1}, 1}, {1, 0, 0.2, vec{-1, 2, 0.5}, 4}, {5, 2e-5, 0.2, vec{3, 3, 3}, 1}, {6, 0.004, 0.5, vec{1, 1, -1}, 1},
+		{1, 0, 0.2, vec{1, 1, 1}, 1}, {1, 0, 0.2, vec{-1, 2, 0.5}, 4},
+		{5, 2e-5, 0.2, vec{3, 3, 3}, 1}, {6, 0.004, 0.5, vec{1, 1, -1}, 1},
 	} {
 		t.Run(fmt.Sprint(kind), func(t *testing.T) {
 			j := newJudge(t, uint64(seed))
@@ -119,7 +120,8 @@ func TestWhatCanBeSeenThroughHidesNothing(t *testing.T) {
 	for _, m := range []*mesh.Material{{OneSided: true}, {Transparency: 0.5}, {Invisible: true}} {
 		j.wall(m, vec{9, -2, 0}, vec{-9, -2, 0}, 9, 2, 0)
 		c.Triangles.Get(e).Mesh = j.Mesh()
-		if j.look(vec{0, 0.5, 1}, 0, 0); j.drawn < j.cone*8/10 { // the clutter hides a little of itself
+		j.look(vec{0, 0.5, 1}, 0, 0)
+		if j.drawn < j.cone*8/10 { // the clutter hides a little of itself
 			t.Errorf("%+v hid something", m)
 		}
 	}
@@ -227,11 +229,16 @@ func BenchmarkCrowd(b *testing.B) {
 }
 
 func TestTheCorpusLooksTheSameCulled(t *testing.T) {
-	for _, name := range []string{"obj/recastnavigation/dungeon.obj", "obj/wayverb/vault.obj", "map/librequake-wad/lq1/maps/src/e2/e2m2.map", "map/librequake-png/lq1/maps/src/e0/lq_e0m1.map"} {
-		if _, err := os.Stat("../../../shared/corpus/" + name); err != nil {
+	names := []string{
+		"obj/recastnavigation/dungeon.obj", "obj/wayverb/vault.obj",
+		"map/librequake-wad/lq1/maps/src/e2/e2m2.map", "map/librequake-png/lq1/maps/src/e0/lq_e0m1.map",
+	}
+	for _, name := range names {
+		path := "../../../shared/corpus/" + name
+		if _, err := os.Stat(path); err != nil {
 			t.Skip("no corpus beside the project")
 		}
-		j := &judge{Game: playtest.NewDrawn(t, width, height, scene.Plugin{Files: []string{"../../../shared/corpus/" + name}}), t: t}
+		j := &judge{Game: playtest.NewDrawn(t, width, height, scene.Plugin{Files: []string{path}}), t: t}
 		_, hasLights := c.Light.First(j.World)
 		for i := range 20 {
 			j.quick = hasLights && i > 0

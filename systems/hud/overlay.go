@@ -28,7 +28,9 @@ func (o *overlay) draw(app *engine.App, hud *canvas.Canvas) {
 	if !o.shown {
 		return
 	}
-	o.frames, o.total, o.worst = o.frames+1, o.total+app.Clock.Elapsed, max(o.worst, app.Clock.Elapsed)
+	o.frames++
+	o.total += app.Clock.Elapsed
+	o.worst = max(o.worst, app.Clock.Elapsed)
 	if o.total >= time.Second/2 || o.rows == nil {
 		o.renew(app)
 	}
@@ -41,18 +43,21 @@ func (o *overlay) draw(app *engine.App, hud *canvas.Canvas) {
 	}
 }
 
+// minListedTime is what a system must take each frame to get a row.
+const minListedTime = 5 * time.Microsecond
+
 func (o *overlay) renew(app *engine.App) {
-	each := func(d time.Duration, n int) string { return fmt.Sprintf("%.2f ms", d.Seconds()*1000/float64(n)) }
+	perFrame := func(d time.Duration, n int) string { return fmt.Sprintf("%.2f ms", d.Seconds()*1000/float64(n)) }
 	stats := c.Frame.Get(app.World).Stats
 	o.rows = [][2]string{
-		{"frame", each(o.total, o.frames)}, {"slowest", each(o.worst, 1)},
+		{"frame", perFrame(o.total, o.frames)}, {"slowest", perFrame(o.worst, 1)},
 		{"triangles drawn", fmt.Sprintf("%d of %d", stats.Triangles, stats.SceneTriangles)},
 		{"boxes hidden", fmt.Sprintf("%d of %d", stats.Hidden, stats.Tested)},
 		{"occluders", fmt.Sprint(stats.Occluders)}, {"views", fmt.Sprint(stats.Views)},
 	}
 	for name, total := range app.Timings {
-		if d := total - o.spent[name]; d >= 5*time.Microsecond*time.Duration(o.frames) {
-			o.rows = append(o.rows, [2]string{"  " + name, each(d, o.frames)})
+		if d := total - o.spent[name]; d >= minListedTime*time.Duration(o.frames) {
+			o.rows = append(o.rows, [2]string{"  " + name, perFrame(d, o.frames)})
 		}
 		o.spent[name] = total
 	}

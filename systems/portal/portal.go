@@ -100,7 +100,9 @@ func (s *state) cross(app *engine.App) error {
 		carryMotion(e, crossing, app.Clock.Tick)
 		if e.HasComponent(c.Camera) {
 			turnCamera(e, &crossing.Passage)
-			s.tick, s.exit, s.back = app.Clock.Tick, crossing.Exit, crossing.Passage.Inverse()
+			s.tick = app.Clock.Tick
+			s.exit = crossing.Exit
+			s.back = crossing.Passage.Inverse()
 		} else {
 			c.Transform.Get(e).Rotate(crossing.Passage.Yaw(), geom.Up(1).Mgl())
 		}
@@ -135,8 +137,12 @@ func turnCamera(e *ecs.Entry, passage *geom.Affine) {
 // view takes the view back, in a frame that shows a moment before its camera went through.
 func (s *state) view(app *engine.App) error {
 	frame := c.Frame.Get(app.World)
-	if e := frame.Camera; e != nil && s.tick == app.Clock.Tick && e.HasComponent(c.Body) &&
-		c.Body.Get(e).Crossing.Portal != ecs.Null && s.exit.Height(frame.View.Eye()) < 0 {
+	camera := frame.Camera
+	if camera == nil || s.tick != app.Clock.Tick || !camera.HasComponent(c.Body) {
+		return nil
+	}
+	crossed := c.Body.Get(camera).Crossing.Portal != ecs.Null
+	if crossed && s.exit.Height(frame.View.Eye()) < 0 {
 		frame.View.Frame = s.back.Mul(&frame.View.Frame)
 	}
 	return nil

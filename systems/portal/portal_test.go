@@ -45,11 +45,14 @@ func TestABodyKeepsItsSpeedAndTurnsWithThePortal(t *testing.T) {
 		c.Body.SetValue(ball, body)
 		c.Transform.SetValue(ball, c.At(vec{3.5, 0, -4.9 + speed/30}))
 		g.Play("4")
-		if at := c.WorldOf(ball); c.Body.Get(ball).Velocity.Sub(vec{-speed, 0, 0}).Len() > 1e-6 || math.Abs(at.Origin.Z+0.5)+math.Abs(at.Yaw()-90) > 1e-6 {
+		at := c.WorldOf(ball)
+		velocityError := c.Body.Get(ball).Velocity.Sub(vec{-speed, 0, 0}).Len()
+		if velocityError > 1e-6 || math.Abs(at.Origin.Z+0.5)+math.Abs(at.Yaw()-90) > 1e-6 {
 			t.Errorf("at %v: it is at %v, going %v", speed, at, c.Body.Get(ball).Velocity)
 		}
 		portals[1].Remove()
-		if g.Play("30 right\n1 look=-17,0\n200 forward"); g.Feet()[2] < -4.8 {
+		g.Play("30 right\n1 look=-17,0\n200 forward")
+		if g.Feet()[2] < -4.8 {
 			t.Errorf("a portal with no exit let the player get to %v", g.Feet())
 		}
 	}
@@ -58,7 +61,8 @@ func TestABodyKeepsItsSpeedAndTurnsWithThePortal(t *testing.T) {
 func TestFallingIntoTheFloorAndOutOfAWall(t *testing.T) {
 	g := yard(t)
 	pair(g.World, [2]vec{{0, 0, 1}, {20, 4, 0}}, [2]float64{-90, -90}, [2]vec{right, up})
-	if g.Play("200"); g.Feet()[0] > 19 || g.Feet()[0] < 12 || g.Feet()[1] != 0 || c.Camera.Get(g.Player()).Roll != 0 {
+	g.Play("200")
+	if g.Feet()[0] > 19 || g.Feet()[0] < 12 || g.Feet()[1] != 0 || c.Camera.Get(g.Player()).Roll != 0 {
 		t.Errorf("at %v, with %+v", g.Feet(), c.Camera.Get(g.Player()))
 	}
 }
@@ -66,7 +70,8 @@ func TestFallingIntoTheFloorAndOutOfAWall(t *testing.T) {
 func TestAJambStopsWhoeverIsNotWhollyInTheDoorway(t *testing.T) {
 	g := yard(t)
 	pair(g.World, [2]vec{{1.1, 0, -5}, {20, 0, 0}}, [2]float64{0, -90}, [2]vec{up, up})
-	if g.Play("200 forward"); g.Feet().Sub(vec{0, 0, -4.8}).Len() > 0.01 {
+	g.Play("200 forward")
+	if g.Feet().Sub(vec{0, 0, -4.8}).Len() > 0.01 {
 		t.Errorf("at %v", g.Feet())
 	}
 }

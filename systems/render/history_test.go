@@ -169,12 +169,13 @@ func TestTheShadowOfAnAnimatedCutOutFollowsTheClock(t *testing.T) {
 func TestShadowsThatWerePlannedButNotDrawnAreDrawnLater(t *testing.T) {
 	world := playtest.World(yard + "LIGHT at=5,2,-7 range=9\n" + crate)
 	minimized := engine.Func("minimize", func(app *engine.App) error {
-		app.Add(engine.System{Name: "minimize", Stage: engine.Render, Before: []string{"render"}, Run: func(app *engine.App) error {
+		minimize := func(app *engine.App) error {
 			if app.Clock.Frame == 1 {
 				c.Display.Get(app.World).Size = image.Point{}
 			}
 			return nil
-		}})
+		}
+		app.Add(engine.System{Name: "minimize", Stage: engine.Render, Before: []string{"render"}, Run: minimize})
 		return nil
 	})
 	g, fresh := playtest.NewDrawn(t, side, side, world, minimized), playtest.NewDrawn(t, side, side, world)

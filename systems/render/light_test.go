@@ -43,11 +43,13 @@ const ground = "POLYGON 4\n-40 0 40\n40 0 40\n40 0 -40\n-40 0 -40\n"
 func TestPixelsFollowPhongsFormula(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	world := "AMBIENT 0.2 0.2 0.2\nSUN toward=0,-3,4 intensity=0.1\nSCALE -1 1 1\n" +
-		"MATERIAL m texture=t.png color=0.9,0.9,0.9 specular=0.7,0.7,0.7 shininess=12 emissive=0.1,0.1,0.1\n" + ground + "SECTOR lamps\n"
+		"MATERIAL m texture=t.png color=0.9,0.9,0.9 specular=0.7,0.7,0.7 shininess=12 emissive=0.1,0.1,0.1\n" +
+		ground + "SECTOR lamps\n"
 	var lamps []geom.Vec
 	for range 150 {
-		lamps = append(lamps, geom.Vec{X: r.Float64()*20 - 10, Y: 0.3 + r.Float64(), Z: r.Float64()*20 - 15})
-		world += fmt.Sprintf("LIGHT at=%v,%v,%v color=0.8,0.8,0.8 intensity=0.4 range=2.5\n", lamps[len(lamps)-1].X, lamps[len(lamps)-1].Y, lamps[len(lamps)-1].Z)
+		at := geom.Vec{X: r.Float64()*20 - 10, Y: 0.3 + r.Float64(), Z: r.Float64()*20 - 15}
+		lamps = append(lamps, at)
+		world += fmt.Sprintf("LIGHT at=%v,%v,%v color=0.8,0.8,0.8 intensity=0.4 range=2.5\n", at.X, at.Y, at.Z)
 	}
 	g := playtest.NewDrawn(t, side, side, playtest.World(world, "t.png", column(color.Gray{180})))
 	picture := g.ShotFrom(0, 4, 0, 0, -50)
@@ -77,8 +79,13 @@ func brightness(g *playtest.Game, picture *image.RGBA, where func(geom.Vec) bool
 }
 
 func TestAWallCastsAShadowThatFollowsIt(t *testing.T) {
-	for _, light := range []string{"LIGHT at=-2,1,0.3 range=20", "LIGHT at=-2,1,0 toward=1,-1,0 cone=170 range=20", "SUN toward=3,-1,0.5"} {
-		g := playtest.NewDrawn(t, side, side, playtest.World("AMBIENT 0 0 0\nMATERIAL m color=1,1,1\n"+light+"\n"+ground+"SECTOR wall\n0 0 -9\n0 0 9\n0 2 9\n0 2 -9\n"))
+	lights := []string{
+		"LIGHT at=-2,1,0.3 range=20", "LIGHT at=-2,1,0 toward=1,-1,0 cone=170 range=20", "SUN toward=3,-1,0.5",
+	}
+	for _, light := range lights {
+		world := playtest.World("AMBIENT 0 0 0\nMATERIAL m color=1,1,1\n" + light + "\n" + ground +
+			"SECTOR wall\n0 0 -9\n0 0 9\n0 2 9\n0 2 -9\n")
+		g := playtest.NewDrawn(t, side, side, world)
 		for _, x := range []float64{0, 0.7, -0.5} {
 			c.Transform.Get(g.Find("wall")).SetPosition(mgl64.Vec3{x, 0, 0})
 			picture := g.ShotFrom(x, 3, 0, 0, -90)
@@ -102,13 +109,15 @@ func TestLightsComeAndGoAndAShotDoesNotDependOnThePast(t *testing.T) {
 	}
 	lit := used.ShotFrom(0, 2, 0, 0, -40)
 	e.Remove()
-	if playtest.Difference(lit, fresh.ShotFrom(0, 2, 0, 0, -40), 0) > 0 || playtest.Difference(lit, unlit, 9) < 0.5 || playtest.Difference(used.Shot(), unlit, 0) > 0 {
+	if playtest.Difference(lit, fresh.ShotFrom(0, 2, 0, 0, -40), 0) > 0 ||
+		playtest.Difference(lit, unlit, 9) < 0.5 || playtest.Difference(used.Shot(), unlit, 0) > 0 {
 		t.Error("the pictures are not as they should be")
 	}
 }
 
 func TestFogAndSky(t *testing.T) {
-	g := playtest.NewDrawn(t, 33, 33, playtest.World("FOG color=0,0,1 range=8\nSKY color=0,1,0 horizon=1,1,0\nMATERIAL m color=1,0,0\n"+square))
+	world := playtest.World("FOG color=0,0,1 range=8\nSKY color=0,1,0 horizon=1,1,0\nMATERIAL m color=1,0,0\n" + square)
+	g := playtest.NewDrawn(t, 33, 33, world)
 	wantPixel(t, g.ShotFrom(0, 0, 2, 0, 0), 16, 16, color.RGBA{191, 0, 64, 255})
 	wantPixel(t, g.ShotFrom(0, 0, 2, 180, 0), 16, 16, color.RGBA{255, 255, 0, 255})
 	wantPixel(t, g.ShotFrom(0, 0, 2, 0, 90), 16, 16, color.RGBA{0, 255, 0, 255})
@@ -121,7 +130,8 @@ func TestAMaterialsOwnShader(t *testing.T) {
 		vec4 shade(vec4 color, vec3 p, vec2 uv, float time) { return vec4(1, 0, 0, 1); }`))
 	wantPixel(t, g.ShotFrom(0, 0, 1, 0, 0), 16, 16, red) // moved into view, and no further than its reach
 
-	g = playtest.NewDrawn(t, 32, 32, playtest.World(world, "s.glsl", "/* one\ntwo */\nvec3 displace(vec3 p, vec3 n, vec2 uv, float time) {\nreturn q;\n}"))
+	const broken = "/* one\ntwo */\nvec3 displace(vec3 p, vec3 n, vec2 uv, float time) {\nreturn q;\n}"
+	g = playtest.NewDrawn(t, 32, 32, playtest.World(world, "s.glsl", broken))
 	if err := g.Step(0); err == nil || !strings.HasPrefix(err.Error(), "s.glsl:4: ") {
 		t.Errorf("got %v", err)
 	}

@@ -46,7 +46,8 @@ const (
 	mouth = "-2 0 0\n2 0 0\n2 2 0\n-2 2 0\n"
 	start = "PLAYER at=0,0,1 eye=1\nPOLYGON 4\nSKY color=0,1,1 horizon=1,1,1\nFOG color=1,0,1 range=30\nINCLUDE room.txt\n"
 	// The portals are flush with walls, and the second room is turned and far away.
-	apart  = start + mouth + "PORTAL a to=b\n" + mouth + "SECTOR far\nROTATE 70 0 1 0\nTRANSLATE 900 5 0\nINCLUDE room.txt\n" + mouth + "PORTAL b to=a\n" + mouth
+	apart = start + mouth + "PORTAL a to=b\n" + mouth +
+		"SECTOR far\nROTATE 70 0 1 0\nTRANSLATE 900 5 0\nINCLUDE room.txt\n" + mouth + "PORTAL b to=a\n" + mouth
 	joined = start + "INCLUDE room.txt rotate=180,0,1,0\n"
 )
 
@@ -59,7 +60,8 @@ func TestAMirrorShowsTheWorldBuiltReflected(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	for range 30 {
 		x, y, z, yaw := r.Float64()*3-1.5, 0.3+r.Float64(), 0.1+3*r.Float64(), r.Float64()*160-80
-		if share := playtest.Difference(mirrored.ShotFrom(x, y, z, yaw, -10), built.ShotFrom(x, y, z, yaw, -10), 8); share > 0.002 {
+		share := playtest.Difference(mirrored.ShotFrom(x, y, z, yaw, -10), built.ShotFrom(x, y, z, yaw, -10), 8)
+		if share > 0.002 {
 			t.Errorf("from %v, %v, %v, yaw %v: %v differs", x, y, z, yaw, share)
 		}
 	}
@@ -67,7 +69,8 @@ func TestAMirrorShowsTheWorldBuiltReflected(t *testing.T) {
 	if c.Frame.Get(mirrored.World).Stats.Views != 1 {
 		t.Error("a mirror behind the eye has a pass")
 	}
-	if mirrored.Play("90 forward"); mirrored.Feet()[2] < 0.2 {
+	mirrored.Play("90 forward")
+	if mirrored.Feet()[2] < 0.2 {
 		t.Error("the mirror is not solid")
 	}
 }
@@ -79,7 +82,8 @@ func TestEveryFrameThroughAPortalIsThatOfTheRoomsJoined(t *testing.T) {
 	} {
 		a, b := drawn(t, apart), drawn(t, joined)
 		for _, g := range []*playtest.Game{a, b} {
-			if c.Devices.Get(g.World).Keys = append([]c.KeyEvent(nil), keys...); name == "sideways" {
+			c.Devices.Get(g.World).Keys = append([]c.KeyEvent(nil), keys...)
+			if name == "sideways" {
 				c.Camera.Get(g.Player()).Yaw = 90
 			}
 		}
@@ -99,7 +103,8 @@ func TestEveryFrameThroughAPortalIsThatOfTheRoomsJoined(t *testing.T) {
 
 func TestRaysGoThroughPortals(t *testing.T) {
 	g := drawn(t, apart)
-	if hit, ok := c.Solids.Get(g.World).Ray([3]float64{0, 1, 1}, [3]float64{0, 0, -1}, 9, g.Player().Entity()); !ok || fmt.Sprintf("%.4f", hit.Distance) != "5.0000" {
+	hit, ok := c.Solids.Get(g.World).Ray([3]float64{0, 1, 1}, [3]float64{0, 0, -1}, 9, g.Player().Entity())
+	if !ok || fmt.Sprintf("%.4f", hit.Distance) != "5.0000" {
 		t.Errorf("got %+v", hit)
 	}
 }

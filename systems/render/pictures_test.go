@@ -132,11 +132,17 @@ func TestAFloorOfAnySizeLooksLikeASmallOne(t *testing.T) {
 		return g.ShotFrom(0.3, 1.6, 0.2, 10, -45)
 	}
 	for name, worlds := range map[string][2]string{
-		"unlit":        {floorOf(1e7, 1e7, -1e7), floorOf(256, 256, -256)},
-		"under a sun":  {sun + wall + floorOf(1e7, 1e7, -1e7), sun + wall + floorOf(256, 256, -256)},
-		"under a lamp": {"LIGHT at=1,3,-6\n" + wall + floorOf(1e6, 1e6, -1e6), "LIGHT at=1,3,-6\n" + wall + floorOf(256, 256, -256)},
-		"shared":       {"INCLUDE floor.txt\nINCLUDE floor.txt at=0,-9,0\n", floorOf(256, 256, -256)},
-		"scaled":       {"MATERIAL m color=1,0,0\nSCALE 1e7 1 -1e7\n" + floorOf(1, 1, -1), "MATERIAL m color=1,0,0\n" + floorOf(256, 256, -256)},
+		"unlit":       {floorOf(1e7, 1e7, -1e7), floorOf(256, 256, -256)},
+		"under a sun": {sun + wall + floorOf(1e7, 1e7, -1e7), sun + wall + floorOf(256, 256, -256)},
+		"under a lamp": {
+			"LIGHT at=1,3,-6\n" + wall + floorOf(1e6, 1e6, -1e6),
+			"LIGHT at=1,3,-6\n" + wall + floorOf(256, 256, -256),
+		},
+		"shared": {"INCLUDE floor.txt\nINCLUDE floor.txt at=0,-9,0\n", floorOf(256, 256, -256)},
+		"scaled": {
+			"MATERIAL m color=1,0,0\nSCALE 1e7 1 -1e7\n" + floorOf(1, 1, -1),
+			"MATERIAL m color=1,0,0\n" + floorOf(256, 256, -256),
+		},
 	} {
 		if share := playtest.Difference(shot(worlds[0]), shot(worlds[1]), 12); share > 0.005 {
 			t.Errorf("%s: %v of the picture differs, want none", name, share)

@@ -75,7 +75,8 @@ func TestOneSidedFacesKeepTheirFrontWhenMirrored(t *testing.T) {
 func TestSeeingThrough(t *testing.T) {
 	const back = "SECTOR back\nTRANSLATE 0 0 -0.5\nMATERIAL b color=0,0,1\n" + square
 	shot := func(front string, additive bool) *image.RGBA {
-		g := playtest.NewDrawn(t, 32, 32, playtest.World("MATERIAL m "+front+"\n"+square+back, "t.png", column(red, color.Transparent)))
+		world := playtest.World("MATERIAL m "+front+"\n"+square+back, "t.png", column(red, color.Transparent))
+		g := playtest.NewDrawn(t, 32, 32, world)
 		*c.Graphics.Get(g.World) = c.GraphicsData{Additive: additive, Filter: c.Nearest}
 		return g.ShotFrom(0, 0, 1, 0, 0)
 	}
@@ -116,7 +117,9 @@ func TestFarFromTheOriginLooksTheSame(t *testing.T) {
 }
 
 func TestASteadyFrameAllocatesNothing(t *testing.T) {
-	g := playtest.NewDrawn(t, 64, 64, playtest.World("INCLUDE s.txt at=0,0,-2\nINCLUDE s.txt at=1,0,-3\nMATERIAL m opacity=0.5\nTRANSLATE 0 0 -1\n"+square, "s.txt", square))
+	world := playtest.World("INCLUDE s.txt at=0,0,-2\nINCLUDE s.txt at=1,0,-3\nMATERIAL m opacity=0.5\nTRANSLATE 0 0 -1\n"+square,
+		"s.txt", square)
+	g := playtest.NewDrawn(t, 64, 64, world)
 	c.Devices.Get(g.World).Keys = []c.KeyEvent{{Key: "left", Amount: 1}, {Key: "w", Amount: 1}}
 	frame := func() { _ = g.Step(engine.TickLength * 2 / 3) }
 	for range 300 {
@@ -140,13 +143,15 @@ func TestClassicDrawsTheLessonsFirstFrame(t *testing.T) {
 	g := playtest.NewDrawn(t, 640, 480, scene.Plugin{Load: load}, player.Plugin{Classic: true})
 	*c.Graphics.Get(g.World) = c.GraphicsData{Filter: c.Nearest, Samples: 1}
 	share := playtest.Difference(g.Shot(), want, 0)
-	if t.Log("differing:", share); share > 0.02 {
+	t.Log("differing:", share)
+	if share > 0.02 {
 		t.Fail()
 	}
 }
 
 func TestNothingToDrawOnAndATextureOfTheLargestSize(t *testing.T) {
-	g := playtest.NewDrawn(t, 32, 32, playtest.World("MATERIAL m texture=t.png\n"+square, "t.png", column(slices.Repeat([]color.Color{red}, 16384)...)))
+	world := playtest.World("MATERIAL m texture=t.png\n"+square, "t.png", column(slices.Repeat([]color.Color{red}, 16384)...))
+	g := playtest.NewDrawn(t, 32, 32, world)
 	c.Display.Get(g.World).Size = image.Point{}
 	if err := g.Step(time.Second); err != nil {
 		t.Fatal(err)

@@ -37,7 +37,8 @@ func writeNew(name string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	if _, err = os.Lstat(name); err == nil {
+	_, err = os.Lstat(name)
+	if err == nil {
 		err = fs.ErrExist
 	} else if errors.Is(err, fs.ErrNotExist) {
 		err = safefile.Write(name, data)

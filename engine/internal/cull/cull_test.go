@@ -196,7 +196,8 @@ func TestTheOrderOfInstancesKeepsNoTraceOfThePast(t *testing.T) {
 		culler.Cull(&town.Scene, &view, cull.Frustum, &got)
 		culler.Cull(town.rebuilt(), &view, cull.Frustum, &want)
 		if len(want.Instances) < objects/5 || !slices.Equal(got.Instances, want.Instances) {
-			t.Errorf("got %v of %d, want %v of %d", got.Instances[:5], len(got.Instances), want.Instances[:5], len(want.Instances))
+			t.Errorf("got %v of %d, want %v of %d",
+				got.Instances[:5], len(got.Instances), want.Instances[:5], len(want.Instances))
 		}
 	}
 }

@@ -43,7 +43,7 @@ type Culler struct {
 	object   *Object
 	id       int32
 	place    geom.Affine // to the eye's space
-	shifted  bool        // and no more than that
+	shifted  bool        // place is only a translation
 	localEye geom.Vec
 }
 
@@ -69,8 +69,11 @@ func (c *Culler) Cull(s *Scene, v *View, mode Mode, list *List) {
 }
 
 func (c *Culler) begin(s *Scene, v *View, mode Mode, list *List) {
-	c.scene, c.list, c.mode = s, list, mode
-	c.eye, c.giantSize = v.Eye(), s.GiantSize()
+	c.scene = s
+	c.list = list
+	c.mode = mode
+	c.eye = v.Eye()
+	c.giantSize = s.GiantSize()
 	c.occluding = mode != Frustum && !v.Parallel
 	c.found = c.found[:0]
 	c.credit = firstCredit + s.triangles/trianglesForCredit
@@ -106,9 +109,11 @@ func (c *Culler) test(centre, half geom.Vec, planes planeSet) (planeSet, bool) {
 	for rest := planes; rest != 0; rest &= rest - 1 {
 		i := bits.TrailingZeros8(uint8(rest))
 		p := &c.planes[i]
-		if middle, reach := p.Height(centre), p.Normal.Abs().Dot(half); middle < -reach {
+		middle, reach := p.Height(centre), p.Normal.Abs().Dot(half)
+		if middle < -reach {
 			return 0, false
-		} else if middle > reach {
+		}
+		if middle > reach {
 			planes &^= 1 << i
 		}
 	}
@@ -174,12 +179,15 @@ func (c *Culler) walkObject(id uint32, centre, half geom.Vec, planes planeSet) {
 	instance := small && shape.users > 1 && shape.opaque && width2 < c.giantSize*c.giantSize
 	if instance {
 		c.accept(Draw{nil, int32(id), 0, triangles}, centre, half)
-		if !c.occluding || width2 < distance2*8*leastAngle {
+		if !c.occluding || width2 < distance2*8*minSolidAngle {
 			return
 		}
 	}
 	o := &c.scene.Objects[id]
-	c.object, c.id, c.place, c.shifted = o, int32(id), o.Place, o.Place.IsShift()
+	c.object = o
+	c.id = int32(id)
+	c.place = o.Place
+	c.shifted = o.Place.IsShift()
 	c.place.Origin = c.place.Origin.Sub(c.eye)
 	c.localEye = c.place.Origin.Mul(-1)
 	if !c.shifted {
@@ -246,5 +254,7 @@ func (c *Culler) fromObject(centre, half geom.Vec) (_, _ geom.Vec) {
 func (c *Culler) accept(d Draw, centre, half geom.Vec) {
 	c.found = append(c.found, candidate{})
 	f := &c.found[len(c.found)-1]
-	f.Draw, f.centre, f.half, f.version = d, centre, half, c.buffer.Version
+	f.Draw = d
+	f.centre, f.half = centre, half
+	f.version = c.buffer.Version
 }

@@ -14,11 +14,11 @@ import (
 const (
 	firstCredit        = 64
 	trianglesForCredit = 1500
-	mostCells          = 2000
+	maxCells           = 2000
 )
 
-// leastAngle is an occluder's area over its distance squared, below which it is not worth adding.
-const leastAngle = 0.002
+// minSolidAngle is an occluder's area over its distance squared, below which it is not worth adding.
+const minSolidAngle = 0.002
 
 type choice struct {
 	occluder *occlusion.Occluder
@@ -29,7 +29,7 @@ type choice struct {
 func (c *Culler) occlude(node uint32, centre, half geom.Vec) {
 	gap := geom.Around(centre, half).Nearest(geom.Vec{})
 	nearest := gap.Dot(gap)
-	if c.credit <= 0 || c.buffer.Cells() > mostCells || 4*half.Dot(half) < leastAngle*nearest {
+	if c.credit <= 0 || c.buffer.Cells() > maxCells || 4*half.Dot(half) < minSolidAngle*nearest {
 		return
 	}
 	stretch := 1.0
@@ -41,11 +41,11 @@ func (c *Culler) occlude(node uint32, centre, half geom.Vec) {
 	for i := range occluders {
 		o := &occluders[i]
 		area := o.Area * stretch * stretch
-		if area < leastAngle*nearest {
+		if area < minSolidAngle*nearest {
 			break
 		}
 		at := c.place.Point(o.Centre)
-		if distance := at.Dot(at); area >= leastAngle*distance && c.hasWorldBehind(at, c.place.Normal(o.Normal)) {
+		if distance := at.Dot(at); area >= minSolidAngle*distance && c.hasWorldBehind(at, c.place.Normal(o.Normal)) {
 			c.chosen = append(c.chosen, choice{o, distance})
 		}
 	}
@@ -65,5 +65,7 @@ func (c *Culler) hasWorldBehind(point, normal geom.Vec) bool {
 	if normal.Dot(point) < 0 {
 		normal = normal.Mul(-1)
 	}
-	return normal.Dot(c.world.Centre())+normal.Abs().Dot(c.world.Half()) > 1.001*normal.Dot(point)
+	const margin = 1.001 // without it, rounding would put the ground behind itself
+	furthest := normal.Dot(c.world.Centre()) + normal.Abs().Dot(c.world.Half())
+	return furthest > margin*normal.Dot(point)
 }

@@ -45,7 +45,8 @@ func (w Window) Within(o Window) Window {
 func (w Window) Union(o Window) Window {
 	if w.Area() == 0 {
 		return o
-	} else if o.Area() == 0 {
+	}
+	if o.Area() == 0 {
 		return w
 	}
 	return Window{min(w.Left, o.Left), min(w.Bottom, o.Bottom), max(w.Right, o.Right), max(w.Top, o.Top)}
@@ -54,7 +55,11 @@ func (w Window) Union(o Window) Window {
 // Pixels returns the pixels of a picture that the window touches.
 func (w Window) Pixels(picture image.Rectangle) image.Rectangle {
 	x, y := float64(picture.Dx())/2, float64(picture.Dy())/2
-	return image.Rect(int((w.Left+1)*x)-1, int((w.Bottom+1)*y)-1, int((w.Right+1)*x)+2, int((w.Top+1)*y)+2).Add(picture.Min).Intersect(picture)
+	low := image.Pt(int((w.Left+1)*x), int((w.Bottom+1)*y))
+	high := image.Pt(int((w.Right+1)*x)+1, int((w.Top+1)*y)+1)
+	const margin = 1 // for rounding
+	touched := image.Rect(low.X-margin, low.Y-margin, high.X+margin, high.Y+margin)
+	return touched.Add(picture.Min).Intersect(picture)
 }
 
 // Perspective returns the view for a picture of so many pixels, with a vertical field of view in degrees.

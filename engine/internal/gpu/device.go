@@ -34,6 +34,9 @@ type Device struct {
 	program       *Program
 }
 
+// maxAnisotropy is the most samples that anisotropic filtering takes.
+const maxAnisotropy = 8
+
 var loading struct {
 	sync.Once
 	err error
@@ -59,7 +62,7 @@ func Open(procAddress func(name string) unsafe.Pointer) (*Device, error) {
 		name := gl.GoStr(gl.GetStringi(gl.EXTENSIONS, uint32(i)))
 		d.CanSkipDecoding = d.CanSkipDecoding || name == "GL_EXT_texture_sRGB_decode"
 		if strings.HasSuffix(name, "_texture_filter_anisotropic") {
-			d.anisotropy = float32(min(8, integer(gl.MAX_TEXTURE_MAX_ANISOTROPY)))
+			d.anisotropy = float32(min(maxAnisotropy, integer(gl.MAX_TEXTURE_MAX_ANISOTROPY)))
 		}
 	}
 	d.noVertices = d.generate(gl.GenVertexArrays)

@@ -26,6 +26,11 @@ import (
 //	4, 5, 6 vec4 rows of a matrix    (when instances are drawn)
 const instanceRows = 4
 
+const (
+	triangleBytes = 12 // three 32-bit indices
+	rowBytes      = 16 // a vec4
+)
+
 // Point is the part of a vertex that all geometry has.
 type Point = struct {
 	Position [3]float32
@@ -53,7 +58,7 @@ type Geometry struct {
 func (d *Device) NewGeometry(points, triangles int, shaded bool) *Geometry {
 	g := &Geometry{device: d, array: d.generate(gl.GenVertexArrays)}
 	gl.BindVertexArray(g.array)
-	g.indices = g.buffer(gl.ELEMENT_ARRAY_BUFFER, triangles*12)
+	g.indices = g.buffer(gl.ELEMENT_ARRAY_BUFFER, triangles*triangleBytes)
 	g.points = g.buffer(gl.ARRAY_BUFFER, points*sizeOf[Point]())
 	attribute[Point](0, 3, gl.FLOAT, 0)
 	attribute[Point](1, 2, gl.FLOAT, unsafe.Offsetof(Point{}.UV))
@@ -101,8 +106,9 @@ type Ranges struct {
 
 // Add appends a run, whose indices count from firstPoint.
 func (r *Ranges) Add(firstPoint, firstTriangle, triangles int) {
-	r.counts, r.bases = append(r.counts, int32(3*triangles)), append(r.bases, int32(firstPoint))
-	r.offsets = append(r.offsets, uintptr(12*firstTriangle))
+	r.counts = append(r.counts, int32(3*triangles))
+	r.bases = append(r.bases, int32(firstPoint))
+	r.offsets = append(r.offsets, uintptr(triangleBytes*firstTriangle))
 }
 
 // Draw draws the ranges, of which there must be some.
@@ -113,7 +119,11 @@ func (g *Geometry) Draw(r *Ranges) {
 }
 
 // Reset empties the list.
-func (r *Ranges) Reset() { r.counts, r.bases, r.offsets = r.counts[:0], r.bases[:0], r.offsets[:0] }
+func (r *Ranges) Reset() {
+	r.counts = r.counts[:0]
+	r.bases = r.bases[:0]
+	r.offsets = r.offsets[:0]
+}
 
 // SetInstances uploads the matrices for DrawInstances.
 func (g *Geometry) SetInstances(rows []Rows) {
@@ -124,8 +134,11 @@ func (g *Geometry) SetInstances(rows []Rows) {
 	}
 	gl.BindBuffer(gl.ARRAY_BUFFER, g.instances)
 	gl.BufferData(gl.ARRAY_BUFFER, len(rows)*sizeOf[Rows](), unsafe.Pointer(&rows[0]), gl.STREAM_DRAW)
-	for row := uint32(0); first && row < 3; row++ {
-		attribute[Rows](instanceRows+row, 4, gl.FLOAT, uintptr(16*row))
+	if !first {
+		return
+	}
+	for row := range uint32(3) {
+		attribute[Rows](instanceRows+row, 4, gl.FLOAT, uintptr(rowBytes*row))
 		gl.VertexAttribDivisor(instanceRows+row, 1)
 	}
 }
@@ -133,7 +146,9 @@ func (g *Geometry) SetInstances(rows []Rows) {
 // DrawInstances draws one run of triangles under each of the first n matrices.
 func (g *Geometry) DrawInstances(firstPoint, firstTriangle, triangles, n int) {
 	gl.BindVertexArray(g.array)
-	C.drawInstances(g.device.drawInstances, gl.TRIANGLES, C.int(3*triangles), gl.UNSIGNED_INT, C.uintptr_t(12*firstTriangle), C.int(n), C.int(firstPoint))
+	offset := C.uintptr_t(triangleBytes * firstTriangle)
+	C.drawInstances(g.device.drawInstances, gl.TRIANGLES, C.int(3*triangles), gl.UNSIGNED_INT, offset,
+		C.int(n), C.int(firstPoint))
 }
 
 // Delete frees the buffers.

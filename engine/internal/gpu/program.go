@@ -34,7 +34,7 @@ func (d *Device) NewProgram(vertex, fragment []string) (_ *Program, err error) {
 	}
 	if err == nil {
 		gl.LinkProgram(p.name)
-		err = outcome(p.name, gl.LINK_STATUS, gl.GetProgramiv, gl.GetProgramInfoLog)
+		err = checkStatus(p.name, gl.LINK_STATUS, gl.GetProgramiv, gl.GetProgramInfoLog)
 	}
 	if err != nil {
 		p.Delete()
@@ -51,12 +51,16 @@ func (p *Program) attach(kind uint32, source string) error {
 	gl.ShaderSource(shader, 1, text, nil)
 	gl.CompileShader(shader)
 	gl.AttachShader(p.name, shader)
-	return outcome(shader, gl.COMPILE_STATUS, gl.GetShaderiv, gl.GetShaderInfoLog)
+	return checkStatus(shader, gl.COMPILE_STATUS, gl.GetShaderiv, gl.GetShaderInfoLog)
 }
 
-func outcome(name, status uint32, get func(uint32, uint32, *int32), getLog func(uint32, int32, *int32, *uint8)) error {
+// checkStatus returns the log of a shader or a program as an error, unless a status of it is true.
+func checkStatus(
+	name, status uint32, get func(uint32, uint32, *int32), getLog func(uint32, int32, *int32, *uint8),
+) error {
 	var ok, length int32
-	if get(name, status, &ok); ok == gl.TRUE {
+	get(name, status, &ok)
+	if ok == gl.TRUE {
 		return nil
 	}
 	log := make([]byte, 4096)

@@ -27,7 +27,8 @@ func (d *Device) Window(size image.Point) *Target { return &Target{Size: size, d
 // for no antialiasing, and is lowered to what the driver has.
 func (d *Device) NewTarget(size image.Point, samples int) (*Target, error) {
 	if max(size.X, size.Y) > d.MaxTexture {
-		return nil, fmt.Errorf("a picture of %dx%d is over this driver's limit of %d pixels a side", size.X, size.Y, d.MaxTexture)
+		return nil, fmt.Errorf("a picture of %dx%d is over this driver's limit of %d pixels a side",
+			size.X, size.Y, d.MaxTexture)
 	}
 	t := &Target{Size: size, Samples: min(samples, d.MaxSamples), device: d, name: d.generate(gl.GenFramebuffers)}
 	gl.BindFramebuffer(gl.FRAMEBUFFER, t.name)
@@ -40,7 +41,8 @@ func (d *Device) NewTarget(size image.Point, samples int) (*Target, error) {
 // it is fine. Its texture stays on a unit, for a sampler2DShadow.
 func (d *Device) NewShadowTarget(size image.Point, fine bool, unit int) (*Target, error) {
 	t := &Target{Size: size, device: d, name: d.generate(gl.GenFramebuffers), shadow: d.newTexture(size)}
-	gl.TexImage2D(gl.TEXTURE_2D, 0, int32(either(fine, gl.DEPTH_COMPONENT24, gl.DEPTH_COMPONENT16)), int32(size.X), int32(size.Y), 0, gl.DEPTH_COMPONENT, gl.UNSIGNED_INT, nil)
+	storage := int32(either(fine, gl.DEPTH_COMPONENT24, gl.DEPTH_COMPONENT16))
+	gl.TexImage2D(gl.TEXTURE_2D, 0, storage, int32(size.X), int32(size.Y), 0, gl.DEPTH_COMPONENT, gl.UNSIGNED_INT, nil)
 	filter(gl.LINEAR)
 	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE)
 	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE)
@@ -103,12 +105,13 @@ func (t *Target) Read() *image.RGBA {
 
 // Delete frees the target. A nil one is left alone.
 func (t *Target) Delete() {
-	if t != nil && t.shadow != nil {
+	if t == nil {
+		return
+	}
+	if t.shadow != nil {
 		t.shadow.Delete()
 	}
-	if t != nil {
-		t.device.destroy(gl.DeleteFramebuffers, t.name)
-		t.device.destroy(gl.DeleteRenderbuffers, t.color)
-		t.device.destroy(gl.DeleteRenderbuffers, t.depth)
-	}
+	t.device.destroy(gl.DeleteFramebuffers, t.name)
+	t.device.destroy(gl.DeleteRenderbuffers, t.color)
+	t.device.destroy(gl.DeleteRenderbuffers, t.depth)
 }

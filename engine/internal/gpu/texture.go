@@ -92,7 +92,8 @@ func (t *Texture) SetRows(values [][4]float32) { fill(t, values, gl.RGBA32F, gl.
 // SetMask makes a table one byte for each pixel of a picture, the top row first. Its width must be a multiple of 4.
 func (t *Texture) SetMask(mask *image.Alpha) {
 	t.Bind(scratchUnit)
-	gl.TexImage2D(gl.TEXTURE_2D, 0, gl.R8, int32(mask.Rect.Dx()), int32(mask.Rect.Dy()), 0, gl.RED, gl.UNSIGNED_BYTE, unsafe.Pointer(&mask.Pix[0]))
+	gl.TexImage2D(gl.TEXTURE_2D, 0, gl.R8, int32(mask.Rect.Dx()), int32(mask.Rect.Dy()), 0,
+		gl.RED, gl.UNSIGNED_BYTE, unsafe.Pointer(&mask.Pix[0]))
 }
 
 func fill[T any](t *Texture, values []T, storage int32, format uint32) {
@@ -109,7 +110,8 @@ func fill[T any](t *Texture, values []T, storage int32, format uint32) {
 		gl.TexSubImage2D(gl.TEXTURE_2D, 0, 0, 0, width, int32(whole), format, gl.FLOAT, unsafe.Pointer(&values[0]))
 	}
 	if rest > 0 {
-		gl.TexSubImage2D(gl.TEXTURE_2D, 0, 0, int32(whole), int32(rest), 1, format, gl.FLOAT, unsafe.Pointer(&values[whole*width]))
+		gl.TexSubImage2D(gl.TEXTURE_2D, 0, 0, int32(whole), int32(rest), 1,
+			format, gl.FLOAT, unsafe.Pointer(&values[whole*width]))
 	}
 }
 
@@ -146,9 +148,9 @@ func (s *Sampler) Set(how Sampling) {
 }
 
 func (s *Sampler) apply() {
-	near := either(s.how.Linear, gl.LINEAR, gl.NEAREST)
-	gl.SamplerParameteri(s.name, gl.TEXTURE_MAG_FILTER, int32(near))
-	gl.SamplerParameteri(s.name, gl.TEXTURE_MIN_FILTER, int32(either(s.how.Mipmaps, gl.LINEAR_MIPMAP_LINEAR, near)))
+	magnify := either(s.how.Linear, gl.LINEAR, gl.NEAREST)
+	gl.SamplerParameteri(s.name, gl.TEXTURE_MAG_FILTER, int32(magnify))
+	gl.SamplerParameteri(s.name, gl.TEXTURE_MIN_FILTER, int32(either(s.how.Mipmaps, gl.LINEAR_MIPMAP_LINEAR, magnify)))
 	if most := s.device.anisotropy; most >= 1 {
 		gl.SamplerParameterf(s.name, gl.TEXTURE_MAX_ANISOTROPY, float32(either(s.how.Anisotropic, uint32(most), 1)))
 	}

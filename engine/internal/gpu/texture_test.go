@@ -20,7 +20,8 @@ func TestATextureLargerThanTheDriverTakesIsScaledDown(t *testing.T) {
 		t.Fatal(err)
 	}
 	texture := d.NewTexture(image.NewNRGBA(image.Rect(0, 0, 2*d.MaxTexture, 2)), false)
-	if _, tooLarge := d.NewTarget(image.Pt(d.MaxTexture+1, 1), 0); d.Err() != nil || texture.size.X != d.MaxTexture || tooLarge == nil {
+	_, tooLarge := d.NewTarget(image.Pt(d.MaxTexture+1, 1), 0)
+	if d.Err() != nil || texture.size.X != d.MaxTexture || tooLarge == nil {
 		t.Errorf("the texture is %v, and the target gave %v", texture.size, tooLarge)
 	}
 }

@@ -6,10 +6,10 @@ import (
 )
 
 const (
-	smallestTile = 16
-	maxBands     = 6 // tiles of 512 texels down to smallestTile
-	// maxAtlasHeight keeps the atlas within 200 MB, and a tile's row within the bits of packSlot.
-	maxAtlasHeight = smallestTile << SlotYBits
+	SmallestTile = 16
+	maxBands     = 6 // tiles of 512 texels down to SmallestTile
+	// maxAtlasHeight keeps the atlas within 200 MB, and a tile's row within the bits of packShadowTile.
+	maxAtlasHeight = SmallestTile << SlotYBits
 )
 
 // Atlas divides one texture among the lamps that matter now. A lamp's slot is
@@ -50,7 +50,7 @@ func newAtlas(largestTile, maxTexture int) Atlas {
 		SunSize:   min(4*largestTile, maxTexture/max(Cascades, MaxSuns)),
 		maxHeight: min(maxTexture, maxAtlasHeight),
 	}
-	for side := min(largestTile, unit/2); side >= smallestTile; side /= 2 {
+	for side := min(largestTile, unit/2); side >= SmallestTile; side /= 2 {
 		b := &band{side: side}
 		b.ring.previous, b.ring.next = &b.ring, &b.ring
 		shelves := min(max(unit/(2*side), 2), 12)

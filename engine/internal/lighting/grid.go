@@ -55,8 +55,9 @@ const (
 	SlotYBits = 10
 )
 
-func packSlot(s *slot) float64 {
-	at, size := s.at.Div(smallestTile), bits.TrailingZeros(uint(s.side/smallestTile))
+func packShadowTile(s *slot) float64 {
+	at := s.at.Div(SmallestTile)
+	size := bits.TrailingZeros(uint(s.side / SmallestTile))
 	return float64(at.X | at.Y<<SlotXBits | size<<(SlotXBits+SlotYBits))
 }
 
@@ -142,7 +143,7 @@ func (p *Planner) markCells(g *Grid, entry *gridLamp, low, high geom.Vec) {
 }
 
 // darkLamp stands in an empty list, so that a shader need not ask whether it is one.
-var darkLamp = &gridLamp{rankedLamp: rankedLamp{lamp: &lamp{Light: Light{Range: 1}}}, slot: &slot{side: smallestTile}}
+var darkLamp = &gridLamp{rankedLamp: rankedLamp{lamp: &lamp{Light: Light{Range: 1}}}, slot: &slot{side: SmallestTile}}
 
 // noCone is the cosine that stands for a point light: every direction's is well above it.
 const noCone = -2
@@ -163,7 +164,7 @@ func (p *Planner) writeLamp(entry *gridLamp, eye geom.Vec, last bool) {
 	if last {
 		inverseRange = -inverseRange
 	}
-	p.Table = append(p.Table, tableRow(l.At.Sub(eye).Narrow(), inverseRange), tableRow(l.Color, packSlot(entry.slot)))
+	p.Table = append(p.Table, tableRow(l.At.Sub(eye).Narrow(), inverseRange), tableRow(l.Color, packShadowTile(entry.slot)))
 	if p.HasSpots() {
 		cosine := float64(noCone)
 		if l.Cone > 0 {

@@ -20,6 +20,8 @@ const (
 	// blurAngle is how far from a surface its shadow is looked up, over its depth: two and a
 	// half texels of a map of 128. Smaller maps belong to lamps so far off that it is hard to see.
 	blurAngle = 2.5 * 2 / 128
+	// casterNearRatio is how much nearer the near plane is for culling: what is nearer than a map's casts too.
+	casterNearRatio = 1000
 	// voxelsPerBlock is the side of the cubes that voxelize starts from.
 	voxelsPerBlock = 8
 )
@@ -115,7 +117,7 @@ func (p *Planner) cullFace(l *lamp, i int) {
 		return
 	}
 	view := l.view(i, faceWidth)
-	view.Near /= 1000 // what is nearer than a map's near plane casts too
+	view.Near /= casterNearRatio
 	p.culler.Cull(p.scene, &view, p.mode, &f.casters)
 	p.voxelizeFace(l, i)
 

@@ -25,8 +25,8 @@ func compareRanks(a, b rankedLamp) int {
 	return a.lamp.id - b.lamp.id
 }
 
-// leastImportance returns what it takes to have the tiles of a band.
-func leastImportance(band int) float64 { return 1 / (sharpness * float64(int(1)<<band)) }
+// minImportance returns what it takes to have the tiles of a band.
+func minImportance(band int) float64 { return 1 / (sharpness * float64(int(1)<<band)) }
 
 // chooseTileSizes gives each of a view's lamps a band of the atlas, and sorts them by importance.
 //
@@ -41,12 +41,12 @@ func (p *Planner) chooseTileSizes(grid *Grid, eye geom.Vec) {
 	slices.SortFunc(grid.lamps, func(a, b gridLamp) int { return compareRanks(a.rankedLamp, b.rankedLamp) })
 	lastBand := len(p.Atlas.bands) - 1
 	faintest := grid.lamps[len(grid.lamps)-1].importance
-	p.rankLamps(eye, max(faintest, leastImportance(max(0, lastBand-1))))
+	p.rankLamps(eye, max(faintest, minImportance(max(0, lastBand-1))))
 
 	waiting := grid.lamps
 	band, taken := 0, 0
 	for _, ranked := range p.ranking {
-		for band < lastBand && (taken == p.Atlas.bands[band].quota || ranked.importance < leastImportance(band)) {
+		for band < lastBand && (taken == p.Atlas.bands[band].quota || ranked.importance < minImportance(band)) {
 			band, taken = band+1, 0
 		}
 		taken++

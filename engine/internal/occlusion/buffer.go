@@ -58,21 +58,27 @@ const (
 	// subpixel is the width in pixels under which a gap counts as closed.
 	// Rasterisers round each vertex to this, so they cannot tell either.
 	subpixel = 1.0 / 256
-	// behind is how much deeper than an occluder, as a ratio, a thing must be.
+	// depthBias is how much deeper than an occluder, as a ratio, a thing must be.
 	// Any less, and it might win the depth test by rounding.
-	behind = 1 + 2e-4
-	// gain is how much nearer an occluder must be to replace another.
-	gain = 1.02
+	depthBias = 1 + 2e-4
+	// replaceRatio is how much nearer an occluder must be to replace another.
+	replaceRatio = 1.02
+	// edgeOn is the distance from an occluder's plane within which the eye sees no area of it.
+	edgeOn = 1e-9
 )
 
 // Reset starts a view, in which nothing is hidden. Window is its outline, as
 // directions whose component along ahead is 1. Bounds are its planes, and
 // pixel is the width of a pixel at depth 1.
 func (b *Buffer) Reset(ahead geom.Vec, window []geom.Vec, bounds []geom.Plane, pixel float64) {
-	b.Version, b.ahead, b.bounds, b.slack = 0, ahead, bounds, pixel*subpixel
+	b.Version = 0
+	b.ahead = ahead
+	b.bounds = bounds
+	b.slack = pixel * subpixel
 	b.corners = append(b.corners[:0], window...)
 	b.nodes = append(b.nodes[:0], node{far: math.Inf(1), count: int32(len(window))})
-	b.widest, b.near = 0, b.near[:0]
+	b.widest = 0
+	b.near = b.near[:0]
 	for _, d := range window {
 		b.widest = max(b.widest, d.Len())
 	}
@@ -97,7 +103,7 @@ func (b *Buffer) Hides(centre, half geom.Vec) bool {
 			switch {
 			case n.front == 0 && middle-reach <= 1:
 				return false
-			case n.front == 0:
+			case n.front == 0: // a leaf that hides its part of the box
 			case middle > reach:
 				i = n.front
 				continue
@@ -107,7 +113,9 @@ func (b *Buffer) Hides(centre, half geom.Vec) bool {
 			case waiting == len(stack):
 				return false
 			default: // the back is outside an occluder, and so the likelier to be open
-				stack[waiting], waiting, i = n.front, waiting+1, n.front+1
+				stack[waiting] = n.front
+				waiting++
+				i = n.front + 1
 				continue
 			}
 		}
@@ -125,12 +133,12 @@ func (b *Buffer) Add(o *Occluder, place *geom.Affine, stretch float64) {
 	normal := place.Normal(o.Normal).Unit()
 	distance := -normal.Dot(place.Point(o.Centre)) // positive if the corners run counter-clockwise
 	thickness := o.Thickness * stretch
-	if math.Abs(distance) <= 2*thickness+1e-9 || o.OneSided && (distance > 0) != (place.Det() > 0) {
+	if math.Abs(distance) <= 2*thickness+edgeOn || o.OneSided && (distance > 0) != (place.Det() > 0) {
 		return
 	}
 	winding := math.Copysign(1, distance)
 	away := normal.Mul(-winding)
-	b.wall = away.Mul(1 / ((math.Abs(distance) + thickness) * behind))
+	b.wall = away.Mul(1 / ((math.Abs(distance) + thickness) * depthBias))
 
 	b.shape, b.edges = b.shape[:0], b.edges[:0]
 	for i := range o.Corners {
@@ -171,9 +179,10 @@ func lowest(points []geom.Vec, plane geom.Plane) float64 {
 	return low
 }
 
+// descend pushes the occluder that is being added down from a node, to each leaf that it may cover.
 func (b *Buffer) descend(i int32) {
 	n := &b.nodes[i]
-	if b.nearest*gain >= n.far {
+	if b.nearest*replaceRatio >= n.far {
 		return
 	}
 	front := n.front
@@ -197,7 +206,7 @@ func (b *Buffer) cover(leaf int32) {
 	old := b.nodes[leaf]
 	edges := b.edges
 	if old.plane != (geom.Vec{}) {
-		edges = append(edges, b.wall.AddScaled(old.plane, -gain).Unit())
+		edges = append(edges, b.wall.AddScaled(old.plane, -replaceRatio).Unit())
 		b.edges = edges[:len(edges)-1]
 	}
 	cell := b.corners[old.first : old.first+old.count]
@@ -214,16 +223,23 @@ func (b *Buffer) cover(leaf int32) {
 			continue
 		}
 		if high <= b.slack {
-			b.nodes, b.corners, b.nodes[leaf] = b.nodes[:nodes], b.corners[:corners], old
+			// The occluder misses the cell after all, so the cuts are undone.
+			b.nodes[leaf] = old
+			b.nodes = b.nodes[:nodes]
+			b.corners = b.corners[:corners]
 			return
 		}
 		outside := b.leaf(cell, edge.Mul(-1), old.plane)
 		inside := b.leaf(cell, edge, old.plane)
 		b.nodes[at] = node{plane: edge, size: edge.Abs(), far: old.far, front: int32(len(b.nodes))}
-		at, b.nodes = int32(len(b.nodes)), append(b.nodes, inside, outside)
+		at = int32(len(b.nodes))
+		b.nodes = append(b.nodes, inside, outside)
 		cell = b.corners[inside.first : inside.first+inside.count]
 	}
-	b.nodes[at].plane, b.nodes[at].size, b.nodes[at].far = b.wall, b.wall.Abs(), depth(cell, b.wall)
+	covered := &b.nodes[at]
+	covered.plane = b.wall
+	covered.size = b.wall.Abs()
+	covered.far = depth(cell, b.wall)
 	b.Version++
 }
 
@@ -231,7 +247,8 @@ func (b *Buffer) cover(leaf int32) {
 func (b *Buffer) leaf(cell []geom.Vec, edge, wall geom.Vec) node {
 	first := len(b.corners)
 	b.corners = geom.Clip(b.corners, cell, geom.Plane{Normal: edge}, b.slack)
-	return node{plane: wall, size: wall.Abs(), far: depth(b.corners[first:], wall), first: int32(first), count: int32(len(b.corners) - first)}
+	corners := b.corners[first:]
+	return node{plane: wall, size: wall.Abs(), far: depth(corners, wall), first: int32(first), count: int32(len(corners))}
 }
 
 // depth returns how far away a wall is at its furthest in a cell.
@@ -242,6 +259,7 @@ func depth(cell []geom.Vec, wall geom.Vec) float64 {
 	return math.Inf(1)
 }
 
+// span returns the range of some points' projections on a direction.
 func span(points []geom.Vec, along geom.Vec) (low, high float64) {
 	low, high = math.Inf(1), math.Inf(1)
 	for _, p := range points { // min is cheaper than max

@@ -42,7 +42,7 @@ type Finder struct {
 	label     int32
 	border    []border
 	loop      []geom.Vec
-	least     float64
+	minArea   float64 // of the occluders that are kept
 	found     []Occluder
 }
 
@@ -57,6 +57,7 @@ type triangle struct {
 	oneSided   bool
 }
 
+// edgeSlot is an entry in a hash table of edges, with linear probing.
 type edgeSlot struct {
 	key      uint64
 	triangle int32 // plus 1, so that 0 is an empty slot
@@ -74,9 +75,10 @@ func (f *Finder) Find(m *mesh.Mesh, first, count uint32, ample float64) []Occlud
 		all[i] = int32(i)
 	}
 	patches := f.patches(all)
-	f.least, f.found = 0, f.found[:0]
+	f.minArea = 0
+	f.found = f.found[:0]
 	for _, p := range patches {
-		f.least = max(f.least, min(ample, f.area(p)*smallest))
+		f.minArea = max(f.minArea, min(ample, f.area(p)*smallest))
 	}
 	for _, p := range patches {
 		f.outline(p)
@@ -88,7 +90,9 @@ func (f *Finder) Find(m *mesh.Mesh, first, count uint32, ample float64) []Occlud
 // collect gathers the triangles that hide things, and joins those that share an edge.
 func (f *Finder) collect(m *mesh.Mesh, first, count uint32) {
 	size := 1 << bits.Len32(4*count)
-	f.triangles, f.edges, f.label = f.triangles[:0], slices.Grow(f.edges[:0], size)[:size], 0
+	f.triangles = f.triangles[:0]
+	f.edges = slices.Grow(f.edges[:0], size)[:size]
+	f.label = 0
 	clear(f.edges)
 	for face, run := first, m.RunAt(first); face < first+count; face++ {
 		if face == m.Runs[run].End {
@@ -111,6 +115,7 @@ func (f *Finder) collect(m *mesh.Mesh, first, count uint32) {
 	}
 }
 
+// hash mixes a point's coordinates. Adding 0 makes -0 and 0 alike.
 func hash(p geom.Vec) uint64 {
 	high, low := bits.Mul64(math.Float64bits(p.X+0)^0x9e3779b97f4a7c15, math.Float64bits(p.Y+0)^0xd1b54a32d192ed03)
 	high, low = bits.Mul64(high^low, math.Float64bits(p.Z+0)^0x8cb92ba72f3d8dd7)
@@ -136,7 +141,8 @@ func (f *Finder) join(corner int8, from, to uint64) {
 		}
 		if slope > sameSlope && t.oneSided == u.oneSided && (agrees || !t.oneSided) {
 			t.neighbours[corner], u.neighbours[other.corner] = other.triangle-1, own.triangle-1
-			t.agrees[corner], u.agrees[other.corner], other.paired = agrees, agrees, true
+			t.agrees[corner], u.agrees[other.corner] = agrees, agrees
+			other.paired = true
 			return
 		}
 	}
@@ -166,8 +172,10 @@ func (f *Finder) patches(triangles []int32) (patches [][]int32) {
 					continue
 				}
 				u := &f.triangles[j]
-				if u.flipped = t.flipped == t.agrees[k]; u.facing().Dot(seed.normal) > sameSlope {
-					u.label, order = f.label, append(order, j)
+				u.flipped = t.flipped == t.agrees[k]
+				if u.facing().Dot(seed.normal) > sameSlope {
+					u.label = f.label
+					order = append(order, j)
 				}
 			}
 		}

@@ -11,13 +11,13 @@ import (
 // Tolerances, as shares of a patch's width.
 const (
 	hairline = 2e-4 // what rounded coordinates put an edge out by
-	flat     = 2e-3
+	flat     = 2e-3 // the thickest that a patch with over four corners may be
 	ragged   = 0.04 // the most that is trimmed from a rough wall's edge
 )
 
 const (
-	mostCorners = 12
-	roughEdges  = 16 // a patch with fewer edges is cut up, not trimmed
+	maxCorners = 12
+	roughEdges = 16 // a patch with fewer edges is cut up, not trimmed
 )
 
 // border is an edge of a patch, with the patch on its left.
@@ -26,10 +26,10 @@ type border struct{ from, to geom.Vec }
 // outline makes an occluder of a patch or, if it is not convex, of its pieces.
 func (f *Finder) outline(patch []int32) {
 	o := Occluder{Area: f.area(patch), Triangles: len(patch), OneSided: f.triangles[patch[0]].oneSided}
-	if o.Area < f.least {
+	if o.Area < f.minArea {
 		return
 	}
-	f.survey(patch, &o)
+	f.fitPlane(patch, &o)
 	if width := math.Sqrt(o.Area); f.trace(o.Centre) {
 		o.Corners = simplify(f.loop, hairline*width, hairline*width)
 		fits := convex(&o) && (len(o.Corners) <= 4 || o.Thickness <= flat*width)
@@ -50,12 +50,13 @@ func (f *Finder) outline(patch []int32) {
 	}
 }
 
-// survey finds a patch's plane and its borders.
-func (f *Finder) survey(patch []int32, o *Occluder) {
+// fitPlane finds a patch's plane and its borders.
+func (f *Finder) fitPlane(patch []int32, o *Occluder) {
 	f.border = f.border[:0]
 	for _, i := range patch {
 		t := &f.triangles[i]
-		o.Centre, o.Normal = o.Centre.AddScaled(t.centre(), t.area/o.Area), o.Normal.AddScaled(t.facing(), t.area)
+		o.Centre = o.Centre.AddScaled(t.centre(), t.area/o.Area)
+		o.Normal = o.Normal.AddScaled(t.facing(), t.area)
 		for k, j := range t.neighbours {
 			if j < 0 || f.triangles[j].label != t.label {
 				edge := border{t.corners[k], t.corners[(k+1)%3]}
@@ -80,7 +81,8 @@ func (f *Finder) trace(centre geom.Vec) bool {
 	if len(f.border) < 3 {
 		return false
 	}
-	start := slices.MaxFunc(f.border, func(a, b border) int { return cmp.Compare(a.from.Sub(centre).Len(), b.from.Sub(centre).Len()) }).from
+	byDistance := func(a, b border) int { return cmp.Compare(a.from.Sub(centre).Len(), b.from.Sub(centre).Len()) }
+	start := slices.MaxFunc(f.border, byDistance).from
 	f.loop = append(f.loop[:0], start)
 	for done := range f.border {
 		rest := f.border[done:]
@@ -95,13 +97,13 @@ func (f *Finder) trace(centre geom.Vec) bool {
 }
 
 // simplify keeps the points of a line that are more than tolerance off the
-// straight way between their neighbours, less the last.
+// straight way between their neighbours, less the last. It is the Douglas-Peucker algorithm.
 func simplify(line []geom.Vec, tolerance, rounding float64) []Corner {
-	from, way := line[0], line[len(line)-1].Sub(line[0])
+	from, direction := line[0], line[len(line)-1].Sub(line[0])
 	worst, at := 0.0, 0
 	for i, p := range line[1 : len(line)-1] {
-		if way != (geom.Vec{}) {
-			p = p.AddScaled(way, -max(0, min(1, p.Sub(from).Dot(way)/way.Dot(way))))
+		if direction != (geom.Vec{}) {
+			p = p.AddScaled(direction, -max(0, min(1, p.Sub(from).Dot(direction)/direction.Dot(direction))))
 		}
 		if off := p.Sub(from).Len(); off > worst {
 			worst, at = off, i+1
@@ -118,7 +120,7 @@ func simplify(line []geom.Vec, tolerance, rounding float64) []Corner {
 
 func convex(o *Occluder) bool {
 	n := len(o.Corners)
-	if n < 3 || n > mostCorners {
+	if n < 3 || n > maxCorners {
 		return false
 	}
 	for i, c := range o.Corners {

@@ -3,17 +3,23 @@
 uniform vec4 ambient;
 uniform vec4 specular; // its colour; then the exponent
 
-vec3 diffuseSum, specularSum, mirrored;
+vec3 diffuseSum;
+vec3 specularSum;
+vec3 reflected; // the ray from the eye, after the surface
 
-void warrenAdd(vec3 light, vec3 toLight, float facing) {
+// Adds one light. facing is the cosine between the normal and toLight.
+void warrenAddLight(vec3 light, vec3 toLight, float facing) {
 	diffuseSum += light * max(facing, 0.0);
 #if GLOSSY
-	specularSum += light * (facing > 0.0 ? pow(max(dot(mirrored, toLight), 1e-6), specular.w) : 0.0);
+	const float minCosine = 1e-6; // pow(0, 0) is undefined
+	specularSum += light * (facing > 0.0 ? pow(max(dot(reflected, toLight), minCosine), specular.w) : 0.0);
 #endif
 }
 
-// A surface is lifted this many texels off itself before it is looked up, so that it does not shadow itself.
-const float lift = 1.5;
+// Normal offset: a surface is lifted this many texels off itself before its shadow is looked up, so
+// that it does not shadow itself. One that faces the light needs less, by up to facingRelief of that.
+const float normalOffset = 1.5;
+const float facingRelief = 0.6;
 
 #if LAMPS
 uniform sampler2D cells, table;
@@ -22,46 +28,66 @@ uniform vec4 gridOrigin; // then 1/cell
 uniform vec4 gridSize;   // then its first cell
 uniform vec4 atlasTexel;
 
-ivec2 warrenWrapped(int i) { return ivec2(i & (TABLE_WIDTH - 1), i >> TABLE_SHIFT); }
+// Returns where an entry of a table lies in its texture.
+ivec2 warrenTableTexel(int i) {
+	return ivec2(i & (TABLE_WIDTH - 1), i >> TABLE_SHIFT);
+}
 
-// Returns a slot's corner in the atlas and the side of its tiles, in texels.
-ivec3 warrenUnpackSlot(int code) {
+// Undoes packShadowTile: returns a slot's corner in the atlas and the side of its tiles, in texels.
+ivec3 warrenUnpackShadowTile(int code) {
 	int x = code & ((1 << SLOT_X_BITS) - 1);
 	int y = code >> SLOT_X_BITS & ((1 << SLOT_Y_BITS) - 1);
-	return ivec3(x, y, 1 << (code >> (SLOT_X_BITS + SLOT_Y_BITS))) * 16;
+	int side = 1 << (code >> (SLOT_X_BITS + SLOT_Y_BITS));
+	return ivec3(x, y, side) * SMALLEST_TILE;
 }
 
-float warrenLampShadow(vec3 way, vec4 tiles) {
-	vec3 size = abs(way);
-	bool isX = size.x >= max(size.y, size.z), isY = !isX && size.y >= size.z;
-	vec3 turned = isX ? way.yzx : isY ? way.zxy : way;
-	vec2 tile = vec2(isX ? 0.5 : isY ? 1.5 : 2.5, turned.z < 0.0 ? 1.5 : 0.5);
-	float inverse = 1.0 / abs(turned.z);
-	vec2 at = tiles.xy + tile * tiles.z + turned.xy * (inverse * (0.5 * tiles.z - 1.0));
-	return textureLod(atlas, vec3(at * atlasTexel.xy, (1.0 - tiles.w * inverse) / (1.0 - NEAR_SHARE) - 1.5 / 65535.0), 0.0); // texture is undefined in a loop that pixels leave at different times
+// Looks a point up in a lamp's cube map, whose faces are tiles: a column for each axis, and a row for each sign.
+// tiles is their corner, their side, and the depth of the near plane.
+float warrenLampShadow(vec3 fromLamp, vec4 tiles) {
+	const float depthBias = 1.5 / 65535.0; // for the rounding of a 16-bit depth
+	vec3 size = abs(fromLamp);
+	bool isX = size.x >= max(size.y, size.z);
+	bool isY = !isX && size.y >= size.z;
+	vec3 inFace = isX ? fromLamp.yzx : isY ? fromLamp.zxy : fromLamp;
+	vec2 tileCenter = vec2(isX ? 0.5 : isY ? 1.5 : 2.5, inFace.z < 0.0 ? 1.5 : 0.5);
+	float inverseDepth = 1.0 / abs(inFace.z);
+	vec2 at = tiles.xy + tileCenter * tiles.z + inFace.xy * (inverseDepth * (0.5 * tiles.z - 1.0));
+	float depth = (1.0 - tiles.w * inverseDepth) / (1.0 - NEAR_SHARE) - depthBias;
+	// texture() is undefined in a loop that pixels leave at different times.
+	return textureLod(atlas, vec3(at * atlasTexel.xy, depth), 0.0);
 }
 
+// Adds the lamps that are listed for the grid cell that a point is in.
 void warrenLamps(vec3 at, vec3 n) {
+	const float minDistance2 = 1e-30; // a lamp may lie on the surface
+	const float penumbra = 0.25;      // the share of a spot's cone over which it fades
 	vec3 cell = clamp(floor((at - gridOrigin.xyz) * gridOrigin.w), vec3(0.0), gridSize.xyz - 1.0);
-	int lamp = int(texelFetch(cells, warrenWrapped(int(gridSize.w + cell.x + gridSize.x * (cell.y + gridSize.y * cell.z))), 0).r);
-	vec4 place;
+	int cellIndex = int(gridSize.w + cell.x + gridSize.x * (cell.y + gridSize.y * cell.z));
+	int lamp = int(texelFetch(cells, warrenTableTexel(cellIndex), 0).r);
+	vec4 position; // then 1/range, which is negative for the last lamp
 	do { // the empty list is a lamp with no colour
-		ivec2 row = warrenWrapped(lamp);
-		place = texelFetch(table, row, 0);
+		ivec2 row = warrenTableTexel(lamp);
+		position = texelFetch(table, row, 0);
 		vec4 light = texelFetch(table, row + ivec2(1, 0), 0);
-		vec4 tiles = vec4(warrenUnpackSlot(int(light.w)), NEAR_SHARE / abs(place.w));
-		vec3 way = place.xyz - at;
-		float distance2 = dot(way, way) + 1e-30, inverse = inversesqrt(distance2), fall = max(1.0 - distance2 * place.w * place.w, 0.0);
-		vec3 toLight = way * inverse;
-		float facing = dot(n, toLight), texel = 2.0 * distance2 * inverse / tiles.z;
-		fall *= fall * warrenLampShadow(n * (texel * lift * (1.0 - 0.6 * facing)) - way, tiles);
+		vec4 tiles = vec4(warrenUnpackShadowTile(int(light.w)), NEAR_SHARE / abs(position.w));
+
+		vec3 toLamp = position.xyz - at;
+		float distance2 = dot(toLamp, toLamp) + minDistance2;
+		float inverseDistance = inversesqrt(distance2);
+		float falloff = max(1.0 - distance2 * position.w * position.w, 0.0);
+		vec3 toLight = toLamp * inverseDistance;
+		float facing = dot(n, toLight);
+
+		float texelSize = 2.0 * distance2 * inverseDistance / tiles.z;
+		vec3 offset = n * (texelSize * normalOffset * (1.0 - facingRelief * facing));
+		falloff *= falloff * warrenLampShadow(offset - toLamp, tiles);
 #if SPOTS
 		vec4 cone = texelFetch(table, row + ivec2(2, 0), 0);
-		fall *= smoothstep(cone.w, mix(cone.w, 1.0, 0.25), -dot(toLight, cone.xyz));
+		falloff *= smoothstep(cone.w, mix(cone.w, 1.0, penumbra), -dot(toLight, cone.xyz));
 #endif
-		warrenAdd(light.rgb * fall, toLight, facing);
+		warrenAddLight(light.rgb * falloff, toLight, facing);
 		lamp += 2 + 2 * SPOTS;
-	} while (place.w > 0.0);
+	} while (position.w > 0.0);
 }
 #endif
 
@@ -71,45 +97,54 @@ uniform sampler2DShadow sunMaps;
 //   its colour; 1/texels of a map
 //   its right, and then its up; where the main eye lies along that
 //   its back
-// and then these for each of its four maps:
+// and then these for each of its cascades:
 //   the centre along right and up; 1/width; how far from the main eye it serves
 //   where depth starts along back; 1/depth
-const int sunRows = 12;
+const int sunRows = 4 + 2 * CASCADES;
 uniform vec4 suns[SUNS * sunRows];
 
 void warrenSun(int i, vec3 at, vec3 n) {
 	int first = sunRows * i;
-	vec4 light = suns[first], right = suns[first + 1], up = suns[first + 2];
+	vec4 light = suns[first];
+	vec4 right = suns[first + 1];
+	vec4 up = suns[first + 2];
 	vec3 back = suns[first + 3].xyz;
-	float away = max(abs(dot(at, right.xyz) - right.w), abs(dot(at, up.xyz) - up.w));
-	vec4 map = suns[first + 4];
-	vec2 depth = suns[first + 5].xy;
+
+	// Choose the finest cascade that serves the point.
+	float fromMainEye = max(abs(dot(at, right.xyz) - right.w), abs(dot(at, up.xyz) - up.w));
+	vec4 cascade = suns[first + 4];
+	vec2 depthRange = suns[first + 5].xy;
 	float column = 0.0;
-	for (int k = 1; k < 4; k++) {
-		bool beyond = away > map.w;
-		map = beyond ? suns[first + 4 + 2 * k] : map;
-		depth = beyond ? suns[first + 5 + 2 * k].xy : depth;
+	for (int k = 1; k < CASCADES; k++) {
+		bool beyond = fromMainEye > cascade.w;
+		cascade = beyond ? suns[first + 4 + 2 * k] : cascade;
+		depthRange = beyond ? suns[first + 5 + 2 * k].xy : depthRange;
 		column = beyond ? float(k) : column;
 	}
-	float facing = dot(n, back), texel = light.w;
-	at += n * (2.0 * texel / map.z * lift * (1.0 - 0.6 * facing));
-	vec2 place = (vec2(dot(at, right.xyz), dot(at, up.xyz)) - map.xy) * map.z * 0.5 + 0.5;
-	place = (clamp(place, texel, 1.0 - texel) + vec2(column, float(i))) / vec2(4, SUNS);
-	const float rounding = 2e-6; // of a depth, by which a surface would shadow itself
-	float shown = texture(sunMaps, vec3(place, (depth.x - dot(at, back)) * depth.y - rounding));
-	warrenAdd(light.rgb * shown, back, facing);
+
+	float facing = dot(n, back);
+	float texelSize = light.w;
+	at += n * (2.0 * texelSize / cascade.z * normalOffset * (1.0 - facingRelief * facing));
+	vec2 inMap = (vec2(dot(at, right.xyz), dot(at, up.xyz)) - cascade.xy) * cascade.z * 0.5 + 0.5;
+	vec2 inTexture = (clamp(inMap, texelSize, 1.0 - texelSize) + vec2(column, float(i))) / vec2(CASCADES, SUNS);
+	const float depthBias = 2e-6; // for rounding, by which a surface would shadow itself
+	float depth = (depthRange.x - dot(at, back)) * depthRange.y - depthBias;
+	float visibility = texture(sunMaps, vec3(inTexture, depth));
+	warrenAddLight(light.rgb * visibility, back, facing);
 }
 #endif
 
 vec3 warrenLit(vec3 surface, vec3 at, vec3 n) {
 	diffuseSum = ambient.rgb;
 	specularSum = vec3(0.0);
-	mirrored = reflect(normalize(at), n);
+	reflected = reflect(normalize(at), n);
 #if LAMPS
 	warrenLamps(at, n);
 #endif
 #if SUNS
-	for (int i = 0; i < SUNS; i++) warrenSun(i, at, n);
+	for (int i = 0; i < SUNS; i++) {
+		warrenSun(i, at, n);
+	}
 #endif
 	return surface * diffuseSum + specular.rgb * specularSum;
 }

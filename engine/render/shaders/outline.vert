@@ -1,5 +1,5 @@
 // A convex polygon on the screen: an opening, or the whole of it.
-uniform vec4 corners[12];
+uniform vec4 corners[MAX_OUTLINE_CORNERS];
 uniform vec4 model[3]; // from the screen to directions from the eye
 
 out vec3 fromEye;

@@ -10,12 +10,12 @@ uniform vec4 fog; // its colour; then 1/range
 in vec3 scaledUV;
 centroid in vec4 scaledFromEye;
 centroid in vec3 normal;
-centroid in vec3 scaledPaint;
+centroid in vec3 scaledColor;
 #else
 in vec2 uv;
 in vec3 fromEye;
 in vec3 normal;
-in vec3 paint;
+in vec3 pointColor;
 #endif
 out vec4 result;
 
@@ -25,15 +25,23 @@ vec4 shade(vec4 color, vec3 position, vec2 uv, float time);
 
 vec4 warrenSample(sampler2D picture, vec2 uv) {
 #if ANISOTROPIC
-	// Up to eight trilinear samples, in a row along the longer side of the pixel's footprint.
-	vec2 size = vec2(textureSize(picture, 0)), across = dFdx(uv), up = dFdy(uv);
-	float width = length(across * size), height = length(up * size), longer = max(width, height);
-	int samples = clamp(int(min(longer / max(min(width, height), 1.0), 8.0) + 0.9), 1, 8);
+	// Trilinear samples, in a row along the longer side of the pixel's footprint.
+	const int maxSamples = 8;
+	const float roundUp = 0.9;       // a footprint that is nearly square still takes one sample
+	const float minFootprint = 1e-6; // log2(0) is undefined
+	vec2 size = vec2(textureSize(picture, 0));
+	vec2 across = dFdx(uv);
+	vec2 up = dFdy(uv);
+	float width = length(across * size);
+	float height = length(up * size);
+	float longer = max(width, height);
+	float ratio = longer / max(min(width, height), 1.0);
+	int samples = clamp(int(min(ratio, float(maxSamples)) + roundUp), 1, maxSamples);
 	vec2 stride = (width > height ? across : up) / float(samples);
-	float level = log2(max(longer / float(samples), 1e-6));
+	float lod = log2(max(longer / float(samples), minFootprint));
 	vec4 sum = vec4(0.0);
 	for (int i = 0; i < samples; i++) {
-		sum += textureLod(picture, uv + stride * (float(i) - 0.5 * float(samples - 1)), level);
+		sum += textureLod(picture, uv + stride * (float(i) - 0.5 * float(samples - 1)), lod);
 	}
 	return sum / float(samples);
 #else
@@ -45,26 +53,29 @@ void main() {
 #if MULTISAMPLED
 	vec2 uv = scaledUV.xy / scaledUV.z;
 	vec3 fromEye = scaledFromEye.xyz / scaledFromEye.w;
-	vec3 paint = scaledPaint / scaledFromEye.w;
+	vec3 pointColor = scaledColor / scaledFromEye.w;
 #endif
 #if SKY
 	result = vec4(warrenSky(fromEye), 1.0);
 #else
 	vec4 surface = vec4(1.0);
-	vec3 own = emissive.rgb;
+	vec3 emitted = emissive.rgb;
 #if TEXTURED
 	surface = warrenSample(image, uv);
 	surface.rgb = warrenTexel(surface.rgb);
 #endif
 #if GLOWING
-	own *= warrenTexel(warrenSample(glow, uv).rgb);
+	emitted *= warrenTexel(warrenSample(glow, uv).rgb);
 #endif
 #if CUT_OUT
-	if (surface.a < 0.5) discard;
+	const float alphaCutoff = 0.5;
+	if (surface.a < alphaCutoff) {
+		discard;
+	}
 	surface.a = 1.0;
 #endif
 #if VERTEX_COLOR
-	surface.rgb *= warrenLinear(paint);
+	surface.rgb *= warrenToLinear(pointColor);
 #endif
 #if TINTED
 	surface *= color;
@@ -76,7 +87,7 @@ void main() {
 	surface.rgb = warrenLit(surface.rgb, fromEye, normalize(gl_FrontFacing ? normal : -normal));
 #endif
 #if TINTED
-	surface.rgb += own;
+	surface.rgb += emitted;
 #endif
 #if FOGGY
 	surface.rgb = mix(min(surface.rgb, 1.0), fog.rgb, min(length(fromEye) * fog.w, 1.0));
@@ -84,7 +95,7 @@ void main() {
 #if LINEAR_OUTPUT
 	result = surface;
 #else
-	result = vec4(warrenShown(surface.rgb), surface.a);
+	result = vec4(warrenToSRGB(surface.rgb), surface.a);
 #endif
 #endif
 }

@@ -26,21 +26,22 @@ uniform vec4 custom; // x is the furthest that displace may move a vertex
 out vec3 scaledUV;
 centroid out vec4 scaledFromEye;
 centroid out vec3 normal;
-centroid out vec3 scaledPaint;
+centroid out vec3 scaledColor;
 #else
 out vec2 uv;
 out vec3 fromEye;
 out vec3 normal;
-out vec3 paint;
+out vec3 pointColor;
 #endif
 
 #if DISPLACED
 vec3 displace(vec3 position, vec3 normal, vec2 uv, float time);
 
-// Culling relies on the limit.
-vec3 warrenMoved(vec3 p, vec3 n) {
-	vec3 by = displace(p + eye.xyz, n, texel, eye.w) - (p + eye.xyz);
-	return p + by * min(1.0, custom.x / max(length(by), 1e-20));
+// Returns where a vertex moves to, which is no further than culling allows for.
+vec3 warrenDisplaced(vec3 p, vec3 n) {
+	const float minLength = 1e-20; // keeps a vertex that stays put from dividing by zero
+	vec3 offset = displace(p + eye.xyz, n, texel, eye.w) - (p + eye.xyz);
+	return p + offset * min(1.0, custom.x / max(length(offset), minLength));
 }
 #endif
 
@@ -48,12 +49,18 @@ void main() {
 	vec4 local = vec4(position.xyz - origin.xyz, 1.0);
 	vec3 at = vec3(dot(model[0], local), dot(model[1], local), dot(model[2], local));
 #if LIT || DISPLACED
-	vec3 x = model[0].xyz, y = model[1].xyz, z = model[2].xyz;
+	// Normals are transformed by the cofactor matrix, which is the inverse transpose but for its scale.
+	vec3 x = model[0].xyz;
+	vec3 y = model[1].xyz;
+	vec3 z = model[2].xyz;
 	vec3 n = normalize(vertexNormal * mat3(cross(y, z), cross(z, x), cross(x, y)) * sign(dot(x, cross(y, z))));
 #if DISPLACED
-	vec3 u = normalize(cross(abs(n.y) < 0.9 ? vec3(0, 1, 0) : vec3(1, 0, 0), n)) * custom.x * 0.05;
-	vec3 moved = warrenMoved(at, n);
-	n = normalize(cross(warrenMoved(at + u, n) - moved, warrenMoved(at + cross(n, u), n) - moved));
+	// The new normal comes from finite differences along two tangents.
+	const float stepShare = 0.05; // of the furthest that a vertex may move
+	vec3 notParallel = abs(n.y) < 0.9 ? vec3(0, 1, 0) : vec3(1, 0, 0);
+	vec3 tangent = normalize(cross(notParallel, n)) * custom.x * stepShare;
+	vec3 moved = warrenDisplaced(at, n);
+	n = normalize(cross(warrenDisplaced(at + tangent, n) - moved, warrenDisplaced(at + cross(n, tangent), n) - moved));
 	at = moved;
 #endif
 	normal = n;
@@ -61,18 +68,20 @@ void main() {
 #if MULTISAMPLED
 	scaledUV = vec3(texel, position.w);
 	scaledFromEye = vec4(at, position.w);
-	scaledPaint = vertexColor.rgb;
+	scaledColor = vertexColor.rgb;
 #else
 	uv = texel;
 	fromEye = at;
-	paint = vertexColor.rgb;
+	pointColor = vertexColor.rgb;
 #endif
 #if CLIPPED
 	// What crosses the opening or ends at it is drawn to a little behind it, or a crack would show along its edge.
 	// A wall that is flush with it has every vertex in its plane, and is cut away whole.
-	float height = dot(clip, vec4(at, 1.0)), slack = clipSlack.x;
+	const float justOutside = -1e-3; // of the slack
+	float height = dot(clip, vec4(at, 1.0));
+	float slack = clipSlack.x;
 	bool inPlane = abs(height) <= slack;
-	gl_ClipDistance[0] = inPlane ? -1e-3 * slack : height + slack;
+	gl_ClipDistance[0] = inPlane ? justOutside * slack : height + slack;
 	at -= inPlane ? clip.xyz * (height + slack) : vec3(0.0);
 #endif
 	gl_Position = projection * vec4(at, 1.0);
