@@ -18,7 +18,8 @@ func LoadMesh(fsys fs.FS, name string) (*mesh.Mesh, error) {
 		for _, t := range s.Mesh.Triangles() {
 			for i := range t.Corners {
 				v := &t.Corners[i]
-				v.Position, v.Normal = world.Point(geom.V(v.Position)).Mgl(), world.Normal(geom.Widen(&v.Normal)).Unit().Narrow()
+				v.Position = world.Point(geom.V(v.Position)).Mgl()
+				v.Normal = world.Normal(geom.Widen(&v.Normal)).Unit().Narrow()
 			}
 			if world.Det() < 0 {
 				t.Corners[0], t.Corners[1] = t.Corners[1], t.Corners[0]
@@ -48,7 +49,8 @@ func LoadAnimation(fsys fs.FS, name string, frames int, rate float64) (*mesh.Tex
 	if frames < 1 || sheet.Rect.Dx()%frames != 0 {
 		return nil, fmt.Errorf("%s: a width of %d does not divide into %d frames", name, sheet.Rect.Dx(), frames)
 	}
-	pictures, width := make([]image.Image, frames), sheet.Rect.Dx()/frames
+	pictures := make([]image.Image, frames)
+	width := sheet.Rect.Dx() / frames
 	for i := range pictures {
 		pictures[i] = sheet.SubImage(image.Rect(i*width, 0, (i+1)*width, sheet.Rect.Dy()))
 	}

@@ -15,10 +15,10 @@ type footprint struct{ meshes, largestSector, entities, materials float64 }
 
 func (f footprint) total() float64 { return f.meshes + f.largestSector + f.entities + f.materials }
 
-// footprint reckons a level of that size, which has every INCLUDE expanded.
+// footprint estimates a level of that size, which has every INCLUDE expanded.
 func (l *Level) footprint(expanded size) footprint {
 	sum := footprint{entities: expanded.entities*memory.EntityCost + expanded.contents*memory.ContentCost}
-	const largeSector = 1 << 16 // triangles; for smaller ones triangleCost has room enough
+	const largeSector = 1 << 16 // triangles; for smaller ones the cost of a triangle already covers the creases
 	materials := map[*mesh.Material]bool{}
 	for _, f := range l.files {
 		sum.meshes += float64(load.MeshCost(f.Sectors))
@@ -42,7 +42,8 @@ func (l *Level) footprint(expanded size) footprint {
 
 // checkMemory fits the textures into what the rest of the level leaves, and reports whether there is room for all.
 func (ld *loading) checkMemory(expanded size) bool {
-	used, limit := ld.level.footprint(expanded), float64(memory.Limit())
+	used := ld.level.footprint(expanded)
+	limit := float64(memory.Limit())
 	pictures := float64(ld.session.Pool.Fit(int64(max(0, limit-used.total()))))
 	switch {
 	case used.total()+pictures <= limit:
@@ -50,7 +51,8 @@ func (ld *loading) checkMemory(expanded size) bool {
 	case pictures > used.total():
 		ld.session.Budget.Refuse(text.Place{}, "pictures")
 	case used.entities > used.total()/2:
-		ld.session.Budget.Refuse(text.Place{}, fmt.Sprintf("entities (%.0f with every INCLUDE expanded)", expanded.entities))
+		ld.session.Budget.Refuse(text.Place{},
+			fmt.Sprintf("entities (%.0f with every INCLUDE expanded)", expanded.entities))
 	default:
 		ld.session.Budget.Refuse(text.Place{}, "triangles and vertices")
 	}

@@ -1,5 +1,7 @@
 // Package level reads world files into one description of a level. It knows
-// nothing of entities or drawing: package scene puts a Level into a world.
+// nothing of entities or drawing: the systems put a Level into a world.
+//
+// Each format is read by a package below internal: see docs/formats.md.
 package level
 
 import (
@@ -17,11 +19,11 @@ import (
 // anything that it points to.
 type Level struct {
 	Roots    []*File // the top-level files, in order
-	FS       fs.FS   // that they were read from
+	FS       fs.FS   // the file system that they were read from
 	Problems text.Problems
 
 	Start       *Start  // in world space; nil if no file gives one
-	Eye         float64 // the player's eye height, E
+	Eye         float64 // the player's eye height
 	Environment Environment
 
 	zUp   bool
@@ -35,13 +37,13 @@ type File struct {
 
 	key      string // the same however the path is spelt
 	contents desc.Contents
-	missing  bool     // it was named, and is only waited for
+	missing  bool     // it has no contents, and is listed only so that a change to it is noticed
 	uses     []string // keys of the pictures and other files that it read or looked for
 	problems text.Problems
 }
 
 // Included returns the file that an Include stands for.
-func (l *Level) Included(in *Include) *File { return l.files[desc.TargetOf(in).Key] }
+func (l *Level) Included(include *Include) *File { return l.files[desc.TargetOf(include).Key] }
 
 // Summary counts a level in world space, with every INCLUDE expanded.
 type Summary struct {
@@ -64,24 +66,25 @@ func (l *Level) Summary() Summary {
 		if s.Mesh != nil {
 			area, bounds := s.Mesh.Measure(world)
 			sum.Triangles += s.Mesh.Len()
-			sum.Area, sum.Bounds = sum.Area+area, sum.Bounds.Union(bounds)
+			sum.Area = sum.Area + area
+			sum.Bounds = sum.Bounds.Union(bounds)
 		}
 	})
 	return sum
 }
 
 // walk visits every copy of every sector, parents first.
-func (l *Level) walk(visit func(f *File, s *Sector, in *Scope, world *geom.Affine)) {
-	var enter func(f *File, in *Scope, parent geom.Affine)
-	enter = func(f *File, in *Scope, parent geom.Affine) {
+func (l *Level) walk(visit func(f *File, s *Sector, scope *Scope, world *geom.Affine)) {
+	var enter func(f *File, scope *Scope, parent geom.Affine)
+	enter = func(f *File, scope *Scope, parent geom.Affine) {
 		for _, s := range f.Sectors {
 			local := geom.FromMat4(&s.Matrix)
 			world := parent.Mul(&local)
-			visit(f, s, in, &world)
+			visit(f, s, scope, &world)
 			for i := range s.Includes {
 				include := &s.Includes[i]
 				local = geom.FromMat4(&include.Matrix)
-				enter(l.Included(include), &Scope{include.Name, in}, world.Mul(&local))
+				enter(l.Included(include), &Scope{include.Name, scope}, world.Mul(&local))
 			}
 		}
 	}

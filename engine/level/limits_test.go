@@ -63,13 +63,15 @@ func TestALargeFileIsRefusedBeforeItTakesTheMemory(t *testing.T) {
 		"triangles":     lines(n, "%[1]d 0 0\n%[1]d 1 0\n%[1]d 0 1\n"),
 		"sectors":       lines(n, "SECTOR s%d\n"+leveltest.Triangle),
 		"entities":      leveltest.Triangle + lines(n, "ENTITY place name=p%d\n"),
-		"long entities": leveltest.Triangle + lines(400, "ENTITY place name=p%d a="+strings.Repeat("x", 1000)+lines(1000, " k%d=1")+"\n"),
+		"long entities": leveltest.Triangle +
+			lines(400, "ENTITY place name=p%d a="+strings.Repeat("x", 1000)+lines(1000, " k%d=1")+"\n"),
 		"lights":        leveltest.Triangle + lines(n, "LIGHT at=%d,0,0\n"),
 		"materials":     leveltest.Triangle + lines(n, "MATERIAL m%[1]d shininess=1.%[1]d\n"),
 		"OBJ vertices":  leveltest.Square + "f 1 2 3\n" + lines(5*n, "v %d 0 0\n"),
 		"OBJ faces":     leveltest.Square + strings.Repeat("f 1 2 3 4\n", n),
 		"OBJ groups":    leveltest.Square + lines(n, "g g%d\nf 1 2 3\n"),
-		"a map":         "{\n\"classname\" \"worldspawn\"\n}\n" + lines(n, "{\n\"classname\" \"light\"\n\"origin\" \"%d 0 0\"\n}\n"),
+		"a map":         "{\n\"classname\" \"worldspawn\"\n}\n" +
+			lines(n, "{\n\"classname\" \"light\"\n\"origin\" \"%d 0 0\"\n}\n"),
 	} {
 		var l *level.Level
 		fsys := leveltest.Files("a", content)
@@ -117,14 +119,16 @@ func TestTheLargestPicturesAreScaledDownToFit(t *testing.T) {
 	for i, s := range l.Roots[0].Sectors {
 		got[i] = s.Mesh.Material(0).Texture.Frames[0].Rect.Dx()
 	}
-	if want := [4]int{512, 300, 512, 512}; got != want || !strings.Contains(l.Problems.Error(), "scaled down: 2 of them") {
+	if want := [4]int{512, 300, 512, 512}; got != want ||
+		!strings.Contains(l.Problems.Error(), "scaled down: 2 of them") {
 		t.Errorf("got widths of %v and %q, want %v and a warning", got, l.Problems, want)
 	}
 }
 
 func TestTooManyPicturesAreRefused(t *testing.T) {
 	leveltest.SetMemoryLimit(t, 2*megabyte)
-	if _, err := level.Load(gallery(256, 256, 256, 256), "a.txt"); err == nil || !strings.Contains(err.Error(), "too many pictures") {
+	if _, err := level.Load(gallery(256, 256, 256, 256), "a.txt"); err == nil ||
+		!strings.Contains(err.Error(), "too many pictures") {
 		t.Errorf("got %v, want too many pictures", err)
 	}
 }
@@ -134,8 +138,10 @@ func TestScalingDownAveragesPixels(t *testing.T) {
 	for x := range stripes {
 		stripes[x] = color.NRGBA{uint8(x % 2 * 200), 7, 9, 255}
 	}
-	got := picture.Halved(leveltest.FirstMaterial(leveltest.LoadClean(t, "a.txt", "MATERIAL m texture=t\n"+leveltest.Triangle, "t", leveltest.PNGRow(stripes...))).Texture.Frames[0])
-	ends, want := [2]color.NRGBA{got.NRGBAAt(0, 0), got.NRGBAAt(8191, 0)}, [2]color.NRGBA{{100, 7, 9, 255}, {0, 7, 9, 255}}
+	got := picture.Halved(leveltest.FirstMaterial(leveltest.LoadClean(t, "a.txt",
+		"MATERIAL m texture=t\n"+leveltest.Triangle, "t", leveltest.PNGRow(stripes...))).Texture.Frames[0])
+	ends, want := [2]color.NRGBA{got.NRGBAAt(0, 0), got.NRGBAAt(8191, 0)},
+		[2]color.NRGBA{{100, 7, 9, 255}, {0, 7, 9, 255}}
 	if ends != want {
 		t.Errorf("got %v, want %v", ends, want)
 	}
@@ -143,7 +149,8 @@ func TestScalingDownAveragesPixels(t *testing.T) {
 
 func TestAPictureOfTooManyPixelsIsHalved(t *testing.T) {
 	const width, height, endOfPicture = 16384, 4098, "\x00\x01"
-	file := strings.Replace(leveltest.BMP(40, 8, 1, "", endOfPicture), leveltest.LittleEndian(2, 2), leveltest.LittleEndian(width, height), 1)
+	file := strings.Replace(leveltest.BMP(40, 8, 1, "", endOfPicture), leveltest.LittleEndian(2, 2),
+		leveltest.LittleEndian(width, height), 1)
 	texture, err := level.LoadTexture(leveltest.Files("t", file), "t")
 	if err != nil {
 		t.Fatal(err)
@@ -163,7 +170,8 @@ func pngHeader(side uint32, bits, interlace byte) string {
 func TestASecondHugePictureNeedsRoomOfItsOwn(t *testing.T) {
 	leveltest.SetMemoryLimit(t, 1890*megabyte)
 	huge := pngHeader(16384, 8, 0)
-	_, err := level.Load(leveltest.Files("a.txt", "MATERIAL a texture=a\nMATERIAL b texture=b\n"+leveltest.Triangle, "a", huge, "b", huge), "a.txt")
+	_, err := level.Load(leveltest.Files("a.txt", "MATERIAL a texture=a\nMATERIAL b texture=b\n"+leveltest.Triangle,
+		"a", huge, "b", huge), "a.txt")
 	if want := `a.txt:2: texture "b": the limit on memory`; err == nil || !strings.Contains(err.Error(), want) {
 		t.Errorf("got %v, want %q", err, want)
 	}
@@ -224,9 +232,12 @@ func TestAMapsPicturesAreRefusedBeforeTheyTakeTheMemory(t *testing.T) {
 func TestAPictureThatIsCutOffTakesNoMemoryForItsPixels(t *testing.T) {
 	const side = 4096
 	for name, file := range map[string]string{
-		"BMP":        strings.Replace(leveltest.BMP(40, 24, 0, "", "..."), leveltest.LittleEndian(2, 2), leveltest.LittleEndian(side, side), 1),
-		"TGA":        "\x00\x00\x02" + strings.Repeat("\x00", 9) + leveltest.LittleEndian(side|side<<16) + "\x18\x00...",
-		"packed TGA": "\x00\x00\x0a" + strings.Repeat("\x00", 9) + leveltest.LittleEndian(side|side<<16) + "\x18\x00\xff...",
+		"BMP":        strings.Replace(leveltest.BMP(40, 24, 0, "", "..."), leveltest.LittleEndian(2, 2),
+			leveltest.LittleEndian(side, side), 1),
+		"TGA":        "\x00\x00\x02" + strings.Repeat("\x00", 9) + leveltest.LittleEndian(side|side<<16) +
+			"\x18\x00...",
+		"packed TGA": "\x00\x00\x0a" + strings.Repeat("\x00", 9) + leveltest.LittleEndian(side|side<<16) +
+			"\x18\x00\xff...",
 	} {
 		var err error
 		allocated := allocatedBy(func() { _, err = level.LoadTexture(leveltest.Files("t", file), "t") })

@@ -21,7 +21,7 @@ const (
 
 // size is how much a file holds once its includes are expanded.
 type size struct {
-	triangles, entities, contents, openings float64 // which cannot overflow
+	triangles, entities, contents, openings float64 // floats, since copies of copies could overflow an integer
 	depth                                   int
 }
 
@@ -46,7 +46,7 @@ func (ld *loading) link(sources []source, names []string) {
 			included[desc.TargetOf(include).Key] = true
 		}
 	}
-	k := linker{Level: l, sizes: map[*File]size{}}
+	lk := linker{Level: l, sizes: map[*File]size{}}
 	var total size
 	for _, s := range sources {
 		f := l.files[s.key]
@@ -54,7 +54,7 @@ func (ld *loading) link(sources []source, names []string) {
 			l.report(problem(f.Path, text.Warning, "this text is no world, and was left out"))
 			continue
 		}
-		own := k.measure(f)
+		own := lk.measure(f)
 		if !s.inFolder || !included[s.key] {
 			l.Roots = append(l.Roots, f)
 			total.add(own)
@@ -74,9 +74,10 @@ func (ld *loading) link(sources []source, names []string) {
 		ld.refuse(names)
 	default:
 		ld.reportScaling(whole)
-		l.settle()
+		l.resolveGlobals()
 		if l.Start == nil && l.Roots[0].contents.IsMap {
-			l.report(problem(l.Roots[0].Path, text.Warning, "the map has no info_player_start, so the player starts near its middle"))
+			const message = "the map has no info_player_start, so the player starts near its middle"
+			l.report(problem(l.Roots[0].Path, text.Warning, message))
 		}
 		if total.openings > 0 {
 			l.checkPortals()
@@ -96,12 +97,12 @@ func (s *size) add(o size) {
 }
 
 // measure sizes a file, and reports its problems the first time.
-func (k *linker) measure(f *File) size {
-	if known, ok := k.sizes[f]; ok {
+func (lk *linker) measure(f *File) size {
+	if known, ok := lk.sizes[f]; ok {
 		return known
 	}
-	k.report(f.problems...)
-	k.open = append(k.open, f)
+	lk.report(f.problems...)
+	lk.open = append(lk.open, f)
 	own := size{entities: 1} // the copy itself
 	for _, s := range f.Sectors {
 		own.triangles += float64(s.Mesh.Len())
@@ -110,24 +111,24 @@ func (k *linker) measure(f *File) size {
 		own.openings += float64(len(s.Openings))
 	}
 	for include := range f.includes {
-		child := k.Included(include)
+		child := lk.Included(include)
 		place := desc.TargetOf(include).Place
-		if at := slices.Index(k.open, child); at >= 0 {
-			k.report(place.Problem(text.Error, "INCLUDE goes round in a cycle: "+chain(k.open[at:])+child.Path))
+		if at := slices.Index(lk.open, child); at >= 0 {
+			lk.report(place.Problem(text.Error, "INCLUDE goes round in a cycle: "+chain(lk.open[at:])+child.Path))
 			continue
 		}
 		inner := size{depth: maxDepth}
 		if child != nil {
-			inner = k.measure(child)
+			inner = lk.measure(child)
 		}
 		inner.depth++
 		if inner.depth == maxDepth+1 {
-			k.report(place.Problem(text.Error, fmt.Sprintf("INCLUDE is nested deeper than the limit of %d", maxDepth)))
+			lk.report(place.Problem(text.Error, fmt.Sprintf("INCLUDE is nested deeper than the limit of %d", maxDepth)))
 		}
 		own.add(inner)
 	}
-	k.open = k.open[:len(k.open)-1]
-	k.sizes[f] = own
+	lk.open = lk.open[:len(lk.open)-1]
+	lk.sizes[f] = own
 	return own
 }
 
@@ -138,14 +139,14 @@ func chain(files []*File) (s string) {
 	return s
 }
 
-// settle picks the start and the air, and checks where things have ended up.
+// resolveGlobals picks the start and the environment, and checks where things have ended up.
 // The first top-level statement wins; an included one serves if there is none.
-func (l *Level) settle() {
+func (l *Level) resolveGlobals() {
 	var nested Level
 	refused := map[*Sector]bool{}
-	l.walk(func(f *File, s *Sector, in *Scope, world *geom.Affine) {
+	l.walk(func(f *File, s *Sector, scope *Scope, world *geom.Affine) {
 		into := l
-		if in.Parent != nil {
+		if scope.Parent != nil {
 			into = &nested
 		}
 		desc.FillEnvironment(&into.Environment, f.contents.Environment)
@@ -160,7 +161,8 @@ func (l *Level) settle() {
 		if s.Mesh != nil && !refused[s] {
 			if err := checkPlacement(s, world); err != nil {
 				refused[s] = true
-				l.report(problem(f.Path, text.Error, fmt.Sprintf("sector %s, once placed: %v", text.Quote(s.Name), err)))
+				l.report(problem(f.Path, text.Error,
+					fmt.Sprintf("sector %s, once placed: %v", text.Quote(s.Name), err)))
 			}
 		}
 	})
@@ -198,29 +200,35 @@ func checkPlacement(s *Sector, world *geom.Affine) error {
 func (l *Level) checkPortals() {
 	type portal struct {
 		*Opening
-		in            *Scope
+		scope         *Scope
 		width, height float64
 	}
 	var portals []*portal
 	var names Names[*portal]
-	l.walk(func(_ *File, s *Sector, in *Scope, world *geom.Affine) {
+	l.walk(func(_ *File, s *Sector, scope *Scope, world *geom.Affine) {
 		for i := range s.Openings {
 			if o := &s.Openings[i]; o.Name != "" {
-				side := func(corner int) float64 { return world.Direction(geom.V(o.Corners[corner].Sub(o.Corners[0]))).Len() }
-				portals = append(portals, &portal{o, in, side(1), side(3)})
-				names.Add(in, o.Name, portals[len(portals)-1])
+				side := func(corner int) float64 {
+					return world.Direction(geom.V(o.Corners[corner].Sub(o.Corners[0]))).Len()
+				}
+				portals = append(portals, &portal{o, scope, side(1), side(3)})
+				names.Add(scope, o.Name, portals[len(portals)-1])
 			}
 		}
 	})
+	sameSize := func(a, b *portal) bool {
+		differs := math.Abs(a.width/b.width-1)+math.Abs(a.height/b.height-1) > desc.RectangleTolerance
+		return !differs
+	}
 	reported := map[*Opening]bool{}
 	for _, p := range portals {
 		if reported[p.Opening] {
 			continue
 		}
-		exits, err := names.Find(p.in, p.To)
+		exits, err := names.Find(p.scope, p.To)
 		if len(exits) > 1 {
 			err = fmt.Errorf("the name %s is ambiguous: %d portals of one file have it", text.Quote(p.To), len(exits))
-		} else if err == nil && math.Abs(exits[0].width/p.width-1)+math.Abs(exits[0].height/p.height-1) > desc.RectangleTolerance {
+		} else if err == nil && !sameSize(exits[0], p) {
 			err = fmt.Errorf("it is %.4g by %.4g, but %s is %.4g by %.4g. They must be the same size",
 				p.width, p.height, text.Quote(p.To), exits[0].width, exits[0].height)
 		}

@@ -22,7 +22,8 @@ func Load(fsys fs.FS, names ...string) (*Level, error) { return (&Loader{FS: fsy
 type Loader struct {
 	// FS is where the files are. Nil means text.Disk.
 	FS fs.FS
-	// Texture is the path on disk of the picture on triangles that name no material. Without it a built-in one is shown.
+	// Texture is the path on disk of the picture on triangles that name no
+	// material. Without it a built-in one is shown.
 	Texture string
 	// ZUp turns top-level files, other than Quake maps, from Z up to Y up.
 	ZUp bool
@@ -55,9 +56,9 @@ func (l *Loader) Load(names ...string) (*Level, error) {
 	l.folders = nil
 	ld := l.startLoading()
 	sources := ld.sources(names)
-	wave := sources
-	for depth := 0; len(wave) > 0 && depth <= maxDepth && !ld.session.Budget.Exceeded(); depth++ {
-		wave = ld.readAll(wave)
+	batch := sources
+	for depth := 0; len(batch) > 0 && depth <= maxDepth && !ld.session.Budget.Exceeded(); depth++ {
+		batch = ld.readAll(batch)
 	}
 	l.files = ld.level.files
 	if ld.session.Budget.Exceeded() {
@@ -135,9 +136,9 @@ func (ld *loading) sources(names []string) (sources []source) {
 }
 
 // readAll reads files in parallel, and returns the unread ones that they include.
-func (ld *loading) readAll(wave []source) (next []source) {
-	files := make([]*File, len(wave))
-	for i, s := range wave {
+func (ld *loading) readAll(batch []source) (next []source) {
+	files := make([]*File, len(batch))
+	for i, s := range batch {
 		if known := ld.files[s.key]; known != nil && !known.missing {
 			files[i] = known
 			ld.session.Reuse(&known.contents)
@@ -149,12 +150,12 @@ func (ld *loading) readAll(wave []source) (next []source) {
 	}
 	var taken atomic.Int64
 	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(wave)) {
+	for range min(runtime.GOMAXPROCS(0), len(batch)) {
 		workers.Go(func() {
 			var builder mesh.Builder
-			for i := taken.Add(1) - 1; int(i) < len(wave); i = taken.Add(1) - 1 {
+			for i := taken.Add(1) - 1; int(i) < len(batch); i = taken.Add(1) - 1 {
 				if files[i] == nil {
-					files[i] = ld.read(wave[i], &builder)
+					files[i] = ld.read(batch[i], &builder)
 				}
 			}
 		})

@@ -20,7 +20,7 @@ type Names[T comparable] struct {
 	// Compare, if set, orders the things that Find returns.
 	Compare func(a, b T) int
 
-	groups map[nameKey]map[*Scope]*namesakes[T]
+	groups map[nameKey]map[*Scope]*nameGroup[T]
 	places map[T]placeInGroup[T]
 }
 
@@ -28,8 +28,8 @@ type Names[T comparable] struct {
 // of its scope, for "copy/name", and without.
 type nameKey struct{ scope, name string }
 
-// namesakes are the things that have one name in one scope.
-type namesakes[T comparable] struct {
+// nameGroup holds the things that have one name in one scope.
+type nameGroup[T comparable] struct {
 	scope  *Scope
 	name   string
 	things []T
@@ -37,12 +37,12 @@ type namesakes[T comparable] struct {
 }
 
 type placeInGroup[T comparable] struct {
-	group *namesakes[T]
+	group *nameGroup[T]
 	index int
 }
 
 // keys returns what a group is listed under.
-func (g *namesakes[T]) keys() []nameKey {
+func (g *nameGroup[T]) keys() []nameKey {
 	if g.scope == nil {
 		return []nameKey{{name: g.name}}
 	}
@@ -50,20 +50,20 @@ func (g *namesakes[T]) keys() []nameKey {
 }
 
 // Add gives a name to a thing that has none, in a scope. Names ignore case.
-func (n *Names[T]) Add(in *Scope, name string, thing T) {
+func (n *Names[T]) Add(scope *Scope, name string, thing T) {
 	if n.groups == nil {
-		n.groups = map[nameKey]map[*Scope]*namesakes[T]{}
+		n.groups = map[nameKey]map[*Scope]*nameGroup[T]{}
 		n.places = map[T]placeInGroup[T]{}
 	}
 	name = strings.ToLower(name)
-	group := n.groups[nameKey{name: name}][in]
+	group := n.groups[nameKey{name: name}][scope]
 	if group == nil {
-		group = &namesakes[T]{scope: in, name: name}
+		group = &nameGroup[T]{scope: scope, name: name}
 		for _, key := range group.keys() {
 			if n.groups[key] == nil {
-				n.groups[key] = map[*Scope]*namesakes[T]{}
+				n.groups[key] = map[*Scope]*nameGroup[T]{}
 			}
-			n.groups[key][in] = group
+			n.groups[key][scope] = group
 		}
 	}
 	n.places[thing] = placeInGroup[T]{group, len(group.things)}
@@ -109,7 +109,7 @@ func (n *Names[T]) Find(from *Scope, name string) ([]T, error) {
 	if last > 0 {
 		key.scope = parts[last-1]
 	}
-	var found, within []*namesakes[T]
+	var found, within []*nameGroup[T]
 	for scope, group := range n.groups[key] {
 		above, ok := scope.endsWith(parts[:last])
 		if !ok {
@@ -134,7 +134,7 @@ func (n *Names[T]) Find(from *Scope, name string) ([]T, error) {
 	}
 }
 
-func (n *Names[T]) sorted(group *namesakes[T]) []T {
+func (n *Names[T]) sorted(group *nameGroup[T]) []T {
 	if group.sorted == nil {
 		group.sorted = slices.Clone(group.things)
 		if n.Compare != nil {

@@ -37,7 +37,8 @@ func (l *Loader) Folders() []string {
 	for _, file := range l.Files() {
 		folders[filepath.Dir(file)] = true
 	}
-	asNamed := map[string]bool{} // a key has its folder's links resolved, but they may be made to lead elsewhere
+	// A key has its folder's links resolved, but a link may be changed to lead elsewhere.
+	asNamed := map[string]bool{}
 	for _, f := range l.files {
 		asNamed[filepath.Dir(f.Path)] = true
 	}
@@ -68,31 +69,31 @@ func inOtherCase(disk *load.Finder, folder string) (other string, ok bool) {
 
 // Forget makes the next Load read again whatever depends on some files, or on
 // anything inside some folders. It reports whether anything might. All other files are kept as they are.
-func (l *Loader) Forget(paths ...string) (matters bool) {
+func (l *Loader) Forget(paths ...string) (affected bool) {
 	changed := pathSet{}
 	for _, name := range paths {
 		changed[strings.ToLower(name)] = true
 		if slices.Contains(l.folders, filepath.Dir(name)) && isWorldName(filepath.Base(name)) {
-			matters = true
+			affected = true
 		}
 	}
 	if slices.ContainsFunc(l.folders, changed.covers) {
-		matters = true
+		affected = true
 	}
 	l.files = maps.Clone(l.files) // the last Level still has them
 	for key, f := range l.files {
 		if changed.covers(key) || slices.ContainsFunc(f.uses, changed.covers) {
 			delete(l.files, key)
-			matters = true
+			affected = true
 		}
 	}
 	for key, loaded := range maps.Collect(l.textures.All) {
 		if changed.covers(key) {
 			l.retexture(key, loaded.Texture)
-			matters = true
+			affected = true
 		}
 	}
-	return matters
+	return affected
 }
 
 // pathSet holds paths in lower case, since files are found in any.
@@ -112,7 +113,7 @@ func (s pathSet) covers(path string) bool {
 }
 
 // retexture swaps a picture in every file that shows it, which is much quicker
-// than reading them again. If the new one is broken they are, to report it.
+// than reading them again. If the new picture is broken, they are read again so as to report it.
 func (l *Loader) retexture(key string, old *mesh.Texture) {
 	l.textures.Delete(key)
 	if old == nil {
@@ -124,37 +125,40 @@ func (l *Loader) retexture(key string, old *mesh.Texture) {
 	}
 	swapped := map[*mesh.Material]*mesh.Material{}
 	swap := func(m *mesh.Material) *mesh.Material {
-		if m.Texture == old && swapped[m] == nil {
+		if m.Texture != old {
+			return m
+		}
+		if swapped[m] == nil {
 			swapped[m] = new(*m)
 			swapped[m].Texture = fresh
-		} else if swapped[m] == nil {
-			return m
 		}
 		return swapped[m]
 	}
 	for name, f := range l.files {
-		shows, otherwise := f.shows(old)
-		if otherwise || shows && err != nil {
+		onSurface, elsewhere := f.usesTexture(old)
+		if elsewhere || onSurface && err != nil {
 			delete(l.files, name)
-		} else if shows {
-			l.files[name] = f.recoloured(swap)
+		} else if onSurface {
+			l.files[name] = f.withMaterials(swap)
 		}
 	}
 }
 
-// shows reports whether a file has a texture on a surface, and whether it has it in any other way.
-func (f *File) shows(t *mesh.Texture) (shows, otherwise bool) {
-	otherwise = f.contents.Environment.Sky != nil && f.contents.Environment.Sky.Texture == t
+// usesTexture reports whether a file has a texture as a surface's color, and whether as a sky or a glow.
+func (f *File) usesTexture(t *mesh.Texture) (onSurface, elsewhere bool) {
+	elsewhere = f.contents.Environment.Sky != nil && f.contents.Environment.Sky.Texture == t
 	for _, s := range f.Sectors {
 		for i := 0; s.Mesh != nil && i < len(s.Mesh.Runs); i++ {
 			m := s.Mesh.Runs[i].Material
-			shows, otherwise = shows || m.Texture == t, otherwise || m.Glow == t
+			onSurface = onSurface || m.Texture == t
+			elsewhere = elsewhere || m.Glow == t
 		}
 	}
-	return shows, otherwise
+	return onSurface, elsewhere
 }
 
-func (f *File) recoloured(swap func(*mesh.Material) *mesh.Material) *File {
+// withMaterials returns a copy of the file in which swap has replaced the materials.
+func (f *File) withMaterials(swap func(*mesh.Material) *mesh.Material) *File {
 	other := *f
 	other.Sectors = slices.Clone(f.Sectors)
 	other.contents.Sectors = other.Sectors

@@ -26,13 +26,15 @@ type Keys struct {
 
 // ParseKeys reads words of the form key=value.
 func ParseKeys(words []string) (k Keys) {
+	const maxCompared = 256 // without a limit, looking for repeats in a huge line would be quadratic
 	for _, word := range words {
 		key, value, ok := strings.Cut(word, "=")
 		key = strings.ToLower(key)
+		compared := k.Pairs[:min(len(k.Pairs), maxCompared)]
 		switch {
 		case !ok || key == "":
 			k.Failf("%s is not key=value. A list is written 1,2,3, and a value with spaces is quoted", text.Quote(word))
-		case slices.ContainsFunc(k.Pairs[:min(len(k.Pairs), 256)], func(p Pair) bool { return p.Key == key }):
+		case slices.ContainsFunc(compared, func(p Pair) bool { return p.Key == key }):
 			k.Failf("%s= is given twice", key)
 		}
 		k.Pairs = append(k.Pairs, Pair{key, value})
@@ -99,12 +101,14 @@ func Numbers(k *Keys, key string, lengths ...int) []float64 {
 	if !ok {
 		return nil
 	}
-	list, err := text.List(strings.Join(strings.Fields(strings.ReplaceAll(value, ",", " ")), ","))
+	words := strings.Fields(strings.ReplaceAll(value, ",", " "))
+	list, err := text.List(strings.Join(words, ","))
 	switch {
 	case err != nil:
 		k.Failf("%s=: %w", key, err)
 	case !slices.Contains(lengths, len(list)):
-		k.Failf("%s= takes %s, not %d. Numbers here use a decimal point", key, Plural(lengths[len(lengths)-1], "number"), len(list))
+		wanted := Plural(lengths[len(lengths)-1], "number")
+		k.Failf("%s= takes %s, not %d. Numbers here use a decimal point", key, wanted, len(list))
 	case CheckCoordinates(list) != nil:
 		k.Failf("%s=: %w", key, CheckCoordinates(list))
 	default:
@@ -175,7 +179,8 @@ func (k *Keys) Flag(key string, fallback bool) bool {
 // ToColor makes a colour of three numbers, which must be from 0 to 1.
 func ToColor(list []float64) (mesh.RGB, error) {
 	if slices.Min(list) < 0 || slices.Max(list) > 1 {
-		return mesh.RGB{}, fmt.Errorf("the parts of a colour go from 0 to 1, and %g,%g,%g does not. Divide by 255", list[0], list[1], list[2])
+		const message = "the parts of a colour go from 0 to 1, and %g,%g,%g does not. Divide by 255"
+		return mesh.RGB{}, fmt.Errorf(message, list[0], list[1], list[2])
 	}
 	return mesh.RGB{float32(list[0]), float32(list[1]), float32(list[2])}, nil
 }

@@ -133,5 +133,6 @@ func Brush(x0, y0, z0, x1, y1, z1 int, face string) string {
 // QuakeMap returns a map with brushes in its world, a start, and other entities.
 func QuakeMap(brushes string, entities ...string) string {
 	return "// Game: Test\n{\n\"classname\" \"worldspawn\"\n\"wad\" \"C:\\q\\t.wad\"\n" + brushes +
-		"}\n{\n\"classname\" \"info_player_start\"\n\"origin\" \"32 64 56\"\n\"angle\" \"180\"\n}\n" + strings.Join(entities, "\n")
+		"}\n{\n\"classname\" \"info_player_start\"\n\"origin\" \"32 64 56\"\n\"angle\" \"180\"\n}\n" +
+			strings.Join(entities, "\n")
 }

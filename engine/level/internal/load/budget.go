@@ -15,10 +15,10 @@ import (
 // that one which is too large is refused before it has taken it. The exact
 // count is made afterwards, from the finished files.
 type Budget struct {
-	spent    atomic.Int64 // on what the level keeps
-	building atomic.Int64 // by all readers, on what they are in the middle of
-	alone    sync.Mutex   // held by the one reader that may go on while building is over a quarter of the limit
-	refusal  atomic.Pointer[text.Problem]
+	spent     atomic.Int64 // on what the level keeps
+	building  atomic.Int64 // by all readers, on what they are in the middle of
+	exclusive sync.Mutex   // held by the one reader that may go on while building is over a quarter of the limit
+	refusal   atomic.Pointer[text.Problem]
 }
 
 func (b *Budget) left() int64 { return memory.Limit() - b.spent.Load() }
@@ -39,10 +39,10 @@ func (b *Budget) Refuse(at text.Place, what string) {
 // account is one reader's part of the budget.
 type account struct {
 	parsed                 int64 // bytes that it holds of the file, until the meshes are built
-	building, peakBuilding int64 // bytes, with those
+	building, peakBuilding int64 // bytes, including parsed
 	kept                   int64 // what it has spent on meshes
-	alone                  bool
-	nextCheck              int // the builder's length at which it is counted again
+	isExclusive            bool  // it holds Budget.exclusive
+	nextCheck              int   // the builder's length at which it is counted again
 	garbage                int64
 }
 
@@ -86,9 +86,9 @@ func (r *Reader) setBuilding(bytes int64) {
 	together := b.building.Add(bytes - own.building)
 	own.building = bytes
 	own.peakBuilding = max(own.peakBuilding, bytes)
-	if together > memory.Limit()/4 && bytes > 0 && !own.alone {
-		b.alone.Lock()
-		own.alone = true
+	if together > memory.Limit()/4 && bytes > 0 && !own.isExclusive {
+		b.exclusive.Lock()
+		own.isExclusive = true
 	}
 	r.checkBudget("triangles and vertices")
 }
@@ -150,8 +150,8 @@ func (r *Reader) closeAccount() {
 	}
 	memory.Discard(own.garbage)
 	r.session.Budget.building.Add(-own.building)
-	if own.alone {
-		r.session.Budget.alone.Unlock()
+	if own.isExclusive {
+		r.session.Budget.exclusive.Unlock()
 	}
 }
 

@@ -16,18 +16,18 @@ import (
 // largest are halved. Those of one size are halved together, so the result does
 // not depend on the order in which they were read.
 type TexturePool struct {
-	lock     sync.Mutex
-	known    map[*mesh.Texture]bool
-	scalable []*mesh.Texture // which no earlier Level has, so that they may still change
-	pixels   int64
-	ceiling  int64 // the most pixels that a scalable frame may have; 0 for no limit
-	halved   map[*mesh.Texture]bool
+	lock       sync.Mutex
+	known      map[*mesh.Texture]bool
+	scalable   []*mesh.Texture // those that may still change, because no earlier Level has them
+	pixels     int64
+	pixelLimit int64 // the most pixels that a scalable frame may have; 0 for no limit
+	halved     map[*mesh.Texture]bool
 
 	largestDecoded atomic.Int64 // the most memory that decoding one picture took, which the heap keeps
 }
 
-// leastCeiling is the size under which pictures are not scaled down.
-const leastCeiling = 256 * 256
+// minPixelLimit is the size under which pictures are not scaled down.
+const minPixelLimit = 256 * 256
 
 // add counts a texture, unless it is nil or counted already.
 func (p *TexturePool) add(t *mesh.Texture, scalable bool) {
@@ -69,8 +69,8 @@ func (p *TexturePool) Fit(limit int64) int64 {
 	p.lock.Lock()
 	defer p.lock.Unlock()
 	decoding := p.largestDecoded.Load()
-	for decoding+p.pixels*memory.PixelCost > limit && len(p.scalable) > 0 && p.ceiling != leastCeiling {
-		p.ceiling = cmp.Or(p.ceiling, picture.MaxPixels) / 4
+	for decoding+p.pixels*memory.PixelCost > limit && len(p.scalable) > 0 && p.pixelLimit != minPixelLimit {
+		p.pixelLimit = cmp.Or(p.pixelLimit, picture.MaxPixels) / 4
 		for _, t := range p.scalable {
 			p.scaleDown(t)
 		}
@@ -80,7 +80,7 @@ func (p *TexturePool) Fit(limit int64) int64 {
 
 func (p *TexturePool) scaleDown(t *mesh.Texture) {
 	for i, frame := range t.Frames {
-		for p.ceiling > 0 && picture.Pixels(frame) > p.ceiling {
+		for p.pixelLimit > 0 && picture.Pixels(frame) > p.pixelLimit {
 			before := picture.Pixels(frame)
 			frame = picture.Halved(frame)
 			t.Frames[i] = frame

@@ -68,7 +68,7 @@ func (r *parser) face(rest []byte) {
 	const cornerSize, blockSize = 12, 1 << 16
 	if cap(r.corners)-len(r.corners) <= len(rest)/2 {
 		r.corners = make([]faceCorner, 0, len(rest)+min(blockSize, 8*len(r.positions)))
-		r.held += int64(cap(r.corners)) * cornerSize
+		r.parsedSize += int64(cap(r.corners)) * cornerSize
 	}
 	first := len(r.corners)
 	word := r.parseCorners(rest)
@@ -78,7 +78,8 @@ func (r *parser) face(rest []byte) {
 	}
 	switch n := len(r.corners) - first; {
 	case word != nil:
-		r.Errorf("bad index in %s. A corner is v, v/t, v//n or v/t/n, counting from 1 or back from -1", text.Quote(string(word)))
+		r.Errorf("bad index in %s. A corner is v, v/t, v//n or v/t/n, counting from 1 or back from -1",
+			text.Quote(string(word)))
 	case n < 3 && r.Unterminated():
 		r.Errorf("unfinished polygon: it has %s. Is the file cut off?", desc.Plural(n, "corner"))
 	case n < 3:
@@ -91,7 +92,7 @@ func (r *parser) face(rest []byte) {
 	}
 }
 
-// parseCorners appends a line's corners to r.corners, up to any word that is none, which it returns.
+// parseCorners appends a line's corners to r.corners, and returns the first word that is not a corner.
 func (r *parser) parseCorners(rest []byte) (badWord []byte) {
 	known := r.counts()
 	for at := 0; at < len(rest); at++ {
@@ -155,27 +156,28 @@ func (r *parser) addFace(corners []faceCorner) {
 		n := len(last.corners)
 		sameKind := last.faceStyle == r.style && int(last.size) == size
 		nextLine := (r.Line-int(last.line))*size == n
-		if sameKind && nextLine && n < cap(last.corners) && &last.corners[:n+1][n] == &corners[0] {
+		adjacentInMemory := n < cap(last.corners) && &last.corners[:n+1][n] == &corners[0]
+		if sameKind && nextLine && adjacentInMemory {
 			last.corners = last.corners[:n+size]
 			return
 		}
 	}
 	g.runs = append(g.runs, faceRun{corners, int32(size), int32(r.Line), r.style})
-	r.held += runSize
+	r.parsedSize += runSize
 }
 
 // checkIndices reports whether every position that a face names exists. An index
 // of a texture coordinate or a normal that does not is dropped, with a warning.
-func (r *parser) checkIndices() (sound bool) {
+func (r *parser) checkIndices() (valid bool) {
 	known := r.counts()
-	sound = true
+	valid = true
 	for _, g := range r.groups {
 		for i := range g.runs {
 			run := &g.runs[i]
 			for k := range run.corners {
 				c := &run.corners[k]
 				if int(c[0]) > known[0] || int(c[1]) > known[1] || int(c[2]) > known[2] {
-					sound = r.dropBadIndices(c, faceRef{run, k}.line()) && sound
+					valid = r.dropBadIndices(c, faceRef{run, k}.line()) && valid
 				}
 				if r.Stopped() {
 					return false
@@ -183,7 +185,7 @@ func (r *parser) checkIndices() (sound bool) {
 			}
 		}
 	}
-	return sound
+	return valid
 }
 
 func (r *parser) dropBadIndices(corner *faceCorner, line int) (usable bool) {

@@ -16,25 +16,25 @@ type materialUse struct {
 	line int  // where it first comes
 	used bool // by a face
 
-	plain         *mesh.Material
-	painted       *mesh.Material // for faces that have vertex colours
-	ignoresPaint  bool
-	scale, offset [2]float32 // of texture coordinates
+	plain               *mesh.Material
+	withVertexColors    *mesh.Material // for faces that have vertex colours
+	ignoresVertexColors bool
+	scale, offset       [2]float32 // of texture coordinates
 }
 
 func (r *parser) useMaterial(name string) {
 	if r.uses[name] == nil {
 		r.uses[name] = &materialUse{name: name, line: r.Line, scale: [2]float32{1, 1}}
-		r.held += definitionSize + int64(len(name))
+		r.parsedSize += definitionSize + int64(len(name))
 	}
 	r.style.material = r.uses[name]
 }
 
 // materialLibrary is what the MTL files of a model define.
 type materialLibrary struct {
-	byName     map[string]*mtlMaterial
-	byLoose    map[string]*mtlMaterial // by what else a name may mean, in lower case
-	incomplete bool                    // a file is missing
+	byName      map[string]*mtlMaterial
+	byLooseName map[string]*mtlMaterial // by what else a name may mean, in lower case
+	incomplete  bool                    // a file is missing
 }
 
 // definitionSize is about the bytes that a material takes while its file is read.
@@ -43,29 +43,29 @@ const definitionSize = 600
 func (l *materialLibrary) define(name string, m *mtlMaterial) {
 	if l.byName == nil {
 		l.byName = map[string]*mtlMaterial{}
-		l.byLoose = map[string]*mtlMaterial{}
+		l.byLooseName = map[string]*mtlMaterial{}
 	}
 	l.byName[name] = m
-	for _, reading := range append(readings(name), withoutComment(name)) {
-		l.byLoose[strings.ToLower(reading)] = m
+	for _, interpretation := range append(interpretations(name), withoutComment(name)) {
+		l.byLooseName[strings.ToLower(interpretation)] = m
 	}
 }
 
 // find returns the material that a name after usemtl means, or nil. Either line
 // may have a comment, but "Material #2" is never taken for "Material #1".
 func (l *materialLibrary) find(name string) *mtlMaterial {
-	for _, reading := range readings(name) {
-		if m := l.byName[reading]; m != nil {
+	for _, interpretation := range interpretations(name) {
+		if m := l.byName[interpretation]; m != nil {
 			return m
 		}
 	}
-	return cmp.Or(l.byLoose[strings.ToLower(name)], l.byLoose[strings.ToLower(withoutComment(name))])
+	return cmp.Or(l.byLooseName[strings.ToLower(name)], l.byLooseName[strings.ToLower(withoutComment(name))])
 }
 
 // readLibraries reads the files of one mtllib line.
 func (r *parser) readLibraries(line string) {
 	for _, name := range libraryNames(line) {
-		found, err := r.locate(r.File, readings(name), []string{"materials", "textures"})
+		found, err := r.locate(r.File, interpretations(name), []string{"materials", "textures"})
 		if err != nil {
 			r.Warnf("mtllib %s: %s. Its materials are shown as placeholders", text.Quote(name), text.Cause(err))
 			r.library.incomplete = true
@@ -108,10 +108,11 @@ func (r *parser) resolveMaterials() {
 		case definition != nil:
 			r.applyMaterial(use, definition)
 		case meansNoMaterial(use.name):
-			use.plain, use.painted = r.DefaultMaterial(), bare
+			use.plain = r.DefaultMaterial()
+			use.withVertexColors = white
 		default:
 			use.plain = r.SharedMaterial(mesh.Textured(mesh.Placeholder()))
-			use.painted = bare
+			use.withVertexColors = white
 			if !r.library.incomplete {
 				message := "the material " + text.Quote(use.name) + " is not defined, so a placeholder is shown"
 				r.Report(use.line, text.Warning, message)

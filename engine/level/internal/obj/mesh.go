@@ -8,8 +8,8 @@ import (
 	"github.com/warren/warren/engine/mesh"
 )
 
-// bare shows vertex colours as they are.
-var bare = mesh.Plain(1, 1, 1)
+// white is the material that shows vertex colours as they are.
+var white = mesh.Plain(1, 1, 1)
 
 // mesher hands the faces of an OBJ file to the builder, once all of it has been read.
 type mesher struct {
@@ -17,17 +17,17 @@ type mesher struct {
 	backed   map[faceRef]bool
 	oneSided map[*mesh.Material]*mesh.Material
 
-	style faceStyle
-	stamp int32         // changes with the group and the style
-	cache []cachedPoint // by position: the first point made from it
+	style      faceStyle
+	generation int32         // of the cache; it changes with the group and the style
+	cache      []cachedPoint // by position: the first point made from it
 
 	outline []mesh.Vertex
 	points  []uint32
 }
 
 type cachedPoint struct {
-	stamp, texCoord, normal int32
-	point                   uint32
+	generation, texCoord, normal int32
+	point                        uint32
 }
 
 func (r *parser) buildSectors() {
@@ -44,15 +44,15 @@ func (r *parser) buildSectors() {
 			continue
 		}
 		m.build(g)
-		r.Contents.Sectors = append(r.Contents.Sectors, &desc.Sector{Name: g.name, Matrix: mgl64.Ident4(), Mesh: r.FinishMesh()})
+		r.Contents.Sectors = append(r.Contents.Sectors,
+			&desc.Sector{Name: g.name, Matrix: mgl64.Ident4(), Mesh: r.FinishMesh()})
 		r.Spend(memory.EntityCost, "objects and groups")
 	}
 }
 
 func (m *mesher) build(g *faceGroup) {
 	vertices := min(len(m.positions), g.triangles*2/3) // at a guess
-	least := min(vertices, g.triangles/2)
-	m.ReserveMesh(g.triangles, least)
+	m.ReserveMesh(g.triangles, min(vertices, g.triangles/2))
 	if m.Stopped() {
 		return
 	}
@@ -61,7 +61,7 @@ func (m *mesher) build(g *faceGroup) {
 	for face := range g.faces {
 		if face.run.faceStyle != m.style {
 			m.style = face.run.faceStyle
-			m.stamp++
+			m.generation++
 		}
 		m.buildFace(face)
 		m.CountBuilder()
@@ -74,7 +74,7 @@ func (m *mesher) build(g *faceGroup) {
 func (m *mesher) material(face faceRef) *mesh.Material {
 	material := m.style.material.plain
 	if m.colors.list != nil && m.colors.at(face.corners()[0][positionIndex])[3] > 0 {
-		material = m.style.material.painted
+		material = m.style.material.withVertexColors
 	}
 	if len(m.backed) == 0 || !m.backed[face] {
 		return material
@@ -112,21 +112,22 @@ func (m *mesher) buildFace(face faceRef) {
 // point returns the builder's number for a corner. Most positions make just one point, which needs no hashing.
 func (m *mesher) point(corner faceCorner) uint32 {
 	cached := &m.cache[corner[positionIndex]-1]
-	if cached.stamp == m.stamp && cached.texCoord == corner[texCoordIndex] && cached.normal == corner[normalIndex] {
+	if cached.generation == m.generation && cached.texCoord == corner[texCoordIndex] &&
+		cached.normal == corner[normalIndex] {
 		return cached.point
 	}
 	v := m.vertex(corner)
-	if cached.stamp == m.stamp { // a seam
+	if cached.generation == m.generation { // a seam
 		return m.Builder.Point(&v)
 	}
-	*cached = cachedPoint{m.stamp, corner[texCoordIndex], corner[normalIndex], m.Builder.NewPoint(&v)}
+	*cached = cachedPoint{m.generation, corner[texCoordIndex], corner[normalIndex], m.Builder.NewPoint(&v)}
 	return cached.point
 }
 
 func (m *mesher) vertex(corner faceCorner) (v mesh.Vertex) {
 	use := m.style.material
 	v.Position = m.positions[corner[positionIndex]-1]
-	if !use.ignoresPaint {
+	if !use.ignoresVertexColors {
 		v.Color = m.colors.at(corner[positionIndex])
 	}
 	if corner[texCoordIndex] > 0 {
@@ -138,7 +139,8 @@ func (m *mesher) vertex(corner faceCorner) (v mesh.Vertex) {
 		v.Normal = m.normals[corner[normalIndex]-1]
 	}
 	if v.Normal == [3]float32{} {
-		v.Crease, v.Group = m.style.crease, m.style.smoothing
+		v.Crease = m.style.crease
+		v.Group = m.style.smoothing
 	}
 	return v
 }

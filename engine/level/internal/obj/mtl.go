@@ -38,10 +38,10 @@ func (r *parser) readMTL(s *text.Scanner) {
 		if bytes.EqualFold(keyword, []byte("newmtl")) {
 			m = &mtlMaterial{place: s.Place, exporter: exporter}
 			r.library.define(nameOf(rest), m)
-			r.held += definitionSize + 4*int64(len(rest))
+			r.parsedSize += definitionSize + 4*int64(len(rest))
 			r.countMemory()
 		} else if isMap := m.read(s, string(keyword), rest); isMap {
-			r.held += int64(len(rest))
+			r.parsedSize += int64(len(rest))
 		}
 	}
 }

@@ -17,14 +17,17 @@ var rawWhite = rawColor{1, 1, 1}
 
 func (c rawColor) brightest() float64 { return slices.Max(c[:]) }
 
-func (c rawColor) isGray() bool { return c.brightest()-slices.Min(c[:]) < 0.5/255 }
+func (c rawColor) isGray() bool {
+	const tolerance = 0.5 / 255 // less than a screen can show
+	return c.brightest()-slices.Min(c[:]) < tolerance
+}
 
 func (c rawColor) times(s float64) rawColor { return rawColor{c[0] * s, c[1] * s, c[2] * s} }
 
 // reflectance brings a colour that cannot be above 1 into range, keeping its hue.
 func (c rawColor) reflectance() rawColor {
-	const leastByte = 10 // from here on, it was written from 0 to 255
-	if c.brightest() >= leastByte {
+	const minByteValue = 10 // from here on, it was written from 0 to 255
+	if c.brightest() >= minByteValue {
 		return c.times(1 / max(255, c.brightest()))
 	}
 	return c.times(1 / max(1, c.brightest()))
@@ -33,55 +36,64 @@ func (c rawColor) reflectance() rawColor {
 // srgb converts a colour from 0 to 1.
 func (c rawColor) srgb(linear bool) (shown mesh.RGB) {
 	for i, v := range c {
-		if linear && v > 0.0031308 {
-			v = 1.055*math.Pow(v, 1/2.4) - 0.055
-		} else if linear {
-			v *= 12.92
+		if linear {
+			v = linearToSRGB(v)
 		}
 		shown[i] = float32(min(v, 1))
 	}
 	return shown
 }
 
-// applyMaterial gives a use the look of a definition.
-func (r *parser) applyMaterial(use *materialUse, m *mtlMaterial) {
-	look := *mesh.Plain(1, 1, 1)
-	look.Texture = r.surfaceTexture(m)
-	if m.emissiveMap != nil {
-		look.Glow, _ = r.mapTexture(m.emissiveMap)
+// linearToSRGB is the transfer function of the sRGB standard.
+func linearToSRGB(v float64) float64 {
+	const endOfLinearPart = 0.0031308
+	if v > endOfLinearPart {
+		return 1.055*math.Pow(v, 1/2.4) - 0.055
 	}
-	look.Specular, look.Shininess = m.highlight()
-	look.Transparency = float32(1 - m.opacityShown())
-	if look.Transparency == 1 {
+	return v * 12.92
+}
+
+// applyMaterial gives a name after usemtl the materials that its definition describes.
+func (r *parser) applyMaterial(use *materialUse, m *mtlMaterial) {
+	material := *mesh.Plain(1, 1, 1)
+	material.Texture = r.surfaceTexture(m)
+	if m.emissiveMap != nil {
+		material.Glow, _ = r.mapTexture(m.emissiveMap)
+	}
+	material.Specular, material.Shininess = m.highlight()
+	material.Transparency = float32(1 - m.effectiveOpacity())
+	if material.Transparency == 1 {
 		r.ReportElsewhere(m.place.Problem(text.Warning,
 			"the material "+text.Quote(use.name)+" is wholly clear (d 0), so its faces are not seen"))
 	}
 	for _, placed := range []*textureMap{m.emissiveMap, m.opacityMap, m.diffuseMap} { // the last that there is wins
 		if placed != nil {
-			use.scale, use.offset = placed.scale, placed.offset
+			use.scale = placed.scale
+			use.offset = placed.offset
 		}
 	}
-	use.ignoresPaint = m.diffuseMap != nil && m.exporter.replacesColors()
-	use.plain = r.SharedMaterial(m.colored(look, m.diffuseShown(false)))
-	use.painted = use.plain
+	use.ignoresVertexColors = m.diffuseMap != nil && m.exporter.replacesColors()
+	use.plain = r.SharedMaterial(m.colored(material, m.diffuseColor(false)))
+	use.withVertexColors = use.plain
 	if r.colors.list != nil {
-		use.painted = r.SharedMaterial(m.colored(look, m.diffuseShown(true)))
+		use.withVertexColors = r.SharedMaterial(m.colored(material, m.diffuseColor(true)))
 	}
 }
 
-// diffuseShown returns what multiplies the texture and any vertex colours. A
+// diffuseColor returns what multiplies the texture and any vertex colours. A
 // grey Kd beside a texture is a filler, whoever wrote it.
-func (m *mtlMaterial) diffuseShown(painted bool) rawColor {
+func (m *mtlMaterial) diffuseColor(hasVertexColors bool) rawColor {
 	textured := m.diffuseMap != nil
-	if m.diffuse == nil || textured && m.diffuse.isGray() || (textured || painted) && m.exporter.replacesColors() {
+	if m.diffuse == nil || textured && m.diffuse.isGray() ||
+		(textured || hasVertexColors) && m.exporter.replacesColors() {
 		return rawWhite
 	}
 	return m.diffuse.reflectance()
 }
 
-// colored returns a look with its colour and its own light, which together
+// colored returns a material with its diffuse and emissive colours, which together
 // may not pass 1: the screen would cut off one part, and change the hue.
-func (m *mtlMaterial) colored(look mesh.Material, diffuse rawColor) *mesh.Material {
+func (m *mtlMaterial) colored(material mesh.Material, diffuse rawColor) *mesh.Material {
 	var emissive rawColor
 	if m.emissive != nil {
 		emissive = *m.emissive
@@ -89,26 +101,28 @@ func (m *mtlMaterial) colored(look mesh.Material, diffuse rawColor) *mesh.Materi
 	if m.emissiveMap != nil && (emissive.brightest() == 0 || m.exporter == blender) {
 		emissive = rawWhite
 	}
-	strength, linear := max(1, emissive.brightest()), m.exporter.writesLinearLight()
-	look.Emissive = emissive.times(1 / strength).srgb(linear)
-	look.Color = diffuse.srgb(linear)
-	if emissive.brightest() == 0 || m.emissiveMap != nil && (m.diffuseMap == nil || m.emissiveMap.name != m.diffuseMap.name) {
-		return &look // a picture of its own lights only parts of the surface
+	strength := max(1, emissive.brightest())
+	linear := m.exporter.writesLinearLight()
+	material.Emissive = emissive.times(1 / strength).srgb(linear)
+	material.Color = diffuse.srgb(linear)
+	hasOwnMap := m.emissiveMap != nil && (m.diffuseMap == nil || m.emissiveMap.name != m.diffuseMap.name)
+	if emissive.brightest() == 0 || hasOwnMap {
+		return &material // an emissive map of its own lights only parts of the surface
 	}
 	if m.diffuseMap != nil {
-		look.Glow = look.Texture
+		material.Glow = material.Texture
 	}
-	look.Color = diffuse.times(1 / strength).srgb(linear)
+	material.Color = diffuse.times(1 / strength).srgb(linear)
 	share := float32(1)
-	for i, part := range look.Color {
+	for i, part := range material.Color {
 		if part > 0 {
-			share = min(share, (1-look.Emissive[i])/part)
+			share = min(share, (1-material.Emissive[i])/part)
 		}
 	}
-	for i := range look.Color {
-		look.Color[i] *= share
+	for i := range material.Color {
+		material.Color[i] *= share
 	}
-	return &look
+	return &material
 }
 
 // highlight returns the colour and the Phong exponent of the highlight.
@@ -139,9 +153,9 @@ func principledHighlight(ks rawColor, ns float64) (color rawColor, exponent floa
 	return color.times(1 / max(1, color.brightest())), max(1, (1/alphaSquared-1)/2)
 }
 
-// opacityShown returns the opacity that multiplies the texture's. Exporters
+// effectiveOpacity returns the opacity that multiplies the texture's. Exporters
 // disagree on which way round d and Tr go, and seldom mean a surface to vanish.
-func (m *mtlMaterial) opacityShown() float64 {
+func (m *mtlMaterial) effectiveOpacity() float64 {
 	d, tr := m.opacity, m.transparency
 	switch {
 	case m.opacityMap != nil && (m.exporter == blender || d != nil && *d == 0):

@@ -33,13 +33,14 @@ var exporterComments = []struct {
 	{regexp.MustCompile(`(?i)\bSketchUp\b`), sketchUp},
 	{regexp.MustCompile(`(?i)^#\s*Rhino\b`), rhino},
 	{regexp.MustCompile(`(?i)3ds ?Max|Max2(Mtl|Obj)|Cinema ?4D|ZBrush`), otherModeler},
-	{regexp.MustCompile(`(?i)MeshLab|Agisoft|RealityCapture|Capturing ?Reality|AliceVision|Polycam|Zephyr|Pix4D`), scanner},
+	{regexp.MustCompile(`(?i)MeshLab|Agisoft|RealityCapture|Capturing ?Reality|AliceVision|Polycam|Zephyr|Pix4D`),
+		scanner},
 }
 
 // detectExporter goes by the comments that a file starts with.
 func detectExporter(start []byte) exporter {
-	const longestHeader = 2048
-	for line := range load.Lines(start[:min(len(start), longestHeader)]) {
+	const maxHeaderSize = 2048
+	for line := range load.Lines(start[:min(len(start), maxHeaderSize)]) {
 		line = bytes.TrimSpace(line)
 		if len(line) > 0 && line[0] != '#' && !bytes.HasPrefix(line, []byte("mtllib")) {
 			break
@@ -56,7 +57,8 @@ func detectExporter(start []byte) exporter {
 // writesLinearLight reports whether colours are in linear light, and not in sRGB.
 func (e exporter) writesLinearLight() bool { return e == blender || e == oldBlender }
 
-// replacesColors reports whether a texture or vertex colours are shown instead of Kd, which the format has them multiply.
+// replacesColors reports whether a texture or vertex colours are shown instead
+// of Kd, which the format has them multiply.
 func (e exporter) replacesColors() bool { return e != unknownExporter }
 
 // showsTextureAlpha reports whether the alpha of map_Kd is always opacity, though no map_d says so.

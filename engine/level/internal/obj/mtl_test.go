@@ -24,8 +24,10 @@ func wallOf(t *testing.T, objHeader, mtlHeader, lines string) *level.Level {
 	t.Helper()
 	white, black, hole := color.NRGBA{255, 255, 255, 255}, color.NRGBA{A: 255}, color.NRGBA{200, 120, 40, 0}
 	l, err := level.Load(leveltest.Files("m.obj", objHeader+wall, "m.mtl", mtlHeader+"newmtl m\n"+lines,
-		"tan.png", leveltest.PNGRow(tan, tan), "holed.png", leveltest.PNGRow(tan, hole), "mask.png", leveltest.PNGRow(white, black),
-		"wide mask.png", leveltest.PNGRow(white, white, black, black), "green.png", leveltest.PNGRow(color.NRGBA{0, 255, 0, 255}, black)), "m.obj")
+		"tan.png", leveltest.PNGRow(tan, tan), "holed.png", leveltest.PNGRow(tan, hole), "mask.png",
+			leveltest.PNGRow(white, black),
+		"wide mask.png", leveltest.PNGRow(white, white, black, black), "green.png",
+			leveltest.PNGRow(color.NRGBA{0, 255, 0, 255}, black)), "m.obj")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -41,7 +43,8 @@ func shown(m *mesh.Material) (c [3]uint8) {
 		return float64(t.Frames[0].Pix[part])
 	}
 	for i := range c {
-		c[i] = uint8(min(255, math.Round(texel(m.Texture, i)*float64(m.Color[i])+texel(m.Glow, i)*float64(m.Emissive[i]))))
+		c[i] = uint8(min(255, math.Round(texel(m.Texture, i)*float64(m.Color[i])+
+			texel(m.Glow, i)*float64(m.Emissive[i]))))
 	}
 	return c
 }
@@ -56,7 +59,8 @@ func TestColorsAreThoseThatTheAuthorSaw(t *testing.T) {
 		"Blender 2.4":              {"", "# Blender3D MTL File: a.blend\n", "Kd " + plainTan},
 		"a kitchen blender":        {"", "# blender and toaster\n", "Kd " + plainTan},
 		"Blender's Kd and texture": {"", blenderMTL, "Kd 0.8 0.1 0.1\nmap_Kd tan.png"},
-		"SketchUp's average":       {"", "#\n# Exported from SketchUp, (c) 2012\n", "Kd " + plainTan + "\nmap_Kd tan.png"},
+		"SketchUp's average":       {"", "#\n# Exported from SketchUp, (c) 2012\n",
+			"Kd " + plainTan + "\nmap_Kd tan.png"},
 		"a scanner's filler":       {"", "", "Kd 0.6 0.6 0.6\nmap_Kd tan.png"},
 		"Maya's black":             {"", "", "map_Kd tan.png\nKd 0 0 0"},
 		"bytes":                    {"", "", "Kd 200 120 40"},
@@ -66,7 +70,8 @@ func TestColorsAreThoseThatTheAuthorSaw(t *testing.T) {
 		"four numbers":             {"", "", "Kd " + plainTan + " 1"},
 		"a broken second Kd":       {"", "", "Kd " + plainTan + " # tan\nKd nan nan nan\nNs x\nKs\nd"},
 	} {
-		if got, want := shown(leveltest.FirstMaterial(wallOf(t, c.obj, c.mtl, c.lines))), [3]uint8{200, 120, 40}; got != want {
+		if got, want := shown(leveltest.FirstMaterial(wallOf(t, c.obj, c.mtl, c.lines))),
+			[3]uint8{200, 120, 40}; got != want {
 			t.Errorf("%s: got %v, want %v", name, got, want)
 		}
 	}
@@ -172,11 +177,14 @@ func TestAMaskCutsAPlainColor(t *testing.T) {
 func TestTextureNamesThatExportersWrite(t *testing.T) {
 	for written, file := range map[string]string{
 		"tan ": "w/tan.png", "tan.001": "w/tan.001.png", "tan.psd": "w/tan.png", "tan.dds": "w/textures/tan.png",
-		"wall #2.png": "w/wall #2.png", "#ff0.png": "w/#ff0.png", "tan.png # brick": "w/tan.png", "tan.png #brick": "w/tan.png",
-		`"my tan.png"`: "w/my tan.png", "file:///C:/art/my%20tan.png": "w/my tan.png", `\\nas\art\tan.png`: "w/Maps/tan.png",
+		"wall #2.png": "w/wall #2.png", "#ff0.png": "w/#ff0.png", "tan.png # brick": "w/tan.png",
+			"tan.png #brick": "w/tan.png",
+		`"my tan.png"`: "w/my tan.png", "file:///C:/art/my%20tan.png": "w/my tan.png",
+			`\\nas\art\tan.png`: "w/Maps/tan.png",
 		"-s 2 2 7.png": "w/7.png", "textures": "w/textures.png", "/home/a/tan.png": "textures/tan.png",
 	} {
-		l := leveltest.LoadClean(t, "w/m.obj", wall, "w/m.mtl", "newmtl m\nmap_Kd "+written, file, leveltest.PNGRow(tan), "w/tan.psd", "8BPS", "w/textures/x", "")
+		l := leveltest.LoadClean(t, "w/m.obj", wall, "w/m.mtl", "newmtl m\nmap_Kd "+written, file,
+			leveltest.PNGRow(tan), "w/tan.psd", "8BPS", "w/textures/x", "")
 		if got := leveltest.FirstMaterial(l).Texture.Frames[0].NRGBAAt(0, 0); got != tan {
 			t.Errorf("%q: got %v, want %v", written, got, tan)
 		}
@@ -184,8 +192,10 @@ func TestTextureNamesThatExportersWrite(t *testing.T) {
 }
 
 func TestAMapWithNoNameIsNoTexture(t *testing.T) {
-	for _, line := range []string{"map_Kd", "map_Kd  ", "map_Kd .", `map_Kd ""`, "map_Kd -s 1 1 1", "map_Kd -bm 1", "map_Kd # none"} {
-		if got := leveltest.FirstMaterial(leveltest.LoadClean(t, "m.obj", wall, "m.mtl", "newmtl m\n"+line)).Texture; got != nil {
+	for _, line := range []string{"map_Kd", "map_Kd  ", "map_Kd .", `map_Kd ""`, "map_Kd -s 1 1 1", "map_Kd -bm 1",
+		"map_Kd # none"} {
+		if got := leveltest.FirstMaterial(leveltest.LoadClean(t, "m.obj", wall, "m.mtl",
+			"newmtl m\n"+line)).Texture; got != nil {
 			t.Errorf("%q: got a texture, want none", line)
 		}
 	}
@@ -194,10 +204,12 @@ func TestAMapWithNoNameIsNoTexture(t *testing.T) {
 func TestHashesInMaterialNames(t *testing.T) {
 	for _, c := range []struct{ red, blue, used string }{
 		{"Material #1", "Material #2", "Material #1"}, {"#ff0000", "#0000ff", "#ff0000"}, {"m # 1", "m # 2", "m # 1"},
-		{"Material #1", "Material", "Material #1 # the roof"}, {"red # warm", "blue", "red"}, {"red", "blue", "red #warm"},
+		{"Material #1", "Material", "Material #1 # the roof"}, {"red # warm", "blue", "red"},
+			{"red", "blue", "red #warm"},
 		{"red # warm", "blue", "red # the roof"}, {"Red", "blue", "red"},
 	} {
-		l := leveltest.LoadClean(t, "m.obj", "mtllib a #1.mtl # as in b.mtl\n"+leveltest.Square+"usemtl "+c.used+"\nf 1 2 3",
+		l := leveltest.LoadClean(t, "m.obj",
+			"mtllib a #1.mtl # as in b.mtl\n"+leveltest.Square+"usemtl "+c.used+"\nf 1 2 3",
 			"a #1.mtl", "newmtl "+c.red+"\nKd 1 0 0\nnewmtl "+c.blue+"\nKd 0 0 1")
 		if got, want := leveltest.FirstMaterial(l).Color, (mesh.RGB{1, 0, 0}); got != want {
 			t.Errorf("%q: got %v, want %v", c, got, want)
@@ -206,7 +218,8 @@ func TestHashesInMaterialNames(t *testing.T) {
 }
 
 func TestAnotherNumberIsAnotherMaterial(t *testing.T) {
-	l, _ := level.Load(leveltest.Files("m.obj", "mtllib m.mtl\n"+leveltest.Square+"usemtl M #2\nf 1 2 3", "m.mtl", "newmtl M #1"), "m.obj")
+	l, _ := level.Load(leveltest.Files("m.obj", "mtllib m.mtl\n"+leveltest.Square+"usemtl M #2\nf 1 2 3", "m.mtl",
+		"newmtl M #1"), "m.obj")
 	if got, want := l.Problems.Error(), `"M #2" is not defined`; !strings.Contains(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -214,7 +227,8 @@ func TestAnotherNumberIsAnotherMaterial(t *testing.T) {
 
 func TestAScansVertexColorsDoNotDarkenItsTexture(t *testing.T) {
 	const painted = "v 0 0 0 .5 .5 .5\nv 1 0 0 .5 .5 .5\nv 0 1 0 .5 .5 .5\nusemtl m\nf 1 2 3"
-	l := leveltest.LoadClean(t, "m.obj", "# Generated with Agisoft Metashape\nmtllib m.mtl\n"+painted, "m.mtl", "newmtl m\nmap_Kd t.png", "t.png", leveltest.PNGRow(tan))
+	l := leveltest.LoadClean(t, "m.obj", "# Generated with Agisoft Metashape\nmtllib m.mtl\n"+painted, "m.mtl",
+		"newmtl m\nmap_Kd t.png", "t.png", leveltest.PNGRow(tan))
 	if got := l.Roots[0].Sectors[0].Mesh.Triangles()[0].Corners[0].Color; got != [4]uint8{} {
 		t.Errorf("got %v, want no colour", got)
 	}

@@ -27,7 +27,7 @@ var pictureFolders = []string{"textures", "../textures", "maps", "images", "tex"
 func (r *parser) locate(from string, names, folders []string) (string, error) {
 	var err error
 	for _, name := range names {
-		for _, try := range placesOf(name, folders) {
+		for _, try := range candidatePaths(name, folders) {
 			try = load.Relative(from, try)
 			if server := load.UNCVolume(try); server != "" && server != load.UNCVolume(from) {
 				continue // a model is no reason to call on another machine
@@ -45,11 +45,11 @@ func (r *parser) locate(from string, names, folders []string) (string, error) {
 	return "", cmp.Or(err, fs.ErrNotExist)
 }
 
-func placesOf(name string, folders []string) []string {
-	const mostParts = 8
+func candidatePaths(name string, folders []string) []string {
+	const maxParts = 8
 	parts := strings.Split(strings.ReplaceAll(name, `\`, "/"), "/")
 	places := []string{name}
-	for i := max(1, len(parts)-mostParts); i < len(parts); i++ {
+	for i := max(1, len(parts)-maxParts); i < len(parts); i++ {
 		places = append(places, path.Join(parts[i:]...))
 	}
 	for _, folder := range folders {
@@ -61,7 +61,7 @@ func placesOf(name string, folders []string) []string {
 // locatePicture finds a map's file. Its name may be written as a URL, lack its
 // extension, or have that of a picture which has since been converted.
 func (r *parser) locatePicture(m *textureMap) (string, error) {
-	names := readings(m.name)
+	names := interpretations(m.name)
 	if unescaped, err := url.PathUnescape(m.name); err == nil && unescaped != m.name {
 		names = append(names, unescaped)
 	}

@@ -45,10 +45,10 @@ type parser struct {
 	uses         map[string]*materialUse // by the name after usemtl
 	library      materialLibrary
 
-	group   *faceGroup
-	style   faceStyle
-	corners []faceCorner // the newest block of them
-	held    int64        // bytes of corners, runs and names
+	group      *faceGroup
+	style      faceStyle
+	corners    []faceCorner // the newest block of them
+	parsedSize int64        // bytes of corners, runs and names
 
 	reportedIndex [3]bool // for each part of a corner, that one was bad
 }
@@ -78,12 +78,15 @@ func readOBJ(base *load.Reader) {
 // countMemory tells the budget what the file takes until its meshes are built.
 func (r *parser) countMemory() {
 	const positionSize = 24 + 4 + 16 // with its colour and its cachedPoint
-	lists := cap(r.positions)*positionSize + cap(r.texCoords)*8 + cap(r.normals)*12
-	r.SetParsedSize(r.held + int64(lists)*3/2) // they have doubled, and left their old halves behind
+	const texCoordSize, normalSize = 8, 12
+	lists := cap(r.positions)*positionSize + cap(r.texCoords)*texCoordSize + cap(r.normals)*normalSize
+	// The lists have grown by doubling, and their old arrays may not have been collected yet.
+	r.SetParsedSize(r.parsedSize + int64(lists)*3/2)
 }
 
 // nextLine reads a line, and those that a backslash joins to it.
 func (r *parser) nextLine() bool {
+	const maxLine = 1 << 20
 	r.line = r.line[:0]
 	for r.Next() {
 		line := bytes.TrimRight(r.Bytes(), " \t")
@@ -92,7 +95,7 @@ func (r *parser) nextLine() bool {
 			return true
 		}
 		r.line[len(r.line)-1] = ' '
-		if len(r.line) > 1<<20 {
+		if len(r.line) > maxLine {
 			r.Stop("the continued line is over the limit of 1 MiB")
 		}
 	}
@@ -105,7 +108,7 @@ func (r *parser) nextLine() bool {
 func (r *parser) statement(keyword, rest []byte) {
 	for i, c := range keyword {
 		if c >= 'A' && c <= 'Z' {
-			keyword[i] |= 0x20
+			keyword[i] += 'a' - 'A'
 		}
 	}
 	switch string(keyword) {
@@ -127,7 +130,8 @@ func (r *parser) statement(keyword, rest []byte) {
 		r.readLibraries(nameOf(rest))
 	case "", "l", "p", "vp", "mg", "lod", "usemap", "maplib", "bevel": // nothing that has a surface
 	default:
-		r.Warnf("lines that start with %s are ignored. Export curves and surfaces as polygons", text.Quote(string(keyword)))
+		r.Warnf("lines that start with %s are ignored. Export curves and surfaces as polygons",
+			text.Quote(string(keyword)))
 	}
 }
 
@@ -179,16 +183,17 @@ func (r *parser) enterGroup(name string) {
 		r.group = &faceGroup{name: name}
 		r.groupsByName[name] = r.group
 		r.groups = append(r.groups, r.group)
-		r.held += groupSize + int64(len(name))
+		r.parsedSize += groupSize + int64(len(name))
 	}
 }
 
 func (r *parser) smooth(group string) {
 	const almostFlat = 179 // degrees: a smoothing group has no creases
-	r.style.crease, r.style.smoothing = mesh.Flat, 0
+	r.style.crease = mesh.Flat
+	r.style.smoothing = 0
 	if !strings.EqualFold(group, "off") && group != "0" {
 		r.style.crease = almostFlat
-		for _, c := range group {
+		for _, c := range group { // a hash of the name, which need not be a number
 			r.style.smoothing = r.style.smoothing*31 + uint32(c)
 		}
 	}
@@ -203,9 +208,9 @@ type vertexColors struct {
 }
 
 func (c *vertexColors) set(position int, parts [3]float64) {
-	const leastByte = 2 // a little over 1 is only too bright
+	const minByteValue = 2 // a little over 1 is only too bright
 	whole := !slices.ContainsFunc(parts[:], func(x float64) bool { return x != math.Trunc(x) })
-	large := slices.Max(parts[:]) >= leastByte
+	large := slices.Max(parts[:]) >= minByteValue
 	c.fractions = c.fractions || !whole
 	if large && !c.fractions && !c.bytes {
 		c.bytes = true

@@ -30,29 +30,33 @@ func (r *parser) sidesMayDiffer() bool {
 	return only.plain.Translucent() || only.plain.Texture != nil && only.plain != r.DefaultMaterial()
 }
 
-// facing is a face's normal, rounded. That of the opposite side is its negative.
-type facing [3]int8
+// roundedNormal is a face's normal, rounded. That of the opposite side is its negative.
+type roundedNormal [3]int8
 
-// cornerKey hashes a position and a facing.
-func cornerKey(p geom.Vec, f facing) uint64 {
+// cornerKey hashes a position and a normal. The multipliers are arbitrary odd numbers that mix the bits.
+func cornerKey(p geom.Vec, f roundedNormal) uint64 {
 	hash := uint64(uint8(f[0])) | uint64(uint8(f[1]))<<8 | uint64(uint8(f[2]))<<16
-	hash += math.Float64bits(p.X+0) + bits.RotateLeft64(math.Float64bits(p.Y+0), 21)*0x9e3779b97f4a7c15 // + 0 turns -0 into 0
+	// Adding 0 turns -0 into 0, so that the two hash alike.
+	hash += math.Float64bits(p.X+0) + bits.RotateLeft64(math.Float64bits(p.Y+0), 21)*0x9e3779b97f4a7c15
 	hash ^= bits.RotateLeft64(math.Float64bits(p.Z+0), 42) * 0xd1b54a32d192ed03
 	high, low := bits.Mul64(hash, 0xa0761d6478bd642f)
 	return high ^ low
 }
 
-func (f facing) opposite() facing { return facing{-f[0], -f[1], -f[2]} }
+func (f roundedNormal) opposite() roundedNormal { return roundedNormal{-f[0], -f[1], -f[2]} }
 
 type keyedFace struct {
 	key  uint64
 	face faceRef
 }
 
+func compareKey(c keyedFace, key uint64) int { return cmp.Compare(c.key, key) }
+
+// backFinder finds the faces that have another at their back.
 type backFinder struct {
 	*parser
 	outline, other []geom.Vec
-	cutter         geom.Triangulator
+	triangulator   geom.Triangulator
 	corners        []keyedFace // of the candidates, sorted
 }
 
@@ -64,15 +68,15 @@ func (r *parser) findBackedFaces() map[faceRef]bool {
 	for _, face := range candidates {
 		corners += len(face.corners())
 	}
-	r.held += int64(len(candidates)*candidateSize + corners*cornerSize)
+	r.parsedSize += int64(len(candidates)*candidateSize + corners*cornerSize)
 	r.countMemory()
 	if r.Stopped() {
 		return nil
 	}
 	b.corners = make([]keyedFace, 0, corners)
 	for _, face := range candidates {
-		b.outline = b.trace(b.outline, face)
-		side := facingOf(b.outline)
+		b.outline = b.outlineOf(b.outline, face)
+		side := roundedNormalOf(b.outline)
 		for _, p := range b.outline {
 			b.corners = append(b.corners, keyedFace{cornerKey(p, side), face})
 		}
@@ -87,8 +91,8 @@ func (r *parser) findBackedFaces() map[faceRef]bool {
 	return backed
 }
 
-// trace returns the positions of a face's corners, in dst.
-func (b *backFinder) trace(dst []geom.Vec, face faceRef) []geom.Vec {
+// outlineOf returns the positions of a face's corners, in dst.
+func (b *backFinder) outlineOf(dst []geom.Vec, face faceRef) []geom.Vec {
 	dst = dst[:0]
 	for _, corner := range face.corners() {
 		dst = append(dst, geom.V(b.positions[corner[positionIndex]-1]))
@@ -96,10 +100,10 @@ func (b *backFinder) trace(dst []geom.Vec, face faceRef) []geom.Vec {
 	return dst
 }
 
-func facingOf(outline []geom.Vec) facing {
+func roundedNormalOf(outline []geom.Vec) roundedNormal {
 	const steps = 100.3 // not round, so that no common normal lies between two
 	n := geom.AreaNormal(outline).Unit().Mul(steps)
-	return facing{int8(n.X), int8(n.Y), int8(n.Z)}
+	return roundedNormal{int8(n.X), int8(n.Y), int8(n.Z)}
 }
 
 // candidates returns the faces each of whose corners may also be a corner of a
@@ -112,14 +116,16 @@ func (b *backFinder) candidates() (candidates []faceRef) {
 	}
 	filter := make([]uint64, 1<<bits.Len(uint(triangles*bitsPerTriangle/64)))
 	slot := func(key uint64) (word *uint64, mask uint64) {
-		return &filter[key>>12&uint64(len(filter)-1)], 1<<(key&63) | 1<<(key>>6&63)
+		// The lowest two groups of 6 bits each pick a bit, and the rest of the key picks the word.
+		mask = 1<<(key&63) | 1<<(key>>6&63)
+		return &filter[key>>12&uint64(len(filter)-1)], mask
 	}
-	facings := make([]facing, 0, triangles)
+	normals := make([]roundedNormal, 0, triangles)
 	for _, g := range b.groups {
 		for face := range g.faces {
-			b.outline = b.trace(b.outline, face)
-			side := facingOf(b.outline)
-			facings = append(facings, side)
+			b.outline = b.outlineOf(b.outline, face)
+			side := roundedNormalOf(b.outline)
+			normals = append(normals, side)
 			for _, p := range b.outline {
 				word, mask := slot(cornerKey(p, side))
 				*word |= mask
@@ -128,13 +134,13 @@ func (b *backFinder) candidates() (candidates []faceRef) {
 	}
 	for _, g := range b.groups {
 		for face := range g.faces {
-			back := facings[0].opposite()
-			facings = facings[1:]
+			back := normals[0].opposite()
+			normals = normals[1:]
 			unmatched := func(corner faceCorner) bool {
 				word, mask := slot(cornerKey(geom.V(b.positions[corner[positionIndex]-1]), back))
 				return *word&mask != mask
 			}
-			if back != (facing{}) && !slices.ContainsFunc(face.corners(), unmatched) {
+			if back != (roundedNormal{}) && !slices.ContainsFunc(face.corners(), unmatched) {
 				candidates = append(candidates, face)
 			}
 		}
@@ -145,14 +151,15 @@ func (b *backFinder) candidates() (candidates []faceRef) {
 // isBacked reports whether a face that looks the other way, and shares a corner,
 // covers a point inside this one. Neighbours that are only wound differently do not.
 func (b *backFinder) isBacked(face faceRef) bool {
-	const mostTries = 64 // at one corner, which may be the hub of a large fan
-	b.outline = b.trace(b.outline, face)
-	back, inside := facingOf(b.outline).opposite(), b.pointInside()
+	const maxTries = 64 // at one corner, which may be the hub of a large fan
+	b.outline = b.outlineOf(b.outline, face)
+	back := roundedNormalOf(b.outline).opposite()
+	inside := b.pointInside()
 	for _, p := range b.outline {
 		key := cornerKey(p, back)
-		first, _ := slices.BinarySearchFunc(b.corners, key, func(c keyedFace, key uint64) int { return cmp.Compare(c.key, key) })
-		for i := first; i < min(first+mostTries, len(b.corners)) && b.corners[i].key == key; i++ {
-			b.other = b.trace(b.other, b.corners[i].face)
+		first, _ := slices.BinarySearchFunc(b.corners, key, compareKey)
+		for i := first; i < min(first+maxTries, len(b.corners)) && b.corners[i].key == key; i++ {
+			b.other = b.outlineOf(b.other, b.corners[i].face)
 			if covers(b.other, inside) {
 				return true
 			}
@@ -163,23 +170,26 @@ func (b *backFinder) isBacked(face faceRef) bool {
 
 // pointInside returns a point in the outline's largest triangle, away from where other faces' edges tend to lie.
 func (b *backFinder) pointInside() (inside geom.Vec) {
+	const towardSecond, towardThird = 0.47, 0.31 // not round, since edges often run through halves and thirds
 	largest := 0.0
-	for _, t := range b.cutter.Cut(b.outline) {
+	for _, t := range b.triangulator.Cut(b.outline) {
 		p, q, r := b.outline[t[0]], b.outline[t[1]], b.outline[t[2]]
 		if area := q.Sub(p).Cross(r.Sub(p)).Len(); area > largest {
-			largest, inside = area, p.Lerp(q, 0.47).Lerp(r, 0.31)
+			largest = area
+			inside = p.Lerp(q, towardSecond).Lerp(r, towardThird)
 		}
 	}
 	return inside
 }
 
-// covers reports whether a point lies in a polygon, seen along its normal.
+// covers reports whether a point lies in a polygon, seen along its normal, by the even-odd rule.
 func covers(polygon []geom.Vec, p geom.Vec) (inside bool) {
 	u, v := geom.AreaNormal(polygon).Unit().Tangents()
 	a := polygon[len(polygon)-1].Sub(p)
 	for _, corner := range polygon {
 		b := corner.Sub(p)
-		ax, ay, bx, by := a.Dot(u), a.Dot(v), b.Dot(u), b.Dot(v)
+		ax, ay := a.Dot(u), a.Dot(v)
+		bx, by := b.Dot(u), b.Dot(v)
 		if (ay > 0) != (by > 0) && ax+(bx-ax)*ay/(ay-by) > 0 {
 			inside = !inside
 		}

@@ -53,12 +53,12 @@ func withoutComment(name string) string {
 	return name
 }
 
-// readings returns what a name may mean: all of it, then less and less of it,
+// interpretations returns what a name may mean: all of it, then less and less of it,
 // as each # after a blank is taken for the start of a comment.
-func readings(name string) []string {
-	const most = 4
+func interpretations(name string) []string {
+	const maxNames = 4
 	list := []string{name}
-	for i := len(name) - 1; i > 0 && len(list) < most; i-- {
+	for i := len(name) - 1; i > 0 && len(list) < maxNames; i-- {
 		if name[i] == '#' && name[i-1] <= ' ' {
 			list = append(list, nameOf([]byte(name[:i])))
 		}
@@ -71,34 +71,35 @@ func beforeComment(rest []byte) []byte {
 	for i, c := range rest {
 		// Windows programs write what is not a number as 1.#QNAN or -1.#IND.
 		notANumber := i > 0 && rest[i-1] == '.' && i+1 < len(rest) && bytes.IndexByte([]byte("QSI"), rest[i+1]) >= 0
-		if c == '#' && !notANumber || c == '/' && i > 0 && rest[i-1] <= ' ' && bytes.HasPrefix(rest[i:], []byte("//")) {
+		slashes := c == '/' && i > 0 && rest[i-1] <= ' ' && bytes.HasPrefix(rest[i:], []byte("//"))
+		if c == '#' && !notANumber || slashes {
 			return rest[:i]
 		}
 	}
 	return rest
 }
 
-// readNumbers reads from least to len(dst) numbers into dst. With an error, it
+// readNumbers reads from minimum to len(dst) numbers into dst. With an error, it
 // returns those that come before what is wrong.
-func readNumbers(rest []byte, dst []float64, least int) ([]float64, error) {
+func readNumbers(rest []byte, dst []float64, minimum int) ([]float64, error) {
 	n := text.Plain(rest, dst)
 	var err error
 	if n < 0 {
-		n, err = spelledNumbers(rest, dst)
+		n, err = numbersFromWords(rest, dst)
 	}
 	for i, x := range dst[:n] {
 		if !(x <= desc.MaxCoordinate && x >= -desc.MaxCoordinate) {
 			return dst[:i], desc.CheckCoordinates(dst[i:n])
 		}
 	}
-	if err == nil && n < least {
-		err = fmt.Errorf("the line has %s, and needs %d. Is the file cut off?", desc.Plural(n, "number"), least)
+	if err == nil && n < minimum {
+		err = fmt.Errorf("the line has %s, and needs %d. Is the file cut off?", desc.Plural(n, "number"), minimum)
 	}
 	return dst[:n], err
 }
 
-// spelledNumbers is readNumbers for a line that is more than plain numbers.
-func spelledNumbers(rest []byte, dst []float64) (int, error) {
+// numbersFromWords is readNumbers for a line that is more than plain numbers.
+func numbersFromWords(rest []byte, dst []float64) (int, error) {
 	rest = beforeComment(rest)
 	if n := text.Plain(rest, dst); n >= 0 {
 		return n, nil
@@ -106,8 +107,8 @@ func spelledNumbers(rest []byte, dst []float64) (int, error) {
 	words := strings.FieldsFunc(string(rest), text.IsBlank)
 	words = words[:min(len(words), len(dst)+1)]
 	numbers, others, err := text.Numbers(words)
-	for sound := len(words) - 1; err != nil && numbers == nil; sound-- {
-		numbers, _, _ = text.Numbers(words[:sound]) // no words give an empty list
+	for valid := len(words) - 1; err != nil && numbers == nil; valid-- {
+		numbers, _, _ = text.Numbers(words[:valid]) // no words give an empty list
 	}
 	switch {
 	case err != nil:

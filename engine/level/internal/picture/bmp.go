@@ -27,8 +27,8 @@ const (
 // How pixels are stored.
 const (
 	bmpPlain          = 0
-	bmpRuns8          = 1
-	bmpRuns4          = 2
+	bmpRLE8           = 1
+	bmpRLE4           = 2
 	bmpBitFields      = 3
 	bmpAlphaBitFields = 6
 )
@@ -58,7 +58,7 @@ func readBMPHeader(in *bufio.Reader) (h bmpHeader, err error) {
 	const longest = bmpFileHeaderSize + bmpV5Size + 256*4
 	start, _ := in.Peek(longest) // a small file has less
 	if len(start) < bmpFileHeaderSize+bmpCoreSize {
-		return h, errPictureCutOff
+		return h, errCutOff
 	}
 	pixelsAt := int64(binary.LittleEndian.Uint32(start[10:]))
 	rest, err := h.parseInfo(start[bmpFileHeaderSize:])
@@ -73,7 +73,7 @@ func readBMPHeader(in *bufio.Reader) (h bmpHeader, err error) {
 		h.parsePalette(rest[:min(int64(len(rest)), pixelsAt-paletteAt)])
 	}
 	if _, err := io.CopyN(io.Discard, in, pixelsAt); err != nil {
-		return h, errPictureCutOff
+		return h, errCutOff
 	}
 	return h, nil
 }
@@ -91,7 +91,8 @@ func (h *bmpHeader) parseInfo(data []byte) (rest []byte, err error) {
 		word := func(at int) uint16 { return binary.LittleEndian.Uint16(data[at:]) }
 		h.bmpInfo = bmpInfo{Size: size, Width: int32(word(4)), Height: int32(word(6)), Bits: word(10)}
 	}
-	h.width, h.height = int(h.Width), max(int(h.Height), -int(h.Height))
+	h.width = int(h.Width)
+	h.height = max(int(h.Height), -int(h.Height))
 	if !h.supported() {
 		return nil, fmt.Errorf("a BMP with %d bits a pixel and compression %d is not read: save it as PNG", h.Bits, h.Compression)
 	}
@@ -104,7 +105,7 @@ func (h *bmpHeader) parseInfo(data []byte) (rest []byte, err error) {
 		_, _ = binary.Decode(padded[bmpInfoSize:], binary.LittleEndian, &h.Masks)
 	}
 	if len(data) < int(size) {
-		return nil, errPictureCutOff
+		return nil, errCutOff
 	}
 	if h.Compression == bmpPlain {
 		h.Masks = h.defaultMasks()
@@ -116,9 +117,9 @@ func (h *bmpHeader) supported() bool {
 	switch h.Compression {
 	case bmpPlain:
 		return h.Bits == 24 || h.Bits <= 32 && bits.OnesCount16(h.Bits) == 1
-	case bmpRuns8:
+	case bmpRLE8:
 		return h.Bits == 8
-	case bmpRuns4:
+	case bmpRLE4:
 		return h.Bits == 4
 	case bmpBitFields, bmpAlphaBitFields:
 		return h.Bits == 16 || h.Bits == 24 || h.Bits == 32
@@ -165,9 +166,9 @@ func bmpConfig(in *bufio.Reader) (image.Config, error) {
 	return image.Config{Width: h.width, Height: h.height}, err
 }
 
-func leastBMPSize(in *bufio.Reader) int64 {
+func minBMPSize(in *bufio.Reader) int64 {
 	h, err := readBMPHeader(in)
-	if err != nil || h.Compression == bmpRuns8 || h.Compression == bmpRuns4 { // runs may end the picture at any point
+	if err != nil || h.Compression == bmpRLE8 || h.Compression == bmpRLE4 { // runs may end the picture at any point
 		return 0
 	}
 	return int64(h.width) * int64(h.height) * int64(h.Bits) / 8
@@ -182,7 +183,7 @@ func decodeBMP(in *bufio.Reader) (image.Image, error) {
 	if h.palette == nil {
 		picture := image.NewNRGBA(bounds)
 		err = h.readRows(in, picture.Pix, h.unpackColors)
-		mendUnusedAlpha(picture)
+		fixUnusedAlpha(picture)
 		return picture, err
 	}
 	picture := image.NewPaletted(bounds, h.palette)
@@ -198,7 +199,7 @@ func (h *bmpHeader) readRows(in io.Reader, pixels []byte, unpack func(dst, store
 	stride := len(pixels) / h.height
 	for n := range h.height {
 		if read, _ := io.ReadFull(in, stored); read < length { // the last row may lack its padding
-			return errPictureCutOff
+			return errCutOff
 		}
 		unpack(pixels[h.row(n)*stride:][:stride], stored)
 	}
@@ -237,7 +238,7 @@ func (h *bmpHeader) readRuns(in *bufio.Reader, picture *image.Paletted) error {
 	var stored, run [256]byte
 	for x, y := 0, 0; y < h.height; {
 		if _, err := io.ReadFull(in, pair[:]); err != nil {
-			return errPictureCutOff
+			return errCutOff
 		}
 		count, code := int(pair[0]), pair[1]
 		var err error
@@ -259,7 +260,7 @@ func (h *bmpHeader) readRuns(in *bufio.Reader, picture *image.Paletted) error {
 			_, err = io.ReadFull(in, stored[:(count*int(h.Bits)+15)/16*2])
 		}
 		if err != nil {
-			return errPictureCutOff
+			return errCutOff
 		}
 		if x < h.width && y < h.height {
 			h.unpackIndices(run[:count], stored[:])

@@ -55,20 +55,20 @@ func NewTexture(picture *image.NRGBA) *mesh.Texture {
 	return texture
 }
 
-type pictureFormat struct {
+type fileFormat struct {
 	signature string
 	config    func(*bufio.Reader) (image.Config, error)
 	decode    func(*bufio.Reader) (image.Image, error)
-	// leastSize, if set, returns the fewest bytes that can hold the pixels that a header promises.
-	leastSize func(*bufio.Reader) int64
+	// minFileSize, if set, returns the fewest bytes that can hold the pixels that a header promises.
+	minFileSize func(*bufio.Reader) int64
 }
 
-var pictureFormats = []pictureFormat{
+var formats = []fileFormat{
 	{"\x89PNG", buffered(png.DecodeConfig), buffered(png.Decode), nil},
 	{"\xff\xd8", buffered(jpeg.DecodeConfig), buffered(jpeg.Decode), nil},
 	{"GIF8", buffered(gif.DecodeConfig), buffered(gif.Decode), nil},
-	{"BM", bmpConfig, decodeBMP, leastBMPSize},
-	{"", tgaConfig, decodeTGA, leastTGASize},
+	{"BM", bmpConfig, decodeBMP, minBMPSize},
+	{"", tgaConfig, decodeTGA, minTGASize}, // it has no signature, so it must be last
 }
 
 func buffered[T any](read func(io.Reader) (T, error)) func(*bufio.Reader) (T, error) {
@@ -80,15 +80,15 @@ var largePictures sync.Mutex
 
 // Load reads a picture. If admit is given, it may refuse a large one by the memory that decoding takes.
 func Load(fsys fs.FS, name string, admit func(bytes int64) bool) (*image.NRGBA, error) {
-	header, err := readFile(fsys, name, readPictureHeader)
+	header, err := readFile(fsys, name, readHeader)
 	if err != nil {
 		return nil, err
 	}
 	if err := header.check(); err != nil {
 		return nil, err
 	}
-	if info, err := fs.Stat(fsys, name); err == nil && info.Size() < header.leastSize {
-		return nil, errPictureCutOff
+	if info, err := fs.Stat(fsys, name); err == nil && info.Size() < header.minFileSize {
+		return nil, errCutOff
 	}
 	if header.memory > largePicture {
 		largePictures.Lock()
@@ -102,7 +102,7 @@ func Load(fsys fs.FS, name string, admit func(bytes int64) bool) (*image.NRGBA, 
 		return nil, err
 	}
 	if decoded.Bounds().Empty() {
-		return nil, errEmptyPicture
+		return nil, errEmpty
 	}
 	var picture *image.NRGBA
 	if Pixels(decoded) > MaxPixels {
@@ -116,7 +116,7 @@ func Load(fsys fs.FS, name string, admit func(bytes int64) bool) (*image.NRGBA, 
 
 // IsPicture reports whether a file starts as a picture does, whatever its name.
 func IsPicture(fsys fs.FS, name string) bool {
-	_, err := readFile(fsys, name, readPictureHeader)
+	_, err := readFile(fsys, name, readHeader)
 	return err == nil
 }
 
@@ -129,30 +129,32 @@ func readFile[T any](fsys fs.FS, name string, read func(*bufio.Reader) (T, error
 	return read(bufio.NewReader(f))
 }
 
-// pictureHeader is what is known of a picture before memory is taken for it.
-type pictureHeader struct {
+// fileHeader is what is known of a picture before memory is taken for it.
+type fileHeader struct {
 	image.Config
-	format    pictureFormat
-	memory    int64 // that decoding takes, in bytes
-	leastSize int64 // of a file that is not cut off
+	format      fileFormat
+	memory      int64 // that decoding takes, in bytes
+	minFileSize int64 // of a file that is not cut off
 }
 
-func readPictureHeader(in *bufio.Reader) (h pictureHeader, err error) {
+func readHeader(in *bufio.Reader) (h fileHeader, err error) {
 	start, _ := in.Peek(4) // a shorter file fits no format
-	for _, h.format = range pictureFormats {
-		if bytes.HasPrefix(start, []byte(h.format.signature)) {
+	for _, format := range formats {
+		if bytes.HasPrefix(start, []byte(format.signature)) {
+			h.format = format
 			break
 		}
 	}
-	const longestHeader = 64 << 20 // a JPEG's holds thumbnails and colour profiles
+	const maxHeaderSize = 64 << 20 // a JPEG's holds thumbnails and colour profiles
 	var header bytes.Buffer
-	h.Config, err = h.format.config(bufio.NewReader(io.TeeReader(io.LimitReader(in, longestHeader), &header)))
+	recorded := io.TeeReader(io.LimitReader(in, maxHeaderSize), &header)
+	h.Config, err = h.format.config(bufio.NewReader(recorded))
 	if errors.Is(err, image.ErrFormat) {
 		return h, errors.New("not a BMP, PNG, JPEG, GIF or TGA picture")
 	}
 	h.memory = int64(h.Width) * int64(h.Height) * decodedPixelSize(h.ColorModel, header.Bytes())
-	if err == nil && h.format.leastSize != nil {
-		h.leastSize = h.format.leastSize(bufio.NewReader(&header))
+	if err == nil && h.format.minFileSize != nil {
+		h.minFileSize = h.format.minFileSize(bufio.NewReader(&header))
 	}
 	return h, err
 }
@@ -189,9 +191,9 @@ func isProgressiveJPEG(header []byte) bool {
 }
 
 var (
-	errEmptyPicture  = errors.New("the picture is empty")
-	errPictureCutOff = errors.New("the picture is cut off")
-	errNoRoom        = tooLargeError("the limit on memory leaves no room to unpack it beside the other pictures. Scale it down")
+	errEmpty  = errors.New("the picture is empty")
+	errCutOff = errors.New("the picture is cut off")
+	errNoRoom = tooLargeError("the limit on memory leaves no room to unpack it beside the other pictures. Scale it down")
 )
 
 // tooLargeError is an ErrTooLarge in other words.
@@ -201,12 +203,12 @@ func (e tooLargeError) Error() string { return string(e) }
 
 func (tooLargeError) Is(target error) bool { return target == ErrTooLarge }
 
-func (h *pictureHeader) check() error {
+func (h *fileHeader) check() error {
 	switch {
 	case max(h.Width, h.Height) > MaxSide:
 		return fmt.Errorf("the picture is %dx%d, %w", h.Width, h.Height, ErrTooLarge)
 	case min(h.Width, h.Height) < 1:
-		return errEmptyPicture
+		return errEmpty
 	case h.memory > maxPictureMemory():
 		const message = "the picture is %dx%d, and unpacking it would go over the limit of %s. " +
 			"Save it with 8 bits a channel, neither interlaced nor progressive"

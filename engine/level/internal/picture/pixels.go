@@ -21,7 +21,7 @@ func Pixels(picture image.Image) int64 {
 // top, as the bytes of an NRGBA. Unlike image/draw, it keeps the colour of clear pixels.
 func rowReader(picture image.Image) func(dst []byte, y int) {
 	corner := picture.Bounds().Min
-	put := func(dst []byte, c color.NRGBA) { dst[0], dst[1], dst[2], dst[3] = c.R, c.G, c.B, c.A }
+	put := func(dst []byte, c color.NRGBA) { *(*[4]byte)(dst) = [4]byte{c.R, c.G, c.B, c.A} }
 	switch p := picture.(type) {
 	case *image.NRGBA:
 		return func(dst []byte, y int) { copy(dst, p.Pix[y*p.Stride:]) }
@@ -86,8 +86,8 @@ func MakeOpaque(picture *image.NRGBA) {
 	}
 }
 
-// mendUnusedAlpha makes a wholly clear picture opaque: its fourth bytes were only padding.
-func mendUnusedAlpha(picture *image.NRGBA) {
+// fixUnusedAlpha makes a wholly clear picture opaque: its fourth bytes were only padding.
+func fixUnusedAlpha(picture *image.NRGBA) {
 	for i := 3; i < len(picture.Pix); i += 4 {
 		if picture.Pix[i] != 0 {
 			return
@@ -112,12 +112,17 @@ func opacityOf(mask *image.NRGBA, channel string) *image.Gray {
 	for i := range gray.Pix {
 		pixel := mask.Pix[4*i:][:4]
 		if part == brightness {
-			gray.Pix[i] = uint8((299*int(pixel[0]) + 587*int(pixel[1]) + 114*int(pixel[2])) / 1000)
+			gray.Pix[i] = luma(pixel)
 		} else {
 			gray.Pix[i] = pixel[part]
 		}
 	}
 	return gray
+}
+
+// luma returns the brightness of a pixel, with the weights of Rec. 601.
+func luma(pixel []byte) uint8 {
+	return uint8((299*int(pixel[0]) + 587*int(pixel[1]) + 114*int(pixel[2])) / 1000)
 }
 
 // WithOpacity returns a picture with a mask's opacity, at the size of the larger. Both pictures may be changed.

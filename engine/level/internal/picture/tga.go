@@ -19,7 +19,7 @@ type tgaHeader struct {
 
 const (
 	tgaMapped, tgaColor, tgaGray = 1, 2, 3
-	tgaPacked                    = 8          // added to the kind for run-length encoding
+	tgaRLE                       = 8          // added to the kind for run-length encoding
 	tgaFromRight, tgaFromTop     = 0x10, 0x20 // in the descriptor
 	tgaRepeats                   = 0x80       // in the byte that starts a packet; the rest is its length less 1
 	tgaLongestPacket             = 128        // pixels
@@ -37,7 +37,7 @@ func (h *tgaHeader) valid() bool {
 	if h.HasMap > 1 || h.HasMap == 1 && !isColor(h.MapBits) {
 		return false
 	}
-	switch h.Kind &^ tgaPacked {
+	switch h.Kind &^ tgaRLE {
 	case tgaMapped:
 		return h.HasMap == 1 && h.Bits == 8
 	case tgaColor:
@@ -53,13 +53,13 @@ func tgaConfig(in *bufio.Reader) (image.Config, error) {
 	return image.Config{Width: int(h.Width), Height: int(h.Height)}, err
 }
 
-func leastTGASize(in *bufio.Reader) int64 {
+func minTGASize(in *bufio.Reader) int64 {
 	h, err := readTGAHeader(in)
 	if err != nil {
 		return 0
 	}
 	size := int64(h.Width) * int64(h.Height) * int64(bytesFor(h.Bits))
-	if h.Kind&tgaPacked != 0 {
+	if h.Kind&tgaRLE != 0 {
 		return size / tgaLongestPacket
 	}
 	return size
@@ -72,17 +72,17 @@ func decodeTGA(in *bufio.Reader) (image.Image, error) {
 	}
 	idAndPalette := make([]byte, int(h.IDLength)+int(h.HasMap)*int(h.MapLength)*bytesFor(h.MapBits))
 	if _, err := io.ReadFull(in, idAndPalette); err != nil {
-		return nil, errPictureCutOff
+		return nil, errCutOff
 	}
-	if h.Kind&tgaPacked != 0 {
-		in = bufio.NewReader(&tgaUnpacker{in: in, pixelSize: bytesFor(h.Bits)})
+	if h.Kind&tgaRLE != 0 {
+		in = bufio.NewReader(&tgaRLEReader{in: in, pixelSize: bytesFor(h.Bits)})
 	}
 	width, height, size := int(h.Width), int(h.Height), bytesFor(h.Bits)
 	picture := image.NewNRGBA(image.Rect(0, 0, width, height))
 	row := make([]byte, width*size)
 	for n := range height {
 		if _, err := io.ReadFull(in, row); err != nil {
-			return nil, errPictureCutOff
+			return nil, errCutOff
 		}
 		for i := range width {
 			x, y := i, height-1-n
@@ -95,14 +95,14 @@ func decodeTGA(in *bufio.Reader) (image.Image, error) {
 			picture.SetNRGBA(x, y, h.pixel(row[i*size:][:size], idAndPalette[h.IDLength:]))
 		}
 	}
-	mendUnusedAlpha(picture)
+	fixUnusedAlpha(picture)
 	return picture, nil
 }
 
 func bytesFor(bits uint8) int { return (int(bits) + 7) / 8 }
 
 func (h *tgaHeader) pixel(stored, palette []byte) color.NRGBA {
-	switch kind := h.Kind &^ tgaPacked; {
+	switch kind := h.Kind &^ tgaRLE; {
 	case kind == tgaColor:
 		return tgaStoredColor(stored)
 	case kind == tgaGray && len(stored) == 2:
@@ -121,7 +121,9 @@ func (h *tgaHeader) pixel(stored, palette []byte) color.NRGBA {
 func tgaStoredColor(b []byte) color.NRGBA {
 	switch len(b) {
 	case 2:
-		part := func(shift int) uint8 { return uint8(int(binary.LittleEndian.Uint16(b)>>shift&31) * 255 / 31) }
+		const fiveBits = 31
+		packed := int(binary.LittleEndian.Uint16(b))
+		part := func(shift int) uint8 { return uint8((packed >> shift & fiveBits) * 255 / fiveBits) }
 		return color.NRGBA{part(10), part(5), part(0), 255}
 	case 3:
 		return color.NRGBA{b[2], b[1], b[0], 255}
@@ -129,15 +131,15 @@ func tgaStoredColor(b []byte) color.NRGBA {
 	return color.NRGBA{b[2], b[1], b[0], b[3]}
 }
 
-// tgaUnpacker undoes run-length encoding, whose packets may go on from one row to the next.
-type tgaUnpacker struct {
+// tgaRLEReader undoes run-length encoding, whose packets may go on from one row to the next.
+type tgaRLEReader struct {
 	in        *bufio.Reader
 	pixelSize int
 	buffer    [tgaLongestPacket * 4]byte
 	pending   []byte // of the last packet
 }
 
-func (u *tgaUnpacker) Read(p []byte) (int, error) {
+func (u *tgaRLEReader) Read(p []byte) (int, error) {
 	if len(u.pending) == 0 {
 		start, err := u.in.ReadByte()
 		if err != nil {

@@ -21,7 +21,7 @@ type brush struct {
 	patch  *patch // nil for a solid
 	local  bool   // it was written relative to its entity's origin
 
-	bounds   geom.Box // set by shape
+	bounds   geom.Box // set by buildWindings
 	contents contents // set by assignMaterials
 }
 
@@ -31,7 +31,7 @@ type brushFace struct {
 	projection projection
 	bits       quake2Bits
 
-	winding     winding // set by shape; empty if the plane does not touch the brush
+	winding     winding // set by buildWindings; empty if the plane does not touch the brush
 	material    *mesh.Material
 	textureSize [2]float64 // in texels
 }
@@ -49,7 +49,8 @@ func (w winding) bounds() geom.Box {
 
 // heightRange returns how far in front of a plane the lowest and the highest corner are.
 func (w winding) heightRange(plane geom.Plane) (lowest, highest float64) {
-	lowest, highest = math.Inf(1), math.Inf(-1)
+	lowest = math.Inf(1)
+	highest = math.Inf(-1)
 	for _, p := range w {
 		height := plane.Height(p)
 		lowest = min(lowest, height)
@@ -59,18 +60,20 @@ func (w winding) heightRange(plane geom.Plane) (lowest, highest float64) {
 }
 
 const (
-	// onPlane is how near a plane, in Quake's units, a point counts as on it.
+	// planeEpsilon is how near a plane, in Quake's units, a point counts as on it.
 	// Without it, rounding would leave slivers wherever two brushes meet.
-	onPlane = 0.01
+	planeEpsilon = 0.01
+	// windingEpsilon is finer, for clipping a brush's own faces, so that their error stays well within planeEpsilon.
+	windingEpsilon = planeEpsilon / 10
 	// maxBrushFaces bounds the work on one brush, which grows as the square of its faces.
 	maxBrushFaces = 2048
 	// baseWindingRadius is far past any corner that a closed brush can have.
 	baseWindingRadius = 4 * desc.MaxCoordinate
 )
 
-// shape works out the brush's windings and bounds, or says why its planes make no solid.
+// buildWindings works out the brush's windings and bounds, or says why its planes make no solid.
 // Each face starts as a huge square on its plane, and the other planes clip it.
-func (b *brush) shape() (why string) {
+func (b *brush) buildWindings() (reason string) {
 	b.bounds = geom.NoBox()
 	if b.patch != nil {
 		b.bounds = b.patch.bounds()
@@ -80,7 +83,8 @@ func (b *brush) shape() (why string) {
 		return fmt.Sprintf("it has more than %d faces", maxBrushFaces)
 	}
 	const usualCorners = 16
-	current, spare := make(winding, 0, usualCorners), make(winding, 0, usualCorners)
+	current := make(winding, 0, usualCorners)
+	spare := make(winding, 0, usualCorners)
 	sides := 0
 	for i := range b.faces {
 		face := &b.faces[i]
@@ -91,7 +95,8 @@ func (b *brush) shape() (why string) {
 			if j >= i && samePlane(other, face.plane) {
 				continue
 			}
-			current, spare = geom.Clip(spare[:0], current, other.Flipped(), onPlane/10), current
+			spare = geom.Clip(spare[:0], current, other.Flipped(), windingEpsilon)
+			current, spare = spare, current
 		}
 		if len(current) > 0 {
 			face.winding = slices.Clone(current)
@@ -119,11 +124,11 @@ func appendBaseWinding(dst winding, plane geom.Plane) winding {
 }
 
 func samePlane(a, b geom.Plane) bool {
-	const parallel = 1 - 1e-12
-	return a.Normal.Dot(b.Normal) > parallel && math.Abs(a.Offset-b.Offset) < onPlane
+	const parallel = 1 - 1e-12 // the cosine of an angle that is only rounding
+	return a.Normal.Dot(b.Normal) > parallel && math.Abs(a.Offset-b.Offset) < planeEpsilon
 }
 
-// translate moves a brush that has not been shaped yet, and its textures with it.
+// translate moves a brush that has no windings yet, and its textures with it.
 func (b *brush) translate(by geom.Vec) {
 	for i := range b.faces {
 		face := &b.faces[i]
@@ -160,12 +165,12 @@ func standardProjection(normal geom.Vec, sOffset, tOffset, degrees float64) proj
 }
 
 // matrixProjection is that of brush primitives. Their matrix acts on coordinates
-// in the face's own plane: x runs level and to the right, and y runs downhill.
+// in the face's own plane: x runs horizontally and to the right, and y runs downhill.
 // On a floor or a ceiling, which has no downhill, x runs along +Y.
 func matrixProjection(normal geom.Vec, matrix [2][3]float64) projection {
-	const levelFace = 1e-6 // the editors' tolerance, which decides how a texture is turned
+	const horizontalTolerance = 1e-6 // the editors' tolerance, which decides how a texture is turned
 	right := geom.Vec{Y: 1}
-	if math.Abs(normal.X) >= levelFace || math.Abs(normal.Y) >= levelFace {
+	if math.Abs(normal.X) >= horizontalTolerance || math.Abs(normal.Y) >= horizontalTolerance {
 		right = geom.Vec{Z: 1}.Cross(normal).Unit()
 	}
 	down := right.Cross(normal)

@@ -26,7 +26,7 @@ import (
 //   - A winding that many brushes bury, such as a floor under a thousand crates, is
 //     divided until each part has few, and each part asks the hierarchy afresh.
 //
-// What stays quadratic is a heap of turned brushes whose bounds all overlap, which no hierarchy of boxes tells apart.
+// What stays quadratic is a pile of rotated brushes whose bounds all overlap, which no hierarchy of boxes tells apart.
 //
 // The fragments meet in T-junctions, which weld.go closes.
 
@@ -38,13 +38,13 @@ const (
 	contentsIllusionary          // opaque, but can be walked through
 	contentsLiquid
 	contentsWindow // translucent
-	contentsFence  // has holes, through which even its own kind shows
+	contentsMasked // has holes, through which even its own kind shows
 	contentsClip   // is not drawn
 )
 
 // buries reports whether faces of the other contents are dropped inside these.
 func (c contents) buries(other contents) bool {
-	return c == contentsSolid || c == other && c < contentsFence
+	return c == contentsSolid || c == other && c < contentsMasked
 }
 
 const (
@@ -121,7 +121,7 @@ func (c *clipper) removeEnclosed() []bool {
 	sizes := make([]float64, len(c.brushes))
 	for i, b := range c.brushes {
 		order[i] = i
-		sizes[i] = math.Round(b.bounds.Half().Len() / onPlane)
+		sizes[i] = math.Round(b.bounds.Half().Len() / planeEpsilon)
 	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(sizes[b], sizes[a]), b-a) })
 
@@ -132,7 +132,7 @@ func (c *clipper) removeEnclosed() []bool {
 		}
 		// In a heap of brushes that only overlap, looking at them all would be quadratic.
 		misses := 0
-		bounds := c.brushes[outer].bounds.Grown(onPlane)
+		bounds := c.brushes[outer].bounds.Grown(planeEpsilon)
 		worthVisiting := func(box geom.Box) bool { return misses < maxFaceBuriers && box.Overlaps(bounds) }
 		c.index.Search(worthVisiting, func(inner int) {
 			if inner != outer && c.encloses(outer, inner) {
@@ -151,15 +151,15 @@ func (c *clipper) removeEnclosed() []bool {
 // encloses reports whether one brush buries every face of another, and so all that the other would bury.
 func (c *clipper) encloses(outer, inner int) bool {
 	container, b := c.brushes[outer], c.brushes[inner]
-	room := container.bounds.Grown(onPlane)
-	if !container.contents.buries(b.contents) || room.Union(b.bounds) != room {
+	grown := container.bounds.Grown(planeEpsilon)
+	if !container.contents.buries(b.contents) || grown.Union(b.bounds) != grown {
 		return false
 	}
 	for i := range container.faces {
 		for k := range b.faces {
 			lowest, highest := b.faces[k].winding.heightRange(container.faces[i].plane)
-			coplanar := len(b.faces[k].winding) > 0 && lowest >= -onPlane
-			if highest > onPlane || coplanar && !c.wins(outer, inner) {
+			coplanar := len(b.faces[k].winding) > 0 && lowest >= -planeEpsilon
+			if highest > planeEpsilon || coplanar && !c.wins(outer, inner) {
 				return false
 			}
 		}
@@ -170,7 +170,8 @@ func (c *clipper) encloses(outer, inner int) bool {
 // clip adds the visible parts of a winding on the current face to the fragments.
 // If more than limit brushes bury some of it, it is divided first.
 func (c *clipper) clip(w winding, limit int) {
-	if buriedWhole := c.findBuriers(w, limit); buriedWhole {
+	buriedWhole := c.findBuriers(w, limit)
+	if buriedWhole {
 		return
 	}
 	if len(c.buriers) > limit {
@@ -188,7 +189,7 @@ func (c *clipper) clip(w winding, limit int) {
 // It stops at one more than the limit, or at a brush that buries all of it.
 func (c *clipper) findBuriers(w winding, limit int) (buriedWhole bool) {
 	c.buriers = c.buriers[:0]
-	bounds := w.bounds().Grown(onPlane)
+	bounds := w.bounds().Grown(planeEpsilon)
 	worthVisiting := func(box geom.Box) bool {
 		return !buriedWhole && len(c.buriers) <= limit && box.Overlaps(bounds)
 	}
@@ -218,7 +219,7 @@ func (c *clipper) divide(w winding) []winding {
 	var normal [3]float64
 	normal[bounds.Half().MainAxis()] = 1
 	cut := geom.PlaneAt(bounds.Centre(), geom.V(normal))
-	return []winding{geom.Clip(nil, w, cut, onPlane), geom.Clip(nil, w, cut.Flipped(), onPlane)}
+	return []winding{geom.Clip(nil, w, cut, planeEpsilon), geom.Clip(nil, w, cut.Flipped(), planeEpsilon)}
 }
 
 // subtractAll adds to the fragments what the brushes leave of a winding.
@@ -243,12 +244,12 @@ func (c *clipper) buriedPart(w winding, other int) winding {
 		plane := faces[i].plane
 		lowest, highest := w.heightRange(plane)
 		switch {
-		case lowest < -onPlane && highest > onPlane:
-			w = geom.Clip(c.scratch[0][:0], w, plane.Flipped(), onPlane)
+		case lowest < -planeEpsilon && highest > planeEpsilon:
+			w = geom.Clip(c.scratch[0][:0], w, plane.Flipped(), planeEpsilon)
 			c.scratch[0], c.scratch[1] = c.scratch[1], w
-		case highest > onPlane:
+		case highest > planeEpsilon:
 			return nil
-		case lowest >= -onPlane: // it lies in the plane
+		case lowest >= -planeEpsilon: // it lies in the plane
 			if plane.Normal.Dot(c.face.plane.Normal) > 0 && !c.wins(other, c.owner) {
 				return nil
 			}
@@ -263,9 +264,9 @@ func (c *clipper) subtract(w winding, other int) []winding {
 	faces := c.brushes[other].faces
 	for i := range faces {
 		plane := faces[i].plane
-		if front := geom.Clip(nil, w, plane, onPlane); len(front) > 0 {
+		if front := geom.Clip(nil, w, plane, planeEpsilon); len(front) > 0 {
 			parts = append(parts, front)
-			w = geom.Clip(nil, w, plane.Flipped(), onPlane)
+			w = geom.Clip(nil, w, plane.Flipped(), planeEpsilon)
 		}
 	}
 	return parts

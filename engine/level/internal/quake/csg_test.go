@@ -26,7 +26,8 @@ var crowds = map[string]func(n int, random *rand.Rand) []*brush{
 	"crates on a floor": func(n int, random *rand.Rand) []*brush {
 		side := int(math.Ceil(math.Sqrt(float64(n))))
 		reach := 32 * float64(side)
-		brushes := []*brush{turnedBox(geom.Vec{X: reach, Y: reach, Z: -16}, geom.Vec{X: reach + 64, Y: reach + 64, Z: 16}, 0)}
+		brushes := []*brush{turnedBox(geom.Vec{X: reach, Y: reach, Z: -16},
+			geom.Vec{X: reach + 64, Y: reach + 64, Z: 16}, 0)}
 		for i := range n {
 			center := geom.Vec{X: float64(i % side * 64), Y: float64(i / side * 64), Z: 8}
 			brushes = append(brushes, turnedBox(center, geom.Vec{X: 8, Y: 8, Z: 8}, random.Float64()))

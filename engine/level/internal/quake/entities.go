@@ -99,8 +99,8 @@ func (v *converter) prepareBrushes(e *mapEntity) (drawn []*brush, bounds geom.Bo
 	bounds = geom.NoBox()
 	passable := isPassable(e)
 	for _, b := range e.brushes {
-		if why := b.shape(); why != "" {
-			v.Report(b.line, text.Warning, "broken brush, left out: "+why)
+		if reason := b.buildWindings(); reason != "" {
+			v.Report(b.line, text.Warning, "broken brush, left out: "+reason)
 			continue
 		}
 		if b.faces[0].texture != "origin" {

@@ -96,7 +96,8 @@ func TestACameraAloneIsNoStart(t *testing.T) {
 func TestAnEntityOfAnUnknownClassKeepsItsPlaceAndFacing(t *testing.T) {
 	checkTranslation(t, "Quake", mapEntityText("target_position", "origin=32,64,96 angle=180", ""),
 		"target_position at=1,3,-2 yaw=90")
-	checkTranslation(t, "Quake", mapEntityText("func_static", "angle=180", leveltest.Brush(64, 0, 0, 128, 64, 64, clipFace)),
+	checkTranslation(t, "Quake", mapEntityText("func_static", "angle=180",
+		leveltest.Brush(64, 0, 0, 128, 64, 64, clipFace)),
 		"func_static at=3,1,-1 yaw=90")
 }
 
@@ -116,7 +117,8 @@ func TestAChangeOfLevelBecomesAnExit(t *testing.T) {
 
 func TestWhatIsLeftOutAtNormalSkill(t *testing.T) {
 	for _, class := range []string{"func_door", "func_wall", "func_illusionary", "func_train"} {
-		l := loadMapEntities(t, "Quake", mapEntityText(class, "spawnflags=512", leveltest.Brush(64, 0, 0, 96, 32, 32, clipFace)))
+		l := loadMapEntities(t, "Quake", mapEntityText(class, "spawnflags=512",
+			leveltest.Brush(64, 0, 0, 96, 32, 32, clipFace)))
 		if got := l.Summary(); got.Bounds.Max.X != 1 {
 			t.Errorf("%s: got %+v, want the world's cube alone", class, got)
 		}

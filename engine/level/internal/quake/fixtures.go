@@ -86,7 +86,7 @@ func (t *translation) travel(defaultLip float64) geom.Vec {
 	return direction.Mul(t.lengthAlong(direction) - t.numberOr("lip", defaultLip)/quakeUnit)
 }
 
-// restAt shifts the sector from where it was built to where it rests, and returns the way back.
+// restAt shifts the sector from where it was built to where it rests, and returns the move back.
 func (t *translation) restAt(offset geom.Vec) geom.Vec {
 	t.sector.Matrix = mgl64.Translate3D(offset.X, offset.Y, offset.Z)
 	return offset.Mul(-1)
@@ -111,7 +111,8 @@ func translateDoor(t *translation) string {
 	move := t.travel(lip)
 	if t.flag(doorStartsOpen) {
 		move = t.restAt(move)
-		reach := geom.Vec{X: 60, Y: 8, Z: 60}.Mul(1 / quakeUnit)
+		const reachAcross, reachUp = 60, 8 // how far around itself a door notices the player
+		reach := geom.Vec{X: reachAcross, Y: reachUp, Z: reachAcross}.Mul(1 / quakeUnit)
 		t.setZone(geom.Around(t.bounds.Centre(), t.bounds.Half().Add(reach)))
 	}
 	if t.quakeFlag(needsKey) {
@@ -140,8 +141,8 @@ func translateSecretDoor(t *translation) string {
 
 		speed, wait, pause = 50, 5, 1
 	)
-	forward := heading(t.levelAngle(), -t.vec("angles").X)
-	right := heading(t.levelAngle()-90, 0)
+	forward := heading(t.horizontalAngle(), -t.vec("angles").X)
+	right := heading(t.horizontalAngle()-90, 0)
 	aside := right
 	switch {
 	case t.flag(firstDown):

@@ -8,8 +8,8 @@ import (
 	"sync"
 )
 
-// faceFlags say what a face is. Each game has its own way to say so, and this file
-// translates them: a texture's name and Quake 2's bits. Quake 3's way is in
+// faceFlags say what a face is. Each game says so differently. This file
+// translates a texture's name and Quake 2's bits. Quake 3's scripts are in
 // shader.go, and what a brush entity's class says is in classes.go.
 type faceFlags uint16
 
@@ -162,7 +162,8 @@ var textureRules = sync.OnceValue(func() []textureRule {
 		{inAnyFolder(`hint|hintskip|(aaa)?trigger|(area|cluster|anti)portal|lightgrid`), faceNoDraw | brushHint},
 		{inAnyFolder(`(monster|bot|npc)_?clip|clip_?mon(ster)?|do_?not_?enter|nodrop`), faceNoDraw | brushHint},
 		{inAnyFolder(`nodraw_?nonsolid|caulk_?nonsolid|contentempty|noclip`), faceNoDraw | brushNonSolid},
-		{inAnyFolder(`(water|slime|lava)_?caulk|caulk_?(water|slime|lava)|nodrawwater|contentwater`), faceNoDraw | brushLiquid},
+		{inAnyFolder(`(water|slime|lava)_?caulk|caulk_?(water|slime|lava)|nodrawwater|contentwater`),
+			faceNoDraw | brushLiquid},
 		{inToolFolder(`skip|.*hint.*|no.*build|alpha_?\d+|visportal|aas.*|trig.+`), faceNoDraw | brushHint},
 		{inAnyFolder(`skip|null|nodraw|caulk|bevel|solidhint|bevelhint`), faceNoDraw},
 		{inAnyFolder(`(player|weap|weapon|full|missile|metal)?_?clip|cliphull\d|clipbevel.*`), faceNoDraw},

@@ -44,7 +44,20 @@ const (
 
 // light adds a light entity to the world.
 func (v *converter) light(e *mapEntity) {
-	const defaultBrightness = 300
+	const (
+		defaultBrightness = 300
+		defaultIntensity  = 2.4 // ours, for the default brightness
+
+		// What the falloffs other than the linear one do to a light's reach and intensity.
+		inverseReach           = 3
+		inverseSquareReach     = 30
+		inverseSquareIntensity = 1.2
+		unlimitedReach         = 1000
+
+		rangePerReach    = 1.15
+		conePerAngle     = 1.3
+		minDistanceScale = 0.1
+	)
 	brightness := e.number("light", defaultBrightness)
 	if numbers := e.numbers("_light"); len(numbers) == 1 || len(numbers) == 4 { // Half-Life's: [r g b] brightness
 		brightness = numbers[len(numbers)-1]
@@ -55,24 +68,24 @@ func (v *converter) light(e *mapEntity) {
 	}
 
 	reach := brightness // in Quake's units
-	intensity := 2.4 * brightness / defaultBrightness
+	intensity := defaultIntensity * brightness / defaultBrightness
 	switch e.number("delay", 0) {
 	case falloffInverse:
-		reach = 3 * brightness
+		reach = inverseReach * brightness
 	case falloffInverseSquare, falloffInverseSquare2:
-		reach = 30 * math.Sqrt(brightness)
-		intensity *= 1.2
+		reach = inverseSquareReach * math.Sqrt(brightness)
+		intensity *= inverseSquareIntensity
 	case falloffNone, falloffLocalMinlight:
-		reach = 1000
+		reach = unlimitedReach
 		intensity /= 2
 	}
 	const maxIntensity, maxReach = 5, 1200
-	distanceScale := max(0.1, cmp.Or(e.number("wait", 0), 1))
+	distanceScale := max(minDistanceScale, cmp.Or(e.number("wait", 0), 1))
 	light := desc.Light{
 		At:        e.origin().Mgl(),
 		Color:     e.color("_color", "color", "_light"),
 		Intensity: min(intensity, maxIntensity),
-		Range:     min(1.15*reach/distanceScale, maxReach) / quakeUnit,
+		Range:     min(rangePerReach*reach/distanceScale, maxReach) / quakeUnit,
 		Sun:       e.number("_sun", 0) != 0 || e.class() == "light_environment",
 	}
 
@@ -80,7 +93,7 @@ func (v *converter) light(e *mapEntity) {
 	if direction := v.spotDirection(e); direction != (geom.Vec{}) {
 		cone := cmp.Or(math.Abs(e.number("angle", 0)), defaultCone)
 		light.Toward = direction.Mgl()
-		light.Cone = max(narrowestCone, min(1.3*cone, 360))
+		light.Cone = max(narrowestCone, min(conePerAngle*cone, 360))
 	} else if light.Sun {
 		light.Toward = heading(e.yaw()+90, e.number("pitch", defaultSunPitch)).Mgl()
 	}
@@ -101,13 +114,14 @@ func (v *converter) spotDirection(e *mapEntity) geom.Vec {
 
 // readEnvironment sets the sun, the sky, the ambient light and the fog.
 func (v *converter) readEnvironment(worldspawn *mapEntity) {
+	const sunlightPerIntensity, maxSunIntensity = 150, 3
 	if sunlight := worldspawn.number("_sunlight", 0); sunlight > 0 {
 		straightDown := geom.Vec{Y: -90}
 		mangle := cmp.Or(worldspawn.vec("_sunlight_mangle"), worldspawn.vec("_sun_mangle"), straightDown)
 		v.world.Lights = append(v.world.Lights, desc.Light{
 			Toward:    heading(mangle.X, mangle.Y).Mgl(),
 			Color:     worldspawn.color("_sunlight_color", "_sun_color"),
-			Intensity: min(sunlight/150, 3),
+			Intensity: min(sunlight/sunlightPerIntensity, maxSunIntensity),
 			Sun:       true,
 		})
 	}
@@ -121,9 +135,11 @@ func (v *converter) readEnvironment(worldspawn *mapEntity) {
 // ambientOf stands in for the light that compilers bounce, and fill in from the sky.
 func ambientOf(worldspawn *mapEntity) *mesh.RGB {
 	const darkest, brightest = 0.58, 0.85
-	minlight := cmp.Or(worldspawn.number("_minlight", 0), worldspawn.number("_ambient", 0), worldspawn.number("light", 0))
+	const minlightScale, skylightScale = 300, 2000 // the values of each that would add 1 to the ambient light
+	minlight := cmp.Or(worldspawn.number("_minlight", 0), worldspawn.number("_ambient", 0),
+		worldspawn.number("light", 0))
 	skylight := worldspawn.number("_sunlight2", 0)
-	gray := float32(min(darkest+max(0, minlight)/300+max(0, skylight)/2000, brightest))
+	gray := float32(min(darkest+max(0, minlight)/minlightScale+max(0, skylight)/skylightScale, brightest))
 	return &mesh.RGB{gray, gray, gray}
 }
 
@@ -143,5 +159,6 @@ func fogOf(worldspawn *mapEntity) *desc.Fog {
 		color[i] = float32(max(0, min(part, 1)))
 	}
 	// Engines thicken it as the square of density·distance/64. Ours thickens evenly, and matches at about a third.
-	return &desc.Fog{Color: color, Range: 2.5 * 64 / density / quakeUnit}
+	const rangeAtUnitDensity = 2.5 * 64
+	return &desc.Fog{Color: color, Range: rangeAtUnitDensity / density / quakeUnit}
 }

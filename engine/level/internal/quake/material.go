@@ -131,11 +131,11 @@ func contentsOf(m *mesh.Material, flags faceFlags) contents {
 	case flags.has(brushLiquid):
 		return contentsLiquid
 	case m.Texture != nil && m.Texture.Alpha != mesh.Opaque:
-		return contentsFence
+		return contentsMasked
 	case m.Translucent() || flags.has(brushWindow):
 		return contentsWindow
 	case m.Passable && flags.has(faceNoDraw) && flags.has(brushNonSolid): // a decal, open on its other sides
-		return contentsFence
+		return contentsMasked
 	case m.Passable:
 		return contentsIllusionary
 	}
@@ -206,13 +206,16 @@ func drawnMaterial(key materialKey) *mesh.Material {
 
 	switch style := key.style; style.renderMode {
 	case renderColor:
-		m.Texture, m.Glow = nil, nil
-		m.Color, m.Emissive = style.color, mesh.RGB{}
+		m.Texture = nil
+		m.Glow = nil
+		m.Color = style.color
+		m.Emissive = mesh.RGB{}
 		m.Transparency = 1 - style.opacity
 	case renderTexture:
 		m.Transparency = 1 - style.opacity
 	case renderGlow, renderAdditive:
-		m.Glow, m.Emissive = texture.base, mesh.White
+		m.Glow = texture.base
+		m.Emissive = mesh.White
 		m.Transparency = 1 - additiveOpacity*style.opacity
 	}
 	return m

@@ -66,11 +66,13 @@ func loadWithTextures(t *testing.T, header, brushes string, entities ...string) 
 	t.Helper()
 	content := leveltest.QuakeMap(leveltest.Brush(-96, 0, 0, -64, 32, 32, "wall 0 0 0 1 1")+brushes, entities...)
 	pairs := append(mapFiles(strings.Replace(content, "// Game: Test", header, 1)),
-		"scripts/all.shader", shaderScripts, "pics/colormap.pcx", "header"+strings.Repeat("\x00\x00\x00\x10\x20\x30", 128),
+		"scripts/all.shader", shaderScripts, "pics/colormap.pcx",
+			"header"+strings.Repeat("\x00\x00\x00\x10\x20\x30", 128),
 		"textures/q2/sewer.wal", wal(16, 0), "textures/q2/brick.wal", wal(0, 0))
 	for _, name := range []string{
 		"city/skyscraper_wall", "skylight_frame", "sky_blue", "water_tower", "props/ladder", "clipboard",
-		"star_water", "wet/star_lava1_fbr", "wet/#slime", "plus_0button", "plus_1button_fbr", "tech/plus_0fan", "tech/plus_1fan",
+		"star_water", "wet/star_lava1_fbr", "wet/#slime", "plus_0button", "plus_1button_fbr", "tech/plus_0fan",
+			"tech/plus_1fan",
 	} {
 		pairs = append(pairs, "textures/"+name+".png", smallPicture)
 	}
@@ -220,7 +222,8 @@ func TestWhatCanBeSeenThroughBuriesOnlyItsOwnKind(t *testing.T) {
 		left, right string
 		want        float64
 	}{{wall, glass, 11}, {glass, glass, 10}, {wall, water, 11}, {water, water, 10}, {glass, water, 12}} {
-		l := leveltest.LoadClean(t, mapFiles(leveltest.QuakeMap(cube(c.left)+leveltest.Brush(32, 0, 0, 64, 32, 32, c.right)))...)
+		l := leveltest.LoadClean(t, mapFiles(leveltest.QuakeMap(cube(c.left)+
+			leveltest.Brush(32, 0, 0, 64, 32, 32, c.right)))...)
 		if got := l.Summary().Area; math.Abs(got-c.want) > 1e-9 {
 			t.Errorf("%q beside %q: got an area of %v, want %v", c.left, c.right, got, c.want)
 		}

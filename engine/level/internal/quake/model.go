@@ -8,7 +8,8 @@ import (
 	"github.com/warren/warren/engine/mesh"
 )
 
-// buildModel makes one mesh of brushes and patches, which have their shapes and materials. It is nil if nothing is left.
+// buildModel makes one mesh of brushes and patches, which have their windings
+// and materials. It is nil if nothing is left.
 func buildModel(r *load.Reader, brushes []*brush) *mesh.Mesh {
 	var solids, patches []*brush
 	for _, b := range brushes {
@@ -78,7 +79,8 @@ func (m *modelBuilder) addGrid(grid *vertexGrid) {
 	for column := range grid.segments[0] {
 		for row := range grid.segments[1] {
 			a, b := gridIndex{column, row}, gridIndex{column + 1, row}
-			c, d := gridIndex{column + 1, row + 1}, gridIndex{column, row + 1}
+			c := gridIndex{column + 1, row + 1}
+			d := gridIndex{column, row + 1}
 			m.addGridTriangle(grid, [3]gridIndex{a, b, c})
 			m.addGridTriangle(grid, [3]gridIndex{a, c, d})
 		}

@@ -185,7 +185,7 @@ func matchBorders(surfaces []bezierSurface) {
 			for _, side := range [2]int{0, 2} {
 				c := surfaces[i].curve(axis, side)
 				border := [3]geom.Vec{grid.weld(c[0].position), grid.weld(c[1].position), grid.weld(c[2].position)}
-				if border[0].Lerp(border[2], 0.5).Sub(border[1]).Len() < onPlane {
+				if border[0].Lerp(border[2], 0.5).Sub(border[1]).Len() < planeEpsilon {
 					continue
 				}
 				if comparePoints(border[0], border[2]) > 0 { // a neighbor may run the other way
@@ -206,12 +206,14 @@ func comparePoints(a, b geom.Vec) int {
 }
 
 func (s *bezierSurface) tessellate() *vertexGrid {
-	columns, rows := s.segments[0].root().count, s.segments[1].root().count
+	columns := s.segments[0].root().count
+	rows := s.segments[1].root().count
 	grid := &vertexGrid{material: s.material, segments: [2]int{columns, rows}}
 	grid.vertices = make([]mapVertex, 0, (columns+1)*(rows+1))
 	for column := range columns + 1 {
 		for row := range rows + 1 {
-			u, v := float64(column)/float64(columns), float64(row)/float64(rows)
+			u := float64(column) / float64(columns)
+			v := float64(row) / float64(rows)
 			vertex := s.evaluate(u, v)
 			if vertex.normal == (geom.Vec{}) {
 				// Where control points coincide there is no tangent plane, but there is one close by.
@@ -238,8 +240,8 @@ func (s *bezierSurface) evaluate(u, v float64) mapVertex {
 			dv = dv.AddScaled(point.position, uWeights[i]*vSlopes[j])
 		}
 	}
-	const onlyRounding = 1e-9
-	if normal := du.Cross(dv); normal.Len() > onlyRounding*(du.Dot(du)+dv.Dot(dv)+1) {
+	const degenerateTolerance = 1e-9
+	if normal := du.Cross(dv); normal.Len() > degenerateTolerance*(du.Dot(du)+dv.Dot(dv)+1) {
 		vertex.normal = normal.Unit()
 	}
 	return vertex

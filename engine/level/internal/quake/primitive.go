@@ -75,20 +75,20 @@ func (p *mapParser) parseFaces(b *brush, parseFace func(*brushFace) error) bool 
 	const usualFaces = 6
 	p.Contents.Brushes++
 	b.faces = make([]brushFace, 0, usualFaces)
-	sound := true
+	valid := true
 	for p.more() && !p.peek('}') {
 		b.faces = append(b.faces, brushFace{})
 		err := parseFace(&b.faces[len(b.faces)-1])
 		if err == nil {
 			continue
 		}
-		if sound {
+		if valid {
 			p.Warnf("broken brush, left out: %v", err)
 		}
-		sound = false
+		valid = false
 		p.rest = nil
 	}
-	return sound
+	return valid
 }
 
 // parsePlainFace reads a face in the standard or the Valve 220 format:

@@ -40,7 +40,8 @@ var doom3Wall = "{\n\"classname\" \"func_group\"\n\"origin\" \"64 0 0\"\n{\nbrus
 func TestBrushPrimitivesFollowTheirTextureMatrix(t *testing.T) {
 	const face = "( ( 0.01 0.003 0.25 ) ( -0.002 0.02 0.6 ) ) wall 0 4 0"
 	bevel := "( 32 32 8 ) ( 32 16 32 ) ( 8 32 32 ) " + face + "\n"
-	triangles := worldTriangles(leveltest.LoadClean(t, mapFiles(leveltest.QuakeMap(strings.Replace(brushDef(face), "}", bevel+"}", 1)))...))
+	triangles := worldTriangles(leveltest.LoadClean(t,
+		mapFiles(leveltest.QuakeMap(strings.Replace(brushDef(face), "}", bevel+"}", 1)))...))
 	if len(triangles) != 16 {
 		t.Fatalf("got %d triangles, want the 16 of a cube with one corner cut off", len(triangles))
 	}
@@ -113,7 +114,8 @@ func randomHills(random *rand.Rand, columns, rows int) controlGrid {
 	grid := make(controlGrid, columns)
 	for i := range grid {
 		for j := range rows {
-			grid[i] = append(grid[i], mgl64.Vec3{float64(64 * i), float64(64 * j), float64(random.IntN(1 << random.IntN(8)))})
+			grid[i] = append(grid[i], mgl64.Vec3{float64(64 * i), float64(64 * j),
+				float64(random.IntN(1 << random.IntN(8)))})
 		}
 	}
 	return grid
@@ -137,7 +139,8 @@ func TestPatchesStayNearTheirSurface(t *testing.T) {
 			for k, from := range triangle.Corners {
 				to := triangle.Corners[(k+1)%3]
 				middle := parameters(from).Add(parameters(to)).Mul(0.5)
-				worst = max(worst, toQuake(from.Position.Add(to.Position).Mul(0.5)).Sub(grid.at(middle[0], middle[1])).Len())
+				worst = max(worst, toQuake(from.Position.Add(to.Position).Mul(0.5)).Sub(grid.at(middle[0],
+					middle[1])).Len())
 			}
 		}
 		if worst > 1.5 { // half a unit for each way, and half for twist

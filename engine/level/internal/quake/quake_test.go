@@ -59,14 +59,17 @@ func TestBuriedAndOverlappingFacesAreDropped(t *testing.T) {
 	const face = "wall 0 0 0 1 1"
 	for brushes, area := range map[string]float64{
 		cube(face): 6, cube(face) + cube(face): 6, cube(face) + leveltest.Brush(32, 0, 0, 64, 32, 32, face): 10,
-		cube(face) + leveltest.Brush(16, 0, 0, 64, 32, 32, face): 10, cube(face) + leveltest.Brush(8, 8, 8, 24, 24, 48, face): 7,
-		cube(face) + leveltest.Brush(64, 0, 0, 96, 32, 32, "hint 0 0 0 1 1") + leveltest.Brush(64, 0, 0, 96, 32, 32, "trigger 0 0 0 1 1"): 6,
+		cube(face) + leveltest.Brush(16, 0, 0, 64, 32, 32, face): 10,
+			cube(face) + leveltest.Brush(8, 8, 8, 24, 24, 48, face): 7,
+		cube(face) + leveltest.Brush(64, 0, 0, 96, 32, 32, "hint 0 0 0 1 1") +
+			leveltest.Brush(64, 0, 0, 96, 32, 32, "trigger 0 0 0 1 1"): 6,
 	} {
 		l := leveltest.LoadClean(t, mapFiles(leveltest.QuakeMap(brushes))...)
 		if open := openEdges(worldTriangles(l)); len(open) > 0 {
 			t.Errorf("got the open edges %v, want none", open)
 		}
-		if s := l.Summary(); math.Abs(s.Area-area) > 1e-9 || l.Start.Feet != (mgl64.Vec3{1, 1, -2}) || l.Start.Yaw != 90 {
+		if s := l.Summary(); math.Abs(s.Area-area) > 1e-9 || l.Start.Feet != (mgl64.Vec3{1, 1, -2}) ||
+			l.Start.Yaw != 90 {
 			t.Errorf("area %v, want %v; start %+v", s.Area, area, l.Start)
 		}
 	}
@@ -75,11 +78,14 @@ func TestBuriedAndOverlappingFacesAreDropped(t *testing.T) {
 func TestTexturesLieAsTheEditorShowsThem(t *testing.T) {
 	// On the top face, at 32, 32, in texels across and down.
 	for face, want := range map[string][2]float32{
-		"wall 4 2 0 2 1 0 16777216 0": {20, -30}, "loose/star 0 0 90 1 1": {32, 32}, "WALL [ 0 1 0 3 ] [ -1 0 0 1 ] 45 0.5 2": {67, -15},
+		"wall 4 2 0 2 1 0 16777216 0": {20, -30}, "loose/star 0 0 90 1 1": {32, 32},
+			"WALL [ 0 1 0 3 ] [ -1 0 0 1 ] 45 0.5 2": {67, -15},
 	} {
-		for _, triangle := range leveltest.LoadClean(t, mapFiles(leveltest.QuakeMap(cube(face)))...).Roots[0].Sectors[0].Mesh.Triangles() {
+		for _, triangle := range leveltest.LoadClean(t,
+			mapFiles(leveltest.QuakeMap(cube(face)))...).Roots[0].Sectors[0].Mesh.Triangles() {
 			for _, v := range triangle.Corners {
-				if got := [2]float32{16 * v.UV[0], -8 * v.UV[1]}; v.Normal[1] == 1 && v.Position == (mgl64.Vec3{1, 1, -1}) && got != want {
+				if got := [2]float32{16 * v.UV[0], -8 * v.UV[1]}; v.Normal[1] == 1 &&
+					v.Position == (mgl64.Vec3{1, 1, -1}) && got != want {
 					t.Errorf("%s: got %v, want %v", face, got, want)
 				}
 			}
@@ -96,7 +102,8 @@ func TestSpecialTextures(t *testing.T) {
 		"+1a":    func(m *mesh.Material) bool { return len(m.Texture.Frames) == 2 },
 		"wall":   func(m *mesh.Material) bool { return m.Glow.Frames[0].Pix[0] == 0x80 && m.Hides() },
 	} {
-		if m := leveltest.LoadClean(t, mapFiles(leveltest.QuakeMap(cube(name+" 0 0 0 1 1")))...).Roots[0].Sectors[0].Mesh.Material(0); !right(m) {
+		if m := leveltest.LoadClean(t, mapFiles(leveltest.QuakeMap(cube(name+
+			" 0 0 0 1 1")))...).Roots[0].Sectors[0].Mesh.Material(0); !right(m) {
 			t.Errorf("%s is %+v", name, m)
 		}
 	}
@@ -169,7 +176,8 @@ func TestAValueMayRunOverLines(t *testing.T) {
 		`C:\quake\`:                  `C:\quake\`,
 	} {
 		sign := "{\n\"classname\" \"sign\"\n\"message\" \"" + written + "\"\n}"
-		entities := leveltest.LoadClean(t, mapFiles(leveltest.QuakeMap(cube("wall 0 0 0 1 1"), sign))...).Roots[0].Sectors[0].Entities
+		entities := leveltest.LoadClean(t, mapFiles(leveltest.QuakeMap(cube("wall 0 0 0 1 1"),
+			sign))...).Roots[0].Sectors[0].Entities
 		if got := entities[0].Keys.Pairs; !slices.Contains(got, level.Pair{Key: "message", Value: want}) {
 			t.Errorf("got %q, want the message %q", got, want)
 		}
@@ -185,7 +193,8 @@ func TestAMissingQuoteIsReportedAtItsLine(t *testing.T) {
 		"another mistake":  "\"angle\" \"90\n}",
 		"a quoted comment": "// the \"old\" one\n}",
 	} {
-		l, _ := level.Load(leveltest.Files("a.map", "{\n\"classname\" \"worldspawn\"\n\"message\" \"Mind the gap\n"+after), "a.map")
+		l, _ := level.Load(leveltest.Files("a.map",
+			"{\n\"classname\" \"worldspawn\"\n\"message\" \"Mind the gap\n"+after), "a.map")
 		const want = `a.map:3: the value of "message" has no closing quote`
 		if got := l.Problems.Error(); !strings.HasPrefix(got, want) {
 			t.Errorf("before %s: got %q, want %q", name, got, want)
@@ -195,7 +204,8 @@ func TestAMissingQuoteIsReportedAtItsLine(t *testing.T) {
 
 func TestEachKindOfTroubleGetsALine(t *testing.T) {
 	brokenPatch := strings.Replace(patchDef2("wall", arch(32, 0, 32)), "( 3 3", "( 2 3", 1)
-	content := leveltest.QuakeMap(strings.Repeat(brokenPatch, 60) + strings.Repeat("{\n}\n", 70) + cube("absent 0 0 0 1 1"))
+	content := leveltest.QuakeMap(strings.Repeat(brokenPatch, 60) + strings.Repeat("{\n}\n", 70) +
+		cube("absent 0 0 0 1 1"))
 	l, _ := level.Load(leveltest.Files(mapFiles(content)...), "maps/a.map")
 	want := []string{"60", "70", `"absent"`}
 	if len(l.Problems) != len(want) {
@@ -209,15 +219,19 @@ func TestEachKindOfTroubleGetsALine(t *testing.T) {
 }
 
 func FuzzMap(f *testing.F) {
-	door := "{\n\"classname\" \"func_door\"\n\"targetname\" \"a\"\n" + cube("+0a [ 1 0 0 0 ] [ 0 1 0 0 ] 0 1 1") + "}\n" +
+	door := "{\n\"classname\" \"func_door\"\n\"targetname\" \"a\"\n" + cube("+0a [ 1 0 0 0 ] [ 0 1 0 0 ] 0 1 1") +
+		"}\n" +
 		"{\n\"classname\" \"light\"\n\"target\" \"a\"\n}"
-	f.Add(leveltest.QuakeMap(cube("wall 0 0 0 1 1")+leveltest.Brush(8, 8, 8, 24, 24, 48, "sky1 0 0 0 1 1"), door), wad2("wall", "sky1", "+0a"))
-	f.Add(leveltest.QuakeMap(brushDef("( ( 1 0 0 ) ( 0 1 0 ) ) q3/pool")+patchDef2("q3/fence", arch(32, 0, 32))), shaderScripts)
+	f.Add(leveltest.QuakeMap(cube("wall 0 0 0 1 1")+leveltest.Brush(8, 8, 8, 24, 24, 48, "sky1 0 0 0 1 1"), door),
+		wad2("wall", "sky1", "+0a"))
+	f.Add(leveltest.QuakeMap(brushDef("( ( 1 0 0 ) ( 0 1 0 ) ) q3/pool")+patchDef2("q3/fence", arch(32, 0, 32))),
+		shaderScripts)
 	f.Add(leveltest.QuakeMap(cube("q2/pool 0 0 0 1 1 32 16 0"), doom3Wall), wal(32, 16))
 	// The second file is offered as each kind that a map may use.
 	f.Fuzz(func(t *testing.T, content, other string) {
 		palette := strings.Repeat("x", 768)
-		leveltest.CheckLoads(t, leveltest.Files("a.map", content, "t.wad", other, "scripts/a.shader", other, "textures/q2/pool.wal", other,
+		leveltest.CheckLoads(t, leveltest.Files("a.map", content, "t.wad", other, "scripts/a.shader", other,
+			"textures/q2/pool.wal", other,
 			"palette.lmp", palette, "pics/colormap.pcx", palette), "a.map")
 	})
 }

@@ -54,10 +54,11 @@ func isAbsentFromPlay(e *mapEntity) bool {
 
 // originHeight returns how far above the feet a player's origin is in the entity's game.
 func (e *mapEntity) originHeight() float64 {
+	const quakeHeight, halfLifeHeight = 24, 36
 	if e.game() == gameHalfLife {
-		return 36 / quakeUnit
+		return halfLifeHeight / quakeUnit
 	}
-	return 24 / quakeUnit
+	return quakeHeight / quakeUnit
 }
 
 // isPlayerMarker reports whether a class marks a start or a camera.

@@ -70,7 +70,8 @@ func parseShaderScripts(source string, known map[string]*shaderScript) {
 			case words[0] == "}":
 				depth = max(0, depth-1)
 			case depth == 0:
-				script, stage = &shaderScript{}, 0
+				script = &shaderScript{}
+				stage = 0
 				if name := pictureName(words[0]); known[name] == nil {
 					known[name] = script
 				}

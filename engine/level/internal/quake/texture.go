@@ -376,13 +376,14 @@ func (s *textureSource) placeholder(name string, line int, err error) *mesh.Text
 		s.Report(line, text.Warning, "some faces have no texture, and show the default one")
 		return s.DefaultMaterial().Texture
 	}
-	why := text.Cause(err)
+	reason := text.Cause(err)
 	if errors.Is(err, fs.ErrNotExist) {
-		why = "it is in no WAD and no textures folder"
+		reason = "it is in no WAD and no textures folder"
 		if s.unreadWADs != nil && s.Once("unread WADs") {
-			why += "; these WADs could not be read: " + strings.Join(s.unreadWADs, ", ")
+			reason += "; these WADs could not be read: " + strings.Join(s.unreadWADs, ", ")
 		}
 	}
-	s.Report(line, picture.Severity(err), fmt.Sprintf("texture %s: %s. A placeholder is shown", text.Quote(name), why))
+	s.Report(line, picture.Severity(err), fmt.Sprintf("texture %s: %s. A placeholder is shown", text.Quote(name),
+		reason))
 	return mesh.Placeholder()
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/warren/warren/engine/level/internal/desc"
 )
 
-// translation is a map's entity on its way to being one of ours.
+// translation is a map's entity, and the engine's entity that is being made from it.
 type translation struct {
 	*mapEntity
 	desc.Entity
@@ -96,8 +96,8 @@ const (
 
 func (e *mapEntity) angle() float64 { return e.number("angle", e.vec("angles").Y) }
 
-// levelAngle is the angle of something that cannot point up or down.
-func (e *mapEntity) levelAngle() float64 {
+// horizontalAngle is the angle of something that cannot point up or down.
+func (e *mapEntity) horizontalAngle() float64 {
 	angle := e.angle()
 	if angle == angleUp || angle == angleDown {
 		return 0
@@ -106,9 +106,9 @@ func (e *mapEntity) levelAngle() float64 {
 }
 
 // yaw converts the angle to ours, which starts from north.
-func (e *mapEntity) yaw() float64 { return math.Remainder(e.levelAngle()-90, 360) }
+func (e *mapEntity) yaw() float64 { return math.Remainder(e.horizontalAngle()-90, 360) }
 
-// direction returns the way that the entity points.
+// direction returns the unit vector along which the entity points.
 func (e *mapEntity) direction() geom.Vec {
 	switch e.angle() {
 	case angleUp:
@@ -119,7 +119,7 @@ func (e *mapEntity) direction() geom.Vec {
 	return heading(e.angle(), -e.vec("angles").X)
 }
 
-// heading returns the direction at so many degrees from east and above level.
+// heading returns the direction at so many degrees from east and above the horizon.
 func heading(yaw, pitch float64) geom.Vec {
 	sinYaw, cosYaw := geom.Sincos(yaw)
 	sinPitch, cosPitch := geom.Sincos(pitch)

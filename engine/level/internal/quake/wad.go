@@ -75,7 +75,7 @@ func readIndexedPicture(data []byte, sizeAt int) (indexedPicture, error) {
 }
 
 // colored looks each texel up in a palette.
-func (p indexedPicture) colored(palette []byte) *image.NRGBA {
+func (p indexedPicture) toNRGBA(palette []byte) *image.NRGBA {
 	picture := image.NewNRGBA(image.Rect(0, 0, p.width, p.height))
 	for i, index := range p.indices {
 		copy(picture.Pix[4*i:], palette[3*int(index):][:3])
@@ -109,7 +109,7 @@ func (w *wad) decode(lump, palette []byte, masked bool) (base, glow *image.NRGBA
 	if len(palette) < paletteSize {
 		return nil, nil, errors.New("a WAD2 needs a palette: put gfx/palette.lmp in a folder above the map")
 	}
-	base = p.colored(palette)
+	base = p.toNRGBA(palette)
 	for i, index := range p.indices {
 		texel := base.Pix[4*i:][:4]
 		if masked && index == holeIndex {
@@ -149,7 +149,7 @@ func decodeWAL(wal, palette []byte) (*image.NRGBA, error) {
 	if len(palette) < paletteSize {
 		return nil, errors.New("a WAL needs a palette: put pics/colormap.pcx in a folder above the map")
 	}
-	return p.colored(palette), nil
+	return p.toNRGBA(palette), nil
 }
 
 // pcxPalette returns the palette that ends a PCX picture.

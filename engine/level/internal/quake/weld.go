@@ -20,7 +20,7 @@ type welder struct {
 
 const (
 	// weldDistance is the side of the grid's cells, and how far from an edge a T-junction may be.
-	weldDistance = 2 * onPlane
+	weldDistance = 2 * planeEpsilon
 	// snapsPerUnit sets the steps that corners are rounded to, so that whole coordinates come out whole.
 	snapsPerUnit = 4096
 )
@@ -57,7 +57,7 @@ func (w *welder) appendJunctions(dst []geom.Vec, from, to geom.Vec) []geom.Vec {
 	bounds := geom.NoBox().With(from).With(to).Grown(weldDistance)
 	w.index.Overlapping(bounds, func(i int) {
 		p := w.corners[i]
-		betweenEnds := p.Sub(from).Dot(direction) > onPlane && to.Sub(p).Dot(direction) > onPlane
+		betweenEnds := p.Sub(from).Dot(direction) > planeEpsilon && to.Sub(p).Dot(direction) > planeEpsilon
 		if betweenEnds && p.Sub(from).Cross(direction).Len() < weldDistance {
 			dst = append(dst, p)
 		}

@@ -13,7 +13,7 @@ import (
 	"github.com/warren/warren/engine/text"
 )
 
-// This file reads a sector file's lights, air, mirrors and portals.
+// This file reads a sector file's lights, environment, mirrors and portals.
 
 func (r *parser) ambient(n []float64) error {
 	color, err := desc.ToColor(n)
@@ -21,9 +21,11 @@ func (r *parser) ambient(n []float64) error {
 	return err
 }
 
-func glow(k *desc.Keys) desc.Light {
+// readLightOptions reads what LIGHT and SUN have in common.
+func readLightOptions(k *desc.Keys) desc.Light {
 	light := desc.Light{Color: k.Color("color", mesh.White), Intensity: k.Within("intensity", 1, 0, desc.MaxCoordinate)}
-	if light.Toward = k.Vec("toward", mgl64.Vec3{}); k.Has("toward") && light.Toward.Len() == 0 {
+	light.Toward = k.Vec("toward", mgl64.Vec3{})
+	if k.Has("toward") && light.Toward.Len() == 0 {
 		k.Failf("toward= is a direction, and cannot be 0,0,0")
 	}
 	return light
@@ -31,25 +33,28 @@ func glow(k *desc.Keys) desc.Light {
 
 func (r *parser) light(k *desc.Keys) {
 	k.Require("at")
-	light := glow(k)
-	light.At, light.Range = k.Vec("at", mgl64.Vec3{}), k.Positive("range", 0)
+	light := readLightOptions(k)
+	light.At = k.Vec("at", mgl64.Vec3{})
+	light.Range = k.Positive("range", 0)
 	if k.Has("cone") || k.Has("toward") {
 		k.Require("toward")
-		light.Cone = k.Within("cone", 60, 0.1, 360)
+		const defaultCone, minCone, maxCone = 60, 0.1, 360 // degrees
+		light.Cone = k.Within("cone", defaultCone, minCone, maxCone)
 	}
 	r.sector.Lights = append(r.sector.Lights, light)
 }
 
 func (r *parser) sun(k *desc.Keys) {
 	k.Require("toward")
-	light := glow(k)
+	light := readLightOptions(k)
 	light.Sun = true
 	r.sector.Lights = append(r.sector.Lights, light)
 }
 
 func (r *parser) sky(k *desc.Keys) {
 	sky := &desc.Sky{Texture: r.textureOption(k), Color: k.Color("color", mesh.White)}
-	if sky.Horizon = k.Color("horizon", sky.Color); sky.Texture == nil {
+	sky.Horizon = k.Color("horizon", sky.Color)
+	if sky.Texture == nil {
 		k.Require("color")
 	}
 	desc.FillEnvironment(&r.Contents.Environment, desc.Environment{Sky: sky})
@@ -62,18 +67,21 @@ func (r *parser) fog(k *desc.Keys) {
 }
 
 func (r *parser) mirror(k *desc.Keys) {
-	p, lone := &r.polygons, len(k.Pairs) == 0
+	p := &r.polygons
+	lone := len(k.Pairs) == 0
 	if lone && (len(p.pending) > 0 || p.opening != nil) {
 		r.Warnf("MIRROR stands alone in the middle of a polygon, so the line is ignored")
 		return
 	}
-	p.opening, p.loneWord = &desc.Opening{Tint: k.Color("tint", mesh.White), Place: r.Place}, lone
+	p.opening = &desc.Opening{Tint: k.Color("tint", mesh.White), Place: r.Place}
+	p.loneMirror = lone
 }
 
 func (r *parser) portal(name string, k *desc.Keys) {
 	k.Require("to")
-	r.polygons.opening = &desc.Opening{Tint: mesh.White, Name: name, To: cmp.Or(k.Text("to", ""), "?"), Place: r.Place}
-	r.polygons.loneWord = false
+	to := cmp.Or(k.Text("to", ""), "?") // an empty name would make it a mirror
+	r.polygons.opening = &desc.Opening{Tint: mesh.White, Name: name, To: to, Place: r.Place}
+	r.polygons.loneMirror = false
 }
 
 var (
@@ -83,6 +91,7 @@ var (
 
 // shaderOption reads a material's own GLSL: see docs/light.md.
 func (r *parser) shaderOption(k *desc.Keys) *mesh.Shader {
+	const maxShaderSize = 1 << 20
 	reach := k.Positive("reach", 1)
 	if !k.Has("shader") {
 		return nil
@@ -90,7 +99,7 @@ func (r *parser) shaderOption(k *desc.Keys) *mesh.Shader {
 	name, _ := r.FindDependency(load.Relative(r.File, k.Text("shader", ""))) // reading it says what is wrong
 	var source strings.Builder
 	problems := text.Read(r.Files.FS, name, func(s *text.Scanner) {
-		for s.Next() && source.Len() < 1<<20 {
+		for s.Next() && source.Len() < maxShaderSize {
 			source.Write(s.Bytes())
 			source.WriteByte('\n')
 		}
@@ -98,12 +107,10 @@ func (r *parser) shaderOption(k *desc.Keys) *mesh.Shader {
 			s.Stop("a shader is limited to 1 MiB")
 		}
 	})
-	// Comments may be in any encoding, which a driver need not take. Their lines are kept.
-	shader := mesh.Shader{File: name, Source: glslComment.ReplaceAllStringFunc(source.String(), func(comment string) string {
-		return " " + strings.Repeat("\n", strings.Count(comment, "\n"))
-	})}
+	shader := mesh.Shader{File: name, Source: withoutComments(source.String())}
 	for _, hook := range glslHook.FindAllStringSubmatch(shader.Source, -1) {
-		shader.Displaces, shader.Shades = shader.Displaces || hook[1] == "displace", shader.Shades || hook[1] == "shade"
+		shader.Displaces = shader.Displaces || hook[1] == "displace"
+		shader.Shades = shader.Shades || hook[1] == "shade"
 	}
 	switch {
 	case problems != nil:
@@ -114,4 +121,12 @@ func (r *parser) shaderOption(k *desc.Keys) *mesh.Shader {
 		k.Failf("%s has neither vec3 displace(...) nor vec4 shade(...)", name)
 	}
 	return r.SharedShader(&shader)
+}
+
+// withoutComments blanks out GLSL comments, which may be in an encoding that a
+// driver refuses. It keeps their line breaks, so that errors name the right line.
+func withoutComments(source string) string {
+	return glslComment.ReplaceAllStringFunc(source, func(comment string) string {
+		return " " + strings.Repeat("\n", strings.Count(comment, "\n"))
+	})
 }

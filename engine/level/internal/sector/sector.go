@@ -51,7 +51,7 @@ func readSectors(base *load.Reader) {
 		case n == 0:
 			r.polygons.endGroup()
 		default:
-			r.spelledOut()
+			r.readWords()
 		}
 	}
 	if !r.Stopped() {
@@ -62,11 +62,12 @@ func readSectors(base *load.Reader) {
 		r.sector.Name = r.Stem()
 	}
 	r.endSector()
-	r.Contents.NotWorld = r.polygons.done == 0 && (r.unknown > r.understood || r.understood == 0 && !r.Stopped())
+	mostlyUnknown := r.unknown > r.understood || r.understood == 0 && !r.Stopped()
+	r.Contents.NotWorld = r.polygons.done == 0 && mostlyUnknown
 }
 
-// spelledOut reads any line but a plain row of numbers.
-func (r *parser) spelledOut() {
+// readWords reads any line but a plain row of numbers.
+func (r *parser) readWords() {
 	words, quoteErr := r.Words()
 	const garbagePerLine, garbagePerByte = 200, 10 // what splitting it into words leaves behind
 	r.CountGarbage(garbagePerLine + garbagePerByte*int64(len(r.Bytes())))
@@ -77,16 +78,11 @@ func (r *parser) spelledOut() {
 		r.polygons.endGroup()
 		return
 	}
-	keyword := strings.ToUpper(strings.TrimRight(words[0], ":"))
-	if before, after, found := strings.Cut(keyword, "="); found && before == "NUMPOLLIES" {
-		keyword, words = before, []string{before, after}
-	} else if first, rest, found := strings.Cut(words[0], ","); found && statements[strings.ToUpper(first)] != nil {
-		keyword, words = strings.ToUpper(first), append([]string{first, rest}, words[1:]...)
-	}
+	keyword, words := splitKeyword(words)
 	read := statements[keyword]
 	switch {
 	case read == nil && looksLikeVertex(words):
-		r.spelledVertex(words)
+		r.vertexFromWords(words)
 	case read == nil:
 		r.unknown++
 		if holdsNumbers(r.Bytes()) {
@@ -111,9 +107,24 @@ func (r *parser) spelledOut() {
 	}
 }
 
+// splitKeyword returns a line's keyword in upper case. It also takes apart a first
+// word that runs on into a value, as in NUMPOLLIES=3 or TRANSLATE,1,2,3.
+func splitKeyword(words []string) (keyword string, split []string) {
+	keyword = strings.ToUpper(strings.TrimRight(words[0], ":"))
+	before, after, found := strings.Cut(keyword, "=")
+	if found && before == "NUMPOLLIES" {
+		return before, []string{before, after}
+	}
+	before, after, found = strings.Cut(words[0], ",")
+	if found && statements[strings.ToUpper(before)] != nil {
+		return strings.ToUpper(before), append([]string{before, after}, words[1:]...)
+	}
+	return keyword, words
+}
+
 // countStatement spends the memory that a statement of so many words keeps.
 func (r *parser) countStatement(keyword string, words int) {
-	const wordSize, usualText = 64, 1000 // EntityCost allows for the usual
+	const wordSize, usualText = 64, 1000 // bytes; memory.EntityCost already covers the usual text
 	switch size := int64(len(r.Bytes()) + words*wordSize); keyword {
 	case "SECTOR", "INCLUDE", "ENTITY", "LIGHT", "SUN", "MIRROR", "PORTAL":
 		r.Spend(memory.EntityCost+max(0, size-usualText), "entities, sectors and lights")
@@ -162,7 +173,7 @@ func (r *parser) checkCount() {
 		return
 	}
 	message := fmt.Sprintf("NUMPOLLIES says %d, but the file has %d. All of them are used", r.declared, p.done)
-	if !p.sized && r.declared*4 == p.done*3 {
+	if !p.hasPolygonStatement && r.declared*4 == p.done*3 {
 		message += ". If its polygons have four corners, put POLYGON 4 before them"
 	}
 	r.Report(r.declaredLine, text.Warning, message)

@@ -19,18 +19,23 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	wide, _ := binary.Append([]byte{0xff, 0xfe}, binary.LittleEndian, utf16.Encode([]rune(replace("\n", "\r\n"))))
 	want := leveltest.LoadClean(t, "a.txt", leveltest.Triangle).Roots[0].Sectors[0].Mesh.Triangles()
 	for name, content := range map[string]string{
-		"CRLF": replace("\n", "\r\n"), "CR": replace("\n", "\r"), "BOM": "\ufeff" + leveltest.Triangle, "UTF-16": string(wide),
-		"Ctrl-Z": strings.TrimSpace(leveltest.Triangle) + "\x1a", "tabs": replace(" ", "\t"), "hard spaces": replace(" ", "\u00a0"),
-		"indented": "\n  \n" + replace("\n", " \n\n  "), "bare dot": replace("18.0", "18."), "floats": replace(" ", "f "),
+		"CRLF": replace("\n", "\r\n"), "CR": replace("\n", "\r"), "BOM": "\ufeff" + leveltest.Triangle,
+			"UTF-16": string(wide),
+		"Ctrl-Z": strings.TrimSpace(leveltest.Triangle) + "\x1a", "tabs": replace(" ", "\t"),
+			"hard spaces": replace(" ", "\u00a0"),
+		"indented": "\n  \n" + replace("\n", " \n\n  "), "bare dot": replace("18.0", "18."),
+			"floats": replace(" ", "f "),
 		"comments":     "/ \xe4\n# x\n" + replace("\n", " // it's 5\" high\n"),
 		"run together": replace(" -", "-"), "commas": replace(" ", ","), "commas and spaces": replace(" ", ", "),
 		"semicolons": replace(" ", ";"), "decimal commas": replace(".", ","), "both": replace(".", ",", " ", ";"),
 		"quoted":   `"` + strings.TrimSuffix(replace(".", ",", " ", `","`, "\n", "\"\n\""), `"`),
-		"exponent": replace("18.0", "1.8e+1"), "minus sign": replace("-", "−"), "count": "numPollies: 1\n" + leveltest.Triangle,
+		"exponent": replace("18.0", "1.8e+1"), "minus sign": replace("-", "−"),
+			"count": "numPollies: 1\n" + leveltest.Triangle,
 		"long file": strings.Repeat("// filler\r\n", 20000) + leveltest.Triangle,
 	} {
 		t.Run(name, func(t *testing.T) {
-			if got := leveltest.LoadClean(t, "a.map", content).Roots[0].Sectors[0].Mesh.Triangles(); !reflect.DeepEqual(got, want) {
+			if got := leveltest.LoadClean(t, "a.map",
+				content).Roots[0].Sectors[0].Mesh.Triangles(); !reflect.DeepEqual(got, want) {
 				t.Errorf("got %v, want %v", got, want)
 			}
 		})
@@ -40,9 +45,11 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 func TestProblems(t *testing.T) {
 	quad := "0 0 0\n1 0 0\n1 1 0\n0 1 0\n"
 	for _, c := range []struct{ content, want string }{
-		{"NUMPOLLIES 999999999999\n" + leveltest.Triangle, "a.txt:1: warning: NUMPOLLIES says 999999999999, but the file has 1"},
+		{"NUMPOLLIES 999999999999\n" + leveltest.Triangle,
+			"a.txt:1: warning: NUMPOLLIES says 999999999999, but the file has 1"},
 		{"3D maze, 2nd try\n" + leveltest.Triangle, `a.txt:1: warning: unknown word "3D"`},
-		{leveltest.Triangle + "TRANSLAT 1 2 3", "a.txt:4: warning: unknown word \"TRANSLAT\", so the line is ignored; did you mean TRANSLATE?"},
+		{leveltest.Triangle + "TRANSLAT 1 2 3",
+			"a.txt:4: warning: unknown word \"TRANSLAT\", so the line is ignored; did you mean TRANSLATE?"},
 		{"Sky\n" + leveltest.Triangle, "a.txt:1: warning: SKY stands alone"},
 		{"Mirror\n" + leveltest.Triangle + leveltest.Triangle, "a.txt:1: warning: MIRROR stands alone"},
 		{strings.Replace(leveltest.Triangle, "\n", " floor\n", 1), `a.txt:1: warning: the name "floor"`},
@@ -88,9 +95,11 @@ func TestProblems(t *testing.T) {
 }
 
 func TestTransformsApplyInOrder(t *testing.T) {
-	l := leveltest.LoadClean(t, "a.txt", "PLAYER at=1,0,0 eye=2\nTRANSLATE 1 0 3\nROTATE 90 0 1 0\nSCALE 1 -2 1\n"+leveltest.Triangle)
+	l := leveltest.LoadClean(t, "a.txt", "PLAYER at=1,0,0 eye=2\nTRANSLATE 1 0 3\nROTATE 90 0 1 0\nSCALE 1 -2 1\n"+
+		leveltest.Triangle)
 	leveltest.WantBounds(t, l, mgl64.Vec3{0, -2, -3.5}, mgl64.Vec3{0, 0, -1.5})
-	if area := l.Summary().Area; area != 2 || l.Start.Feet != (mgl64.Vec3{3, 0, -2}) || l.Start.Yaw != 90 || l.Eye != 2 {
+	if area := l.Summary().Area; area != 2 || l.Start.Feet != (mgl64.Vec3{3, 0, -2}) || l.Start.Yaw != 90 ||
+		l.Eye != 2 {
 		t.Errorf("area %v, start %+v", area, l.Start)
 	}
 }
@@ -113,13 +122,15 @@ func TestConcavePolygon(t *testing.T) {
 }
 
 func TestFarGeometryKeepsItsPrecision(t *testing.T) {
-	if area := leveltest.LoadClean(t, "a.txt", "5000000.01 0 0\n5000000.03 0 0\n5000000.01 1 0\n").Summary().Area; math.Abs(area-0.01) > 1e-4 {
+	if area := leveltest.LoadClean(t, "a.txt",
+		"5000000.01 0 0\n5000000.03 0 0\n5000000.01 1 0\n").Summary().Area; math.Abs(area-0.01) > 1e-4 {
 		t.Errorf("the area is %v", area)
 	}
 }
 
 func FuzzSectorFile(f *testing.F) {
-	f.Add("NUMPOLLIES 1\nSECTOR a\nROTATE 5 1 1 0\nMATERIAL m color=1,0,0 sides=1\n" + leveltest.Triangle + "ENTITY x a=\"b c\"")
+	f.Add("NUMPOLLIES 1\nSECTOR a\nROTATE 5 1 1 0\nMATERIAL m color=1,0,0 sides=1\n" + leveltest.Triangle +
+		"ENTITY x a=\"b c\"")
 	f.Add("POLYGON 4\nPORTAL a to=a\n0 0 0\n1 0 0\n1 1 0\n0 1 0\nMIRROR\nINCLUDE b at=1,2,3\nLIGHT at=0,0,0 cone=3 toward=0,1,0")
 	f.Fuzz(func(t *testing.T, content string) {
 		leveltest.CheckLoads(t, leveltest.Files("a", content, "b", leveltest.Triangle), "a")

@@ -32,9 +32,9 @@ var statements = map[string]statement{
 	"AMBIENT":    numeric("r g b", (*parser).ambient, 3),
 	"SECTOR":     (*parser).startSector,
 	"ENTITY":     (*parser).entity,
-	"INCLUDE":    subject((*parser).include),
-	"MATERIAL":   subject((*parser).useMaterial),
-	"PORTAL":     subject((*parser).portal),
+	"INCLUDE":    named((*parser).include),
+	"MATERIAL":   named((*parser).useMaterial),
+	"PORTAL":     named((*parser).portal),
 	"PLAYER":     keyed((*parser).player),
 	"LIGHT":      keyed((*parser).light),
 	"SUN":        keyed((*parser).sun),
@@ -69,8 +69,8 @@ func keyed(read func(*parser, *desc.Keys)) statement {
 	}
 }
 
-// subject makes a statement that takes a name or a path, then options.
-func subject(read func(*parser, string, *desc.Keys)) statement {
+// named makes a statement that takes a name or a path, then options.
+func named(read func(*parser, string, *desc.Keys)) statement {
 	return func(r *parser, words []string) error {
 		if words[0] == "" || strings.Contains(words[0], "=") {
 			return errors.New("a name must come before the options")
@@ -83,7 +83,9 @@ func (r *parser) numPollies(n []float64) error {
 	if n[0] != math.Trunc(n[0]) {
 		return fmt.Errorf("%g is not a whole number", n[0])
 	}
-	r.declared, r.declaredLine = r.declared+int(max(-1e15, min(n[0], 1e15))), cmp.Or(r.declaredLine, r.Line)
+	const maxCount = 1e15 // a larger number would overflow an int
+	r.declared += int(max(-maxCount, min(n[0], maxCount)))
+	r.declaredLine = cmp.Or(r.declaredLine, r.Line)
 	return nil
 }
 
@@ -92,7 +94,8 @@ func (r *parser) polygonSize(n []float64) error {
 		r.polygons.broken = true
 		return fmt.Errorf("a polygon has from 3 corners to the limit of %d, not %g", desc.MaxCorners, n[0])
 	}
-	r.polygons.corners, r.polygons.sized = int(n[0]), true
+	r.polygons.corners = int(n[0])
+	r.polygons.hasPolygonStatement = true
 	return nil
 }
 
@@ -108,8 +111,8 @@ func (r *parser) smooth(n []float64) error {
 	return nil
 }
 
-// place applies a transform to the sector, after those before it.
-func (r *parser) place(m mgl64.Mat4, err error) error {
+// transform applies a transform to the sector, after those before it.
+func (r *parser) transform(m mgl64.Mat4, err error) error {
 	if err == nil {
 		r.sector.Matrix = m.Mul4(r.sector.Matrix)
 	}
@@ -117,12 +120,12 @@ func (r *parser) place(m mgl64.Mat4, err error) error {
 }
 
 func (r *parser) translate(n []float64) error {
-	return r.place(mgl64.Translate3D(n[0], n[1], n[2]), desc.CheckCoordinates(n))
+	return r.transform(mgl64.Translate3D(n[0], n[1], n[2]), desc.CheckCoordinates(n))
 }
 
-func (r *parser) rotate(n []float64) error { return r.place(rotation(n)) }
+func (r *parser) rotate(n []float64) error { return r.transform(rotation(n)) }
 
-func (r *parser) scale(n []float64) error { return r.place(scaling(n)) }
+func (r *parser) scale(n []float64) error { return r.transform(scaling(n)) }
 
 func rotation(n []float64) (mgl64.Mat4, error) {
 	axis := geom.Vec{X: n[1], Y: n[2], Z: n[3]}
@@ -136,7 +139,10 @@ func scaling(n []float64) (mgl64.Mat4, error) {
 	if slices.Contains(n, 0) {
 		return mgl64.Ident4(), errors.New("a scale of 0 would flatten everything")
 	}
-	return mgl64.Scale3D(n[0], n[1%len(n)], n[2%len(n)]), desc.CheckCoordinates(n)
+	if len(n) == 1 {
+		n = []float64{n[0], n[0], n[0]}
+	}
+	return mgl64.Scale3D(n[0], n[1], n[2]), desc.CheckCoordinates(n)
 }
 
 func (r *parser) startSector(words []string) error {
@@ -151,7 +157,7 @@ func (r *parser) startSector(words []string) error {
 func (r *parser) include(name string, k *desc.Keys) {
 	at := k.Vec("at", mgl64.Vec3{})
 	matrix := mgl64.Translate3D(at[0], at[1], at[2])
-	then := func(numbers []float64, transform func([]float64) (mgl64.Mat4, error)) {
+	compose := func(numbers []float64, transform func([]float64) (mgl64.Mat4, error)) {
 		if numbers != nil {
 			m, err := transform(numbers)
 			matrix = matrix.Mul4(m)
@@ -160,8 +166,8 @@ func (r *parser) include(name string, k *desc.Keys) {
 			}
 		}
 	}
-	then(desc.Numbers(k, "rotate", 4), rotation)
-	then(desc.Numbers(k, "scale", 3, 1), scaling)
+	compose(desc.Numbers(k, "rotate", 4), rotation)
+	compose(desc.Numbers(k, "scale", 3, 1), scaling)
 	if up := strings.ToLower(k.Text("up", "y")); up == "z" {
 		matrix = matrix.Mul4(desc.ZUpToYUp)
 	} else if up != "y" {
@@ -204,6 +210,7 @@ func (r *parser) useMaterial(name string, k *desc.Keys) {
 }
 
 func (r *parser) defineMaterial(k *desc.Keys) *mesh.Material {
+	const defaultShininess, maxShininess = 32, 10000
 	sides := k.Number("sides", 2)
 	if sides != 1 && sides != 2 {
 		k.Failf("sides= is 1 or 2, not %g", sides)
@@ -212,7 +219,7 @@ func (r *parser) defineMaterial(k *desc.Keys) *mesh.Material {
 		Texture:      r.textureOption(k),
 		Color:        k.Color("color", mesh.White),
 		Specular:     k.Color("specular", mesh.RGB{}),
-		Shininess:    float32(k.Within("shininess", 32, 0, 10000)),
+		Shininess:    float32(k.Within("shininess", defaultShininess, 0, maxShininess)),
 		Emissive:     k.Color("emissive", mesh.RGB{}),
 		Transparency: float32(1 - k.Within("opacity", 1, 0, 1)),
 		Shader:       r.shaderOption(k),
@@ -248,7 +255,8 @@ func (r *parser) entity(words []string) error {
 	}
 	keys := desc.ParseKeys(words[1:])
 	if keys.Err() == nil {
-		r.sector.Entities = append(r.sector.Entities, desc.Entity{Class: strings.ToLower(words[0]), Keys: keys, Place: r.Place})
+		r.sector.Entities = append(r.sector.Entities,
+			desc.Entity{Class: strings.ToLower(words[0]), Keys: keys, Place: r.Place})
 	}
 	return keys.Err()
 }

@@ -4,7 +4,10 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/level/internal/desc"
@@ -14,34 +17,40 @@ import (
 
 // polygonState gathers a sector file's vertices into polygons.
 type polygonState struct {
-	corners     int
-	sized       bool // by a POLYGON statement
-	pending     []mesh.Vertex
-	firstLine   int
-	bare        bool          // the pending vertices have no texture coordinates
-	opening     *desc.Opening // what the next four vertices are, if not a polygon
-	loneWord    bool          // the opening came from MIRROR by itself, which may be only a label
-	skippedLine int           // the last one that was ignored, but may have been meant as a vertex
-	broken      bool          // a line was wrong, so counts mean little
+	corners             int
+	hasPolygonStatement bool // by a POLYGON statement
+	pending             []mesh.Vertex
+	firstLine           int
+	lacksUV             bool          // the pending vertices have no texture coordinates
+	opening             *desc.Opening // what the next four vertices are, if not a polygon
+	loneMirror          bool          // the opening came from MIRROR by itself, which may be only a label
+	skippedLine         int           // the last one that was ignored, but may have been meant as a vertex
+	broken              bool          // a line was wrong, so counts mean little
 
-	done, triangles, vertices int
-	group, fours, otherGroups int // runs of vertex lines between empty ones
+	done, triangles, vertices        int
+	group, groupsOfFour, otherGroups int // runs of vertex lines between empty ones
 }
 
+// endGroup ends a run of vertex lines. Runs of four suggest a file of quads that lacks POLYGON 4.
 func (p *polygonState) endGroup() {
 	if p.group == 4 {
-		p.fours++
+		p.groupsOfFour++
 	} else if p.group > 0 {
 		p.otherGroups++
 	}
 	p.group = 0
 }
 
+func (p *polygonState) clearPending() {
+	p.opening = nil
+	p.pending = p.pending[:0]
+}
+
 // looksLikeVertex tells a vertex, perhaps a broken one, from a title.
 func looksLikeVertex(words []string) bool {
 	numeric := 0
 	for _, word := range words {
-		if text.StartsNumber(word) && strings.Trim(strings.ToLower(strings.ReplaceAll(word, "−", "-")), "0123456789.,+-efnaity") == "" {
+		if looksLikeNumber(word) {
 			numeric += 1 + strings.Count(word, ",")
 		}
 	}
@@ -57,13 +66,23 @@ func looksLikeVertex(words []string) bool {
 	}
 }
 
+// looksLikeNumber reports whether a word has only the characters of numbers, such as 1e3f, nan and infinity.
+func looksLikeNumber(word string) bool {
+	if !text.StartsNumber(word) {
+		return false
+	}
+	plain := strings.ToLower(strings.ReplaceAll(word, "−", "-"))
+	return strings.Trim(plain, "0123456789.,+-efnaity") == ""
+}
+
 // spreadsheetError matches a row that starts with a cell such as #DIV/0!, and so reads as a comment.
 var spreadsheetError = regexp.MustCompile(`^#(N/A|[A-Z/0]+[!?])[\s,;]`)
 
 // holdsNumbers reports whether a line has as many numbers as a vertex with one of them broken.
 func holdsNumbers(line []byte) bool {
 	numbers := 0
-	for word := range strings.FieldsFuncSeq(string(line), func(r rune) bool { return r == ',' || r == ';' || text.IsBlank(r) }) {
+	isSeparator := func(r rune) bool { return r == ',' || r == ';' || text.IsBlank(r) }
+	for word := range strings.FieldsFuncSeq(string(line), isSeparator) {
 		if text.StartsNumber(word) {
 			numbers++
 		}
@@ -73,7 +92,7 @@ func holdsNumbers(line []byte) bool {
 
 var bracketed = regexp.MustCompile(`^[{(\[],?[-+.\d]+(,[-+.\d]+){2}`)
 
-func (r *parser) spelledVertex(words []string) {
+func (r *parser) vertexFromWords(words []string) {
 	numbers, rest, err := text.Numbers(words)
 	switch {
 	case strings.ContainsAny(words[0], "{(["):
@@ -116,18 +135,20 @@ func (r *parser) vertex(n []float64) {
 		r.brokenVertex(err.Error())
 		return
 	}
-	if bare := len(n) == 3; len(p.pending) == 0 {
-		p.bare = bare
-	} else if bare != p.bare && p.opening == nil && !p.broken {
-		r.brokenVertex("in this polygon some vertices have u v and some do not. If the file is not cut off, give them to all or none")
+	lacksUV := len(n) == 3
+	if len(p.pending) == 0 {
+		p.lacksUV = lacksUV
+	} else if lacksUV != p.lacksUV && p.opening == nil && !p.broken {
+		r.brokenVertex("in this polygon some vertices have u v and some do not. " +
+			"If the file is not cut off, give them to all or none")
 		return
 	}
 	p.pending = append(p.pending, mesh.Vertex{})
 	v := &p.pending[len(p.pending)-1]
-	v.Position[0], v.Position[1], v.Position[2] = n[0], n[1], n[2]
+	v.Position = mgl64.Vec3{n[0], n[1], n[2]}
 	v.Crease = r.crease
 	if len(n) >= 5 {
-		v.UV[0], v.UV[1] = float32(n[3]), float32(n[4])
+		v.UV = [2]float32{float32(n[3]), float32(n[4])}
 	}
 	if len(n) == 8 {
 		v.Normal = geom.Vec{X: n[5], Y: n[6], Z: n[7]}.Unit().Narrow()
@@ -183,7 +204,7 @@ func (r *parser) cornerAdded() {
 	}
 	p.group++
 	if len(p.pending) == p.corners {
-		if p.bare {
+		if p.lacksUV {
 			mesh.Project(p.pending)
 		}
 		r.AddPolygon(r.material, p.pending)
@@ -199,19 +220,27 @@ func (r *parser) endOpening() {
 	for i := range o.Corners {
 		o.Corners[i] = p.pending[i].Position
 	}
-	across, up := o.Corners[1].Sub(o.Corners[0]), o.Corners[3].Sub(o.Corners[0])
-	area := across.Len() * up.Len()
 	switch {
-	case area > 0 && math.Abs(across.Dot(up)) <= desc.RectangleTolerance*area &&
-		o.Corners[1].Add(up).Sub(o.Corners[2]).Len() <= desc.RectangleTolerance*math.Sqrt(area):
+	case isRectangle(&o.Corners):
 		r.sector.Openings = append(r.sector.Openings, *o)
-	case p.loneWord && !p.sized && !p.broken && (o.Corners[3] == o.Corners[0] || o.Corners[3] == o.Corners[1] || o.Corners[3] == o.Corners[2]):
+	case p.loneMirror && !p.hasPolygonStatement && !p.broken && slices.Contains(o.Corners[:3], o.Corners[3]):
 		r.dropLoneMirror() // a second triangle has begun
 		return
 	case !p.broken:
-		r.Report(o.Place.Line, text.Error, "the next four vertices are not a rectangle. Give its corners counter-clockwise from the bottom left")
+		r.Report(o.Place.Line, text.Error, "the next four vertices are not a rectangle. "+
+			"Give its corners counter-clockwise from the bottom left")
 	}
-	p.opening, p.pending = nil, p.pending[:0]
+	p.clearPending()
+}
+
+// isRectangle reports whether four corners, in order, make a rectangle that has an area.
+func isRectangle(corners *[4]mgl64.Vec3) bool {
+	across := corners[1].Sub(corners[0])
+	up := corners[3].Sub(corners[0])
+	area := across.Len() * up.Len()
+	rightAngled := math.Abs(across.Dot(up)) <= desc.RectangleTolerance*area
+	closed := corners[1].Add(up).Sub(corners[2]).Len() <= desc.RectangleTolerance*math.Sqrt(area)
+	return area > 0 && rightAngled && closed
 }
 
 // dropLoneMirror takes the word MIRROR for a label after all, and its vertices for ordinary ones.
@@ -219,7 +248,8 @@ func (r *parser) dropLoneMirror() {
 	p := &r.polygons
 	r.Report(p.opening.Place.Line, text.Warning, "MIRROR stands alone with no rectangle after it, so the line is ignored")
 	held := append([]mesh.Vertex(nil), p.pending...)
-	p.opening, p.pending, p.vertices = nil, p.pending[:0], p.vertices-len(held)
+	p.clearPending()
+	p.vertices -= len(held)
 	for i := range held {
 		r.corner(held[i])
 	}
@@ -228,27 +258,29 @@ func (r *parser) dropLoneMirror() {
 // endPolygons checks that nothing is left half done when something else comes.
 func (r *parser) endPolygons(what string) {
 	p := &r.polygons
-	if p.opening != nil && p.loneWord && len(p.pending)%p.corners == 0 {
+	if p.opening != nil && p.loneMirror && len(p.pending)%p.corners == 0 {
 		r.dropLoneMirror()
 	}
 	p.endGroup()
-	const mend = "If its polygons have four corners, put POLYGON 4 before them"
+	const advice = "If its polygons have four corners, put POLYGON 4 before them"
 	switch {
 	case p.broken:
 	case p.opening != nil:
 		r.Report(p.opening.Place.Line, text.Error, fmt.Sprintf("a mirror or portal needs 4 vertices, but %s after %d", what, len(p.pending)))
 	case len(p.pending) > 0:
-		message := fmt.Sprintf("unfinished polygon: %s after %d of its %d vertices. Add the rest, or look for a missing line above", what, len(p.pending), p.corners)
+		message := fmt.Sprintf("unfinished polygon: %s after %d of its %d vertices. "+
+			"Add the rest, or look for a missing line above", what, len(p.pending), p.corners)
 		if p.skippedLine > 0 {
 			message += fmt.Sprintf(". Line %d was ignored: is it a vertex with something wrong in it?", p.skippedLine)
-		} else if !p.sized && p.vertices%4 == 0 {
-			message += ". " + mend
+		} else if !p.hasPolygonStatement && p.vertices%4 == 0 {
+			message += ". " + advice
 		}
 		p.broken = true
 		r.Report(p.firstLine, text.Error, message)
-	case !p.sized && p.fours >= 3 && p.otherGroups == 0 && r.declared != p.done:
+	case !p.hasPolygonStatement && p.groupsOfFour >= 3 && p.otherGroups == 0 && r.declared != p.done:
 		p.broken = true
-		r.Report(p.firstLine, text.Error, "the vertices come in groups of four, but polygons are triangles by default. "+mend+"; else POLYGON 3")
+		r.Report(p.firstLine, text.Error, "the vertices come in groups of four, but polygons are triangles by default. "+
+			advice+"; else POLYGON 3")
 	}
-	p.opening, p.pending = nil, p.pending[:0]
+	p.clearPending()
 }
