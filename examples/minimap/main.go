@@ -23,22 +23,50 @@ func (m Minimap) Build(app *engine.App) error {
 	return nil
 }
 
+const rays = 240
+
+// These sizes are in the units of the HUD, which is canvas.Height high.
+const (
+	radius  = 100
+	margin  = 20
+	dotSize = 3
+)
+
+var (
+	backgroundColor = canvas.Color{0, 0, 0, 0.6}
+	wallColor       = canvas.Color{0.6, 1, 0.7, 1}
+	playerColor     = canvas.Color{1, 0.8, 0.3, 1}
+)
+
 func (m Minimap) draw(app *engine.App) error {
-	const radius, rays = 100, 240
-	hud, player := components.HUD.Get(app.World), components.Player.MustFirst(app.World)
-	x, y, reach := hud.Width()-radius-20, radius+20.0, m.Reach*components.Level.Get(app.World).Eye
-	eye, yaw := components.Eye(player).Origin.Mgl(), mgl64.DegToRad(components.Camera.Get(player).Yaw)
-	hud.Rect(x-radius, y-radius, 2*radius, 2*radius, canvas.Color{0, 0, 0, 0.6})
+	hud := components.HUD.Get(app.World)
+	centerX := hud.Width() - radius - margin
+	centerY := float64(radius + margin)
+	hud.Rect(centerX-radius, centerY-radius, 2*radius, 2*radius, backgroundColor)
+
+	player := components.Player.MustFirst(app.World)
+	eye := components.Eye(player).Origin.Mgl()
+	yaw := mgl64.DegToRad(components.Camera.Get(player).Yaw)
+	maxDistance := m.Reach * components.Level.Get(app.World).Eye
+	solids := components.Solids.Get(app.World)
+
+	// Cast rays all around the eye, and draw a dot where each one hits.
 	for i := range rays {
 		angle := 2 * math.Pi * float64(i) / rays
-		way := mgl64.Vec3{-math.Sin(yaw + angle), 0, -math.Cos(yaw + angle)}
-		if hit, ok := components.Solids.Get(app.World).Ray(eye, way, reach, player.Entity()); ok {
-			out := radius * hit.Distance / reach
-			hud.Rect(x-out*math.Sin(angle)-1.5, y-out*math.Cos(angle)-1.5, 3, 3, canvas.Color{0.6, 1, 0.7, 1})
+		direction := mgl64.Vec3{-math.Sin(yaw + angle), 0, -math.Cos(yaw + angle)}
+		hit, ok := solids.Ray(eye, direction, maxDistance, player.Entity())
+		if !ok {
+			continue
 		}
+		distance := radius * hit.Distance / maxDistance
+		x := centerX - distance*math.Sin(angle)
+		y := centerY - distance*math.Cos(angle)
+		hud.Rect(x-dotSize/2.0, y-dotSize/2.0, dotSize, dotSize, wallColor)
 	}
-	hud.Line(x, y+4, x, y-8, 4, canvas.Color{1, 0.8, 0.3, 1})
+	hud.Line(centerX, centerY+4, centerX, centerY-8, 4, playerColor)
 	return nil
 }
 
-func main() { cli.Main(cli.Game{Name: "minimap", Plugins: []engine.Plugin{Minimap{Reach: 10}}}) }
+func main() {
+	cli.Main(cli.Game{Name: "minimap", Plugins: []engine.Plugin{Minimap{Reach: 10}}})
+}

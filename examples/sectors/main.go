@@ -19,11 +19,14 @@ import (
 var files embed.FS
 
 func main() {
-	app, err := engine.New(systems.Defaults(scene.Plugin{FS: files, Files: []string{"ground.txt", "avenue.txt"}})...)
-	if err == nil {
-		err = errors.Join(app.Run(context.Background()), app.Close())
-	}
+	world := scene.Plugin{FS: files, Files: []string{"ground.txt", "avenue.txt"}}
+	app, err := engine.New(systems.Defaults(world)...)
 	if err != nil {
+		log.Fatal(err)
+	}
+	runErr := app.Run(context.Background())
+	closeErr := app.Close()
+	if err := errors.Join(runErr, closeErr); err != nil {
 		log.Fatal(err)
 	}
 }

@@ -38,5 +38,10 @@ func (s Spin) turn(app *engine.App) error {
 var files embed.FS
 
 func main() {
-	cli.Main(cli.Game{Name: "spin", FS: files, World: []string{"world.txt"}, Plugins: []engine.Plugin{Spin{"sign", 45}}})
+	cli.Main(cli.Game{
+		Name:    "spin",
+		FS:      files,
+		World:   []string{"world.txt"},
+		Plugins: []engine.Plugin{Spin{Sector: "sign", Speed: 45}},
+	})
 }

@@ -19,35 +19,49 @@ import (
 //go:embed *.txt
 var files embed.FS
 
-const length, reach = 2, 6 // of a stretch, and how many are kept each way
+const (
+	stretchLength = 2
+	keptEachSide  = 6 // how many stretches are loaded ahead of the player, and how many behind
+)
 
-var stretch = ecs.NewComponentType[int]() // its number along the road
+// stretch is on the root entity of each stretch of road. It holds that stretch's number.
+var stretch = ecs.NewComponentType[int]()
 
 var road = engine.Func("road", func(app *engine.App) error {
-	components.Save(app.World, "streaming.stretch", stretch) // a save brings back the stretches, and needs their numbers
+	// A saved game brings back the stretches, so it must hold their numbers too.
+	components.Save(app.World, "streaming.stretch", stretch)
 	app.Add(engine.System{Name: "road", Stage: engine.Tick, Run: stream})
 	return nil
 })
 
 func stream(app *engine.App) error {
-	here := int(math.Round(components.Position(components.Player.MustFirst(app.World)).Z() / length))
-	var have [2*reach + 1]bool
+	player := components.Player.MustFirst(app.World)
+	current := int(math.Round(components.Position(player).Z() / stretchLength))
+	first := current - keptEachSide
+
+	// Remove the stretches that are too far away, and note which of the others are there.
+	var loaded [2*keptEachSide + 1]bool
 	for e := range stretch.Iter(app.World) {
-		if i := stretch.GetValue(e) - here + reach; i >= 0 && i < len(have) {
-			have[i] = true
+		i := stretch.GetValue(e) - first
+		if i >= 0 && i < len(loaded) {
+			loaded[i] = true
 		} else {
-			e.Remove() // and with it, all that was loaded under it
+			e.Remove() // this also removes all that was loaded under it
 		}
 	}
-	for i, loaded := range have {
-		if !loaded {
-			root, err := scene.Load(app.World, files, "stretch.txt")
-			if err != nil {
-				return err
-			}
-			stretch.SetValue(root, here+i-reach)
-			components.Transform.Get(root).SetPosition(mgl64.Vec3{0, 0, float64(stretch.GetValue(root)) * length})
+
+	// Load those that are missing.
+	for i := range loaded {
+		if loaded[i] {
+			continue
 		}
+		root, err := scene.Load(app.World, files, "stretch.txt")
+		if err != nil {
+			return err
+		}
+		number := first + i
+		stretch.SetValue(root, number)
+		components.Transform.Get(root).SetPosition(mgl64.Vec3{0, 0, float64(number) * stretchLength})
 	}
 	return nil
 }
