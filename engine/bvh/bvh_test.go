@@ -42,8 +42,8 @@ func TestIndexAgreesWithBruteForce(t *testing.T) {
 			t.Fatalf("step %d: got %v, want %v", step, got, want)
 		}
 	}
-	if n := len(index.Tiers[still].Items); n < len(boxes)-fewItems {
-		t.Errorf("only %d of %d resting items are in the still tier", n, len(boxes))
+	if n := len(index.Tiers[static].Items); n < len(boxes)-minSettled {
+		t.Errorf("only %d of %d resting items are in the static tier", n, len(boxes))
 	}
 }
 

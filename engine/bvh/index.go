@@ -7,15 +7,16 @@ import (
 // Index is a hierarchy over items that are added, moved and removed. They are
 // named by small numbers. The zero value is empty.
 //
-// What stands still lies in one tier and what has changed lately in another,
-// so that the cost of Commit follows the changes and not the size of the world.
+// It keeps two trees: a static tier for items that have not moved lately, and a
+// dynamic tier for the rest. Commit usually refits or rebuilds only the dynamic
+// one, so its cost follows the changes and not the size of the world.
 type Index struct {
-	// Tiers are the still items and the restless ones, as of the last Commit.
-	Tiers   [2]Tier
-	places  []place // by ID
-	commits uint32
-	settled uint32   // the commit at which resting items last went to the still tier
-	vacated []uint32 // positions in the still tier that were emptied since the last Commit
+	// Tiers are the static items and the dynamic ones, as of the last Commit.
+	Tiers     [2]Tier
+	locations []location // by ID
+	commits   uint32
+	settled   uint32   // the commit at which resting items last went to the static tier
+	vacated   []uint32 // positions in the static tier that were emptied since the last Commit
 }
 
 // Tier is a tree and its items. An item that has left has Gone as its ID.
@@ -23,55 +24,67 @@ type Tier struct {
 	Tree  Tree
 	Items []Item
 
-	gone  int
-	stale bool    // boxes have changed
-	built float32 // the tree's cost when it was new
+	gone      int
+	stale     bool    // boxes have changed
+	builtCost float32 // the tree's cost when it was new
 }
 
 // Gone is the ID of a vacant place in a Tier.
 const Gone = ^uint32(0)
 
-type place struct {
-	at, changed uint32 // where in the tier, and at which commit it last moved
-	tier        uint8
-	present     bool
+// location says where an item is stored.
+type location struct {
+	at      uint32 // its position in the tier
+	changed uint32 // the commit at which it last moved
+	tier    uint8
+	present bool
 }
 
 const (
-	still, restless = 0, 1
-	restCommits     = 120 // how long an item must stay put to count as still
-	fewItems        = 64  // so many resting items are not worth a new still tree
+	static, dynamic = 0, 1 // the indices of the tiers
+
+	restCommits = 120 // how long an item must stay put to count as static
+
+	// The static tree is rebuilt to take in resting items only if there are minSettled
+	// of them, and at least one for every settleRatio items that it already holds.
+	minSettled  = 64
+	settleRatio = 16
+
+	// Refitting makes a tree worse as its items move. It is rebuilt once its cost has grown by this factor.
+	maxCostGrowth = 3
 )
 
 var indexShape = Shape{Leaf: 2}
 
 // Set adds or moves an item, given the centre and half the size of its box.
-func (x *Index) Set(id int, centre, half geom.Vec) {
-	if id >= len(x.places) {
-		x.places = append(x.places, make([]place, id+1-len(x.places))...)
+func (x *Index) Set(id int, center, half geom.Vec) {
+	if id >= len(x.locations) {
+		x.locations = append(x.locations, make([]location, id+1-len(x.locations))...)
 	}
-	p, t := &x.places[id], &x.Tiers[restless]
-	if !p.present || p.tier == still {
+	loc := &x.locations[id]
+	t := &x.Tiers[dynamic]
+	if !loc.present || loc.tier == static {
 		x.Remove(id)
-		*p = place{at: uint32(len(t.Items)), tier: restless, present: true}
+		*loc = location{at: uint32(len(t.Items)), tier: dynamic, present: true}
 		t.Items = append(t.Items, Item{ID: uint32(id)})
 	}
-	t.Items[p.at].set(centre, half)
-	t.stale, p.changed = true, x.commits
+	t.Items[loc.at].set(center, half)
+	t.stale = true
+	loc.changed = x.commits
 }
 
 // Remove takes an item out, if it is there.
 func (x *Index) Remove(id int) {
-	if id >= len(x.places) || !x.places[id].present {
+	if id >= len(x.locations) || !x.locations[id].present {
 		return
 	}
-	p := &x.places[id]
-	p.present = false
-	t := &x.Tiers[p.tier]
-	t.Items[p.at] = Item{Bounds: nothing, ID: Gone}
+	loc := &x.locations[id]
+	loc.present = false
+	t := &x.Tiers[loc.tier]
+	t.Items[loc.at] = Item{Bounds: emptyBounds, ID: Gone}
 	t.gone++
-	if p.tier == still {
-		x.vacated = append(x.vacated, p.at)
+	if loc.tier == static {
+		x.vacated = append(x.vacated, loc.at)
 	} else {
 		t.stale = true
 	}
@@ -79,64 +92,75 @@ func (x *Index) Remove(id int) {
 
 // Commit brings the tiers up to date. Call it once a frame or tick.
 func (x *Index) Commit() {
-	s, r := &x.Tiers[still], &x.Tiers[restless]
+	staticTier, dynamicTier := &x.Tiers[static], &x.Tiers[dynamic]
 	if x.commits == 0 || x.commits-x.settled >= restCommits {
 		x.settle()
 	}
 	x.commits++
-	if s.gone*2 > len(s.Items) {
-		x.rebuild(still)
+	if staticTier.gone*2 > len(staticTier.Items) {
+		x.rebuild(static)
 	}
 	for _, at := range x.vacated {
-		s.refitAbove(0, at)
+		staticTier.refitAbove(0, at)
 	}
 	x.vacated = x.vacated[:0]
-	built := 0
-	if len(r.Tree) > 0 {
-		built = int(r.Tree[0].Count)
+	inTree := 0
+	if len(dynamicTier.Tree) > 0 {
+		inTree = int(dynamicTier.Tree[0].Count)
 	}
-	if len(r.Items) != built || r.gone*2 > len(r.Items) || r.stale && r.refit() > 3*r.built {
-		x.rebuild(restless)
+	hasNewItems := len(dynamicTier.Items) != inTree
+	mostlyGone := dynamicTier.gone*2 > len(dynamicTier.Items)
+	rebuild := hasNewItems || mostlyGone
+	if !rebuild && dynamicTier.stale {
+		cost := dynamicTier.refit()
+		rebuild = cost > maxCostGrowth*dynamicTier.builtCost
+	}
+	if rebuild {
+		x.rebuild(dynamic)
 	}
 }
 
-// settle moves resting items to the still tier, if there are enough of them.
+// settle moves resting items to the static tier, if there are enough of them.
 func (x *Index) settle() {
 	x.settled = x.commits
-	s, r := &x.Tiers[still], &x.Tiers[restless]
-	resting := func(it Item) bool {
-		return it.ID != Gone && (x.commits == 0 || x.commits-x.places[it.ID].changed >= restCommits)
+	staticTier, dynamicTier := &x.Tiers[static], &x.Tiers[dynamic]
+	resting := func(item Item) bool {
+		return item.ID != Gone && (x.commits == 0 || x.commits-x.locations[item.ID].changed >= restCommits)
 	}
 	n := 0
-	for _, it := range r.Items {
-		if resting(it) {
+	for _, item := range dynamicTier.Items {
+		if resting(item) {
 			n++
 		}
 	}
-	if n == 0 || x.commits > 0 && n < max(fewItems, len(s.Items)/16) {
+	if n == 0 || x.commits > 0 && n < max(minSettled, len(staticTier.Items)/settleRatio) {
 		return
 	}
-	for i, it := range r.Items {
-		if resting(it) {
-			s.Items, r.Items[i].ID = append(s.Items, it), Gone
+	for i, item := range dynamicTier.Items {
+		if resting(item) {
+			staticTier.Items = append(staticTier.Items, item)
+			dynamicTier.Items[i].ID = Gone
 		}
 	}
-	x.rebuild(still)
-	x.rebuild(restless)
+	x.rebuild(static)
+	x.rebuild(dynamic)
 }
 
 func (x *Index) rebuild(tier uint8) {
-	if tier == still {
+	if tier == static {
 		x.vacated = x.vacated[:0]
 	}
 	t := &x.Tiers[tier]
-	t.Items = t.Items[:partition(t.Items, func(it *Item) bool { return it.ID != Gone })]
-	t.Tree, t.gone = indexShape.Build(t.Tree[:0], t.Items), 0
-	for i, it := range t.Items {
-		p := &x.places[it.ID]
-		p.tier, p.at = tier, uint32(i)
+	kept := partition(t.Items, func(item *Item) bool { return item.ID != Gone })
+	t.Items = t.Items[:kept]
+	t.Tree = indexShape.Build(t.Tree[:0], t.Items)
+	t.gone = 0
+	for i, item := range t.Items {
+		loc := &x.locations[item.ID]
+		loc.tier = tier
+		loc.at = uint32(i)
 	}
-	t.built = t.refit()
+	t.builtCost = t.refit()
 }
 
 // refit fits the tree's boxes to its items, and returns the sum of their
@@ -160,7 +184,7 @@ func (t *Tier) refit() (cost float32) {
 	return cost
 }
 
-// refitAbove fits the boxes on the way from node i down to the item at a position.
+// refitAbove fits the boxes on the path from node i down to the item at a position.
 func (t *Tier) refitAbove(i, at uint32) {
 	n := &t.Tree[i]
 	if n.Skip == 0 {
@@ -196,8 +220,8 @@ func (x *Index) Overlapping(box geom.Box, visit func(id int)) {
 		if t := &x.Tiers[i]; len(t.Tree) > 0 {
 			t.Tree.Overlapping(0, &b, func(leaf *Node) {
 				for j := leaf.First; j < leaf.First+leaf.Count; j++ {
-					if it := &t.Items[j]; it.ID != Gone && it.Overlaps(&b) {
-						visit(int(it.ID))
+					if item := &t.Items[j]; item.ID != Gone && item.Overlaps(&b) {
+						visit(int(item.ID))
 					}
 				}
 			})
@@ -206,20 +230,20 @@ func (x *Index) Overlapping(box geom.Box, visit func(id int)) {
 }
 
 // Search calls visit for each item whose box passes a test. The test must also pass any box around one that does.
-func (x *Index) Search(passes func(geom.Box) bool, visit func(id int)) {
+func (x *Index) Search(test func(geom.Box) bool, visit func(id int)) {
 	for i := range x.Tiers {
 		t := &x.Tiers[i]
 		for at := 0; at < len(t.Tree); at++ {
 			n := &t.Tree[at]
-			if !passes(n.Box()) {
-				for t.Tree[at].Skip != 0 { // on to its last leaf
+			if !test(n.Box()) {
+				for t.Tree[at].Skip != 0 { // skip the subtree, by going to its last leaf
 					at += int(t.Tree[at].Skip)
 				}
 				continue
 			}
 			for j := n.First; n.Skip == 0 && j < n.First+n.Count; j++ {
-				if it := &t.Items[j]; it.ID != Gone && passes(it.Box()) {
-					visit(int(it.ID))
+				if item := &t.Items[j]; item.ID != Gone && test(item.Box()) {
+					visit(int(item.ID))
 				}
 			}
 		}
@@ -238,9 +262,9 @@ func (x *Index) MayTouch(b *Bounds) bool {
 
 // BoundsOf returns an item's bounds, or nil if it is not there. They are good until the index changes.
 func (x *Index) BoundsOf(id int) *Bounds {
-	if id >= len(x.places) || !x.places[id].present {
+	if id >= len(x.locations) || !x.locations[id].present {
 		return nil
 	}
-	p := &x.places[id]
-	return &x.Tiers[p.tier].Items[p.at].Bounds
+	loc := &x.locations[id]
+	return &x.Tiers[loc.tier].Items[loc.at].Bounds
 }

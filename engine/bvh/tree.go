@@ -27,12 +27,13 @@ func Around(center, half geom.Vec) (b Bounds) {
 	return b
 }
 
-// set encloses a box. It is written out because it runs for all that moves.
-func (b *Bounds) set(centre, half geom.Vec) {
+// set encloses a box, padded by one unit in the last place so that rounding to float32 cannot shrink it.
+// It has no loop because it runs for everything that moves.
+func (b *Bounds) set(center, half geom.Vec) {
 	const ulp = 1.0 / (1 << 23)
-	half = half.AddScaled(centre.Abs().Add(half), ulp)
-	b.Min[0], b.Min[1], b.Min[2] = float32(centre.X-half.X), float32(centre.Y-half.Y), float32(centre.Z-half.Z)
-	b.Max[0], b.Max[1], b.Max[2] = float32(centre.X+half.X), float32(centre.Y+half.Y), float32(centre.Z+half.Z)
+	half = half.AddScaled(center.Abs().Add(half), ulp)
+	b.Min[0], b.Min[1], b.Min[2] = float32(center.X-half.X), float32(center.Y-half.Y), float32(center.Z-half.Z)
+	b.Max[0], b.Max[1], b.Max[2] = float32(center.X+half.X), float32(center.Y+half.Y), float32(center.Z+half.Z)
 }
 
 // Box returns the bounds in double precision.
@@ -52,14 +53,14 @@ func (b *Bounds) Overlaps(o *Bounds) bool {
 		b.Min[1] <= o.Max[1] && o.Min[1] <= b.Max[1]
 }
 
-const huge = math.MaxFloat32
+const maxFloat = math.MaxFloat32
 
-var nothing = Bounds{[3]float32{huge, huge, huge}, [3]float32{-huge, -huge, -huge}}
+var emptyBounds = Bounds{[3]float32{maxFloat, maxFloat, maxFloat}, [3]float32{-maxFloat, -maxFloat, -maxFloat}}
 
-// union returns the bounds of the items. Comparisons are faster here than min
-// and max, which look after NaN, because they so seldom succeed.
+// union returns the bounds of the items. It uses plain comparisons, whose branches
+// are easy to predict here. The built-in min and max are slower, as they handle NaN.
 func union(items []Item) Bounds {
-	var x0, y0, z0, x1, y1, z1 float32 = huge, huge, huge, -huge, -huge, -huge
+	var x0, y0, z0, x1, y1, z1 float32 = maxFloat, maxFloat, maxFloat, -maxFloat, -maxFloat, -maxFloat
 	for i := range items {
 		b := &items[i].Bounds
 		x0, y0, z0 = lesser(x0, b.Min[0]), lesser(y0, b.Min[1]), lesser(z0, b.Min[2])
@@ -133,7 +134,7 @@ func (t Tree) Overlapping(i uint32, b *Bounds, visit func(leaf *Node)) {
 // Shape says what tree to build.
 type Shape struct {
 	Leaf  int // the most items in a leaf
-	Group int // a node of up to this many items is split by kind before place
+	Group int // a node of up to this many items is split by kind before position
 
 	forks int // how many more times the work may be halved among goroutines
 }
@@ -160,7 +161,7 @@ func (s Shape) build(t Tree, items []Item, first uint32, maybeMixed bool) Tree {
 	switch {
 	case node.Mixed && len(items) <= max(s.Group, s.Leaf):
 		kind := items[0].Kind
-		cut = partition(items, func(it *Item) bool { return it.Kind == kind })
+		cut = partition(items, func(item *Item) bool { return item.Kind == kind })
 	case len(items) <= s.Leaf:
 		return append(t, node)
 	default:
@@ -191,52 +192,55 @@ func (s Shape) buildBoth(t Tree, items []Item, cut int) Tree {
 	return append(t, second...)
 }
 
-// split divides items in the middle of their longest side. Items nearly as
-// long as that side go apart first: a floor would else swell every box below.
+// split divides items at the middle of their bounds' longest side. Long items are first separated
+// from the others: a floor, for example, would otherwise enlarge every box that it was put in.
 func split(items []Item, b *Bounds) (cut int, axis uint8) {
 	for i := uint8(1); i < 3; i++ {
 		if b.Max[i]-b.Min[i] > b.Max[axis]-b.Min[axis] {
 			axis = i
 		}
 	}
-	a := axis % 3
-	long := (b.Max[a] - b.Min[a]) * 0.55
-	cut = partition(items, func(it *Item) bool { return it.Max[a]-it.Min[a] > long })
+	const longShare = 0.55 // an item is long if it spans this share of the side
+	a := axis % 3          // the remainder lets the compiler drop bounds checks
+	longItem := (b.Max[a] - b.Min[a]) * longShare
+	cut = partition(items, func(item *Item) bool { return item.Max[a]-item.Min[a] > longItem })
 	if cut > 0 && cut < len(items) {
 		return cut, Unordered
 	}
-	middle := b.Min[a] + b.Max[a]
-	if cut > 0 { // all are long that way, so go by how their centres are spread
-		axis, middle = spread(items)
+	middle := b.Min[a] + b.Max[a] // doubled, like the centres that it is compared with
+	if cut > 0 {                  // every item is long on that axis, so choose one by the spread of their centres
+		axis, middle = widestAxis(items)
 		a = axis % 3
 	}
-	cut = partition(items, func(it *Item) bool { return it.Min[a]+it.Max[a] < middle })
+	cut = partition(items, func(item *Item) bool { return item.Min[a]+item.Max[a] < middle })
 	if cut == 0 || cut == len(items) {
 		return len(items) / 2, Unordered
 	}
 	return cut, axis
 }
 
-// spread returns the axis along which the items' centres lie widest, and twice their middle on it.
-func spread(items []Item) (axis uint8, middle float32) {
+// widestAxis returns the axis along which the items' centres lie widest, and twice their middle on it.
+func widestAxis(items []Item) (axis uint8, middle float32) {
 	widest := float32(-1)
 	for a := range uint8(3) {
-		var low, high float32 = huge, -huge
+		var low, high float32 = maxFloat, -maxFloat
 		for i := range items {
-			centre := items[i].Min[a] + items[i].Max[a]
-			low, high = lesser(low, centre), greater(high, centre)
+			center := items[i].Min[a] + items[i].Max[a]
+			low, high = lesser(low, center), greater(high, center)
 		}
 		if high-low > widest {
-			widest, axis, middle = high-low, a, (low+high)/2
+			widest = high - low
+			axis = a
+			middle = (low + high) / 2
 		}
 	}
 	return axis, middle
 }
 
 // partition moves the items that pass to the front, and counts them.
-func partition(items []Item, passes func(*Item) bool) (n int) {
+func partition(items []Item, test func(*Item) bool) (n int) {
 	for i := range items {
-		if passes(&items[i]) {
+		if test(&items[i]) {
 			if i != n {
 				items[i], items[n] = items[n], items[i]
 			}

@@ -24,6 +24,14 @@ func (c Color) Faded(by float64) Color {
 // glyph, that glyph's corner in the sheet, and its colour.
 type Quad [12]float32
 
+// These are the indices of the values that follow a Quad's ends and thickness.
+const (
+	quadIsGlyph = 5
+	quadSheetX  = 6
+	quadSheetY  = 7
+	quadColor   = 8
+)
+
 // Canvas is one frame's drawing. The zero value needs a Begin.
 type Canvas struct {
 	Quads []Quad
@@ -31,16 +39,18 @@ type Canvas struct {
 	// Version changes whenever the sheet does.
 	Version int
 
-	size    image.Point
-	scale   float64 // pixels in a unit
-	letters letters
+	size  image.Point
+	scale float64 // pixels in a unit
+	atlas glyphAtlas
 }
 
-// Begin clears the canvas, for a picture of so many pixels.
+// Begin clears the canvas, for a picture whose size is given in pixels.
 func (c *Canvas) Begin(size image.Point) {
-	c.Quads, c.size, c.scale = c.Quads[:0], size, float64(size.Y)/Height
-	if c.letters.full {
-		c.letters.clear(c)
+	c.Quads = c.Quads[:0]
+	c.size = size
+	c.scale = float64(size.Y) / Height
+	if c.atlas.full {
+		c.atlas.clear(c)
 	}
 }
 
@@ -52,7 +62,8 @@ func (c *Canvas) Width() float64 {
 // Rect fills a rectangle, snapped to whole pixels.
 func (c *Canvas) Rect(x, y, width, height float64, color Color) {
 	left, top := math.Round(x*c.scale), math.Round(y*c.scale)
-	right, bottom := max(left+1, math.Round((x+width)*c.scale)), max(top+1, math.Round((y+height)*c.scale))
+	right := max(left+1, math.Round((x+width)*c.scale))
+	bottom := max(top+1, math.Round((y+height)*c.scale))
 	c.add(left, (top+bottom)/2, right, (top+bottom)/2, bottom-top, nil, color)
 }
 
@@ -64,9 +75,12 @@ func (c *Canvas) Line(x0, y0, x1, y1, thickness float64, color Color) {
 }
 
 func (c *Canvas) add(x0, y0, x1, y1, thickness float64, glyph *image.Point, color Color) {
-	q := Quad{float32(x0), float32(y0), float32(x1), float32(y1), float32(thickness), 8: color[0], color[1], color[2], color[3]}
+	q := Quad{float32(x0), float32(y0), float32(x1), float32(y1), float32(thickness)}
+	copy(q[quadColor:], color[:])
 	if glyph != nil {
-		q[5], q[6], q[7] = 1, float32(glyph.X), float32(glyph.Y)
+		q[quadIsGlyph] = 1
+		q[quadSheetX] = float32(glyph.X)
+		q[quadSheetY] = float32(glyph.Y)
 	}
 	if c.scale > 0 && color[3] > 0 {
 		c.Quads = append(c.Quads, q)

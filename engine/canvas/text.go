@@ -28,51 +28,65 @@ var typeface = sync.OnceValue(func() *opentype.Font {
 	return f
 })
 
-const sheetSide = 1024
+const (
+	sheetSide    = 1024
+	maxGlyphSize = sheetSide / 4 // in pixels
 
-// letters packs glyphs into the sheet, in rows, as they are needed.
-type letters struct {
-	faces  map[int]font.Face
-	glyphs map[[2]int]*glyph // by size in pixels and character
-	next   image.Point
-	below  int
-	full   bool
+	halfCapHeight = 0.36     // as a share of the type's size
+	shadowOffset  = 1.0 / 16 // as a share of the type's size
+	shadowOpacity = 0.7
+)
+
+// glyphAtlas packs glyphs into the sheet, in rows, as they are needed.
+type glyphAtlas struct {
+	faces     map[int]font.Face // by size in pixels
+	glyphs    map[[2]int]*glyph // by size in pixels and character
+	next      image.Point       // where the next glyph goes
+	rowBottom int               // where the next row starts
+	full      bool
 }
 
 type glyph struct {
-	box     image.Rectangle // around the pen
-	at      image.Point     // in the sheet
-	advance float64
+	box     image.Rectangle // relative to the pen
+	at      image.Point     // its corner in the sheet
+	advance float64         // how far it moves the pen, in pixels
 }
 
-func (l *letters) clear(c *Canvas) {
-	*l = letters{faces: map[int]font.Face{}, glyphs: map[[2]int]*glyph{}}
+func (a *glyphAtlas) clear(c *Canvas) {
+	*a = glyphAtlas{faces: map[int]font.Face{}, glyphs: map[[2]int]*glyph{}}
 	c.Sheet = image.NewAlpha(image.Rect(0, 0, sheetSide, sheetSide))
 }
 
+// glyph returns a character's glyph at a size, and draws it into the sheet if it is new.
 func (c *Canvas) glyph(size float64, r rune) *glyph {
-	l, pixels := &c.letters, max(1, min(int(math.Round(size*c.scale)), sheetSide/4))
-	if g := l.glyphs[[2]int{pixels, int(r)}]; g != nil {
+	atlas := &c.atlas
+	pixels := max(1, min(int(math.Round(size*c.scale)), maxGlyphSize))
+	key := [2]int{pixels, int(r)}
+	if g := atlas.glyphs[key]; g != nil {
 		return g
 	}
 	if c.Sheet == nil {
-		l.clear(c)
+		atlas.clear(c)
 	}
-	if l.faces[pixels] == nil {
+	if atlas.faces[pixels] == nil {
 		options := &opentype.FaceOptions{Size: float64(pixels), DPI: 72} // at 72 DPI, a point is a pixel
-		l.faces[pixels], _ = opentype.NewFace(typeface(), options)       // it never fails
+		atlas.faces[pixels], _ = opentype.NewFace(typeface(), options)   // it never fails
 	}
-	box, mask, from, advance, _ := l.faces[pixels].Glyph(fixed.Point26_6{}, r)
-	if l.next.X+box.Dx() > sheetSide {
-		l.next = image.Pt(0, l.below)
+	box, mask, maskOrigin, advance, _ := atlas.faces[pixels].Glyph(fixed.Point26_6{}, r)
+	if atlas.next.X+box.Dx() > sheetSide {
+		atlas.next = image.Pt(0, atlas.rowBottom)
 	}
-	g := &glyph{box, l.next, float64(advance) / 64}
-	if l.next.Y+box.Dy() > sheetSide { // it is missing for one frame, after which the sheet starts afresh
-		g.box, l.full = image.Rectangle{}, true
+	g := &glyph{box: box, at: atlas.next, advance: float64(advance) / 64} // the advance is in 26.6 fixed point
+	if atlas.next.Y+box.Dy() > sheetSide {
+		// The glyph is missing for one frame, after which Begin empties the sheet.
+		g.box = image.Rectangle{}
+		atlas.full = true
 	} else if mask != nil {
-		draw.Draw(c.Sheet, box.Sub(box.Min).Add(g.at), mask, from, draw.Src)
+		draw.Draw(c.Sheet, box.Sub(box.Min).Add(g.at), mask, maskOrigin, draw.Src)
 	}
-	l.next.X, l.below, l.glyphs[[2]int{pixels, int(r)}] = l.next.X+box.Dx(), max(l.below, l.next.Y+box.Dy()), g
+	atlas.next.X += box.Dx()
+	atlas.rowBottom = max(atlas.rowBottom, atlas.next.Y+box.Dy())
+	atlas.glyphs[key] = g
 	c.Version++
 	return g
 }
@@ -94,13 +108,16 @@ func (c *Canvas) Text(x, y float64, style Style, line string) {
 		return
 	}
 	if style.Shadow {
-		offset := max(1/c.scale, style.Size/16)
-		c.Text(x+offset, y+offset, Style{Size: style.Size, Color: Color{3: 0.7 * style.Color[3]}, Align: style.Align}, line)
+		offset := max(1/c.scale, style.Size*shadowOffset)
+		shadow := Style{Size: style.Size, Color: Color{0, 0, 0, shadowOpacity * style.Color[3]}, Align: style.Align}
+		c.Text(x+offset, y+offset, shadow, line)
 	}
-	pen, baseline := (x-style.Align*c.Measure(line, style.Size))*c.scale, math.Round((y+0.36*style.Size)*c.scale)
+	pen := (x - style.Align*c.Measure(line, style.Size)) * c.scale
+	baseline := math.Round((y + halfCapHeight*style.Size) * c.scale)
 	for _, r := range line {
 		g := c.glyph(style.Size, r)
-		left, middle := math.Round(pen)+float64(g.box.Min.X), baseline+float64(g.box.Min.Y+g.box.Max.Y)/2
+		left := math.Round(pen) + float64(g.box.Min.X)
+		middle := baseline + float64(g.box.Min.Y+g.box.Max.Y)/2
 		pen += g.advance
 		if !g.box.Empty() {
 			c.add(left, middle, left+float64(g.box.Dx()), middle, float64(g.box.Dy()), &g.at, style.Color)
@@ -114,7 +131,8 @@ func (c *Canvas) Wrap(text string, size, width float64) (lines []string) {
 		line := ""
 		for word := range strings.SplitAfterSeq(paragraph, " ") {
 			if line != "" && c.Measure(line+word, size) > width {
-				lines, line = append(lines, strings.TrimSpace(line)), ""
+				lines = append(lines, strings.TrimSpace(line))
+				line = ""
 			}
 			line += word
 		}

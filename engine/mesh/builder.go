@@ -22,16 +22,17 @@ type Builder struct {
 	faces     []face
 	materials []*Material
 	kinds     map[*Material]uint32
-	kind      uint32 // that of the last polygon
+	kind      uint32 // the index of the last polygon's material
 
-	cutter  geom.Triangulator
-	joined  []uint32
-	outline []geom.Vec
-	items   []bvh.Item
-	tree    bvh.Tree
-	renamed []uint32
-	narrow  [][3]float32
-	growing sync.WaitGroup
+	// The rest is scratch space.
+	triangulator geom.Triangulator
+	polygon      []uint32
+	outline      []geom.Vec
+	items        []bvh.Item
+	tree         bvh.Tree
+	newIndex     []uint32       // for each point: its index in the mesh plus 1, or 0
+	narrow       [][3]float32   // the points' positions in single precision, relative to the origin
+	growing      sync.WaitGroup // for growScratch, when it runs in the background
 }
 
 type widePoint struct {
@@ -53,16 +54,16 @@ func (b *Builder) Points() int { return len(b.points) }
 // Polygon adds a polygon, convex or not, as len(corners)-2 triangles. A nil
 // material is Default.
 func (b *Builder) Polygon(material *Material, corners ...Vertex) {
-	b.joined = b.joined[:0]
+	b.polygon = b.polygon[:0]
 	for i := range corners {
-		b.joined = append(b.joined, b.Point(&corners[i]))
+		b.polygon = append(b.polygon, b.Point(&corners[i]))
 	}
-	b.Join(material, b.joined...)
+	b.Join(material, b.polygon...)
 }
 
 // Join is Polygon, for corners that Point has numbered.
 func (b *Builder) Join(material *Material, points ...uint32) {
-	b.choose(material)
+	b.selectMaterial(material)
 	if len(points) == 3 {
 		b.faces = grow.Append(b.faces, face{[3]uint32(points), b.kind})
 		return
@@ -71,7 +72,7 @@ func (b *Builder) Join(material *Material, points ...uint32) {
 	for _, point := range points {
 		b.outline = append(b.outline, b.points[point].position)
 	}
-	for _, t := range b.cutter.Cut(b.outline) {
+	for _, t := range b.triangulator.Cut(b.outline) {
 		b.faces = grow.Append(b.faces, face{[3]uint32{points[t[0]], points[t[1]], points[t[2]]}, b.kind})
 	}
 }
@@ -85,12 +86,14 @@ func (b *Builder) Grow(triangles, points int) {
 	if triangles >= largeBuffer { // fresh memory is slow to touch, so another core does that meanwhile
 		b.growing.Go(func() { b.growScratch(triangles, points) })
 	}
-	b.faces, b.points = slices.Grow(b.faces, triangles), slices.Grow(b.points, points)
+	b.faces = slices.Grow(b.faces, triangles)
+	b.points = slices.Grow(b.points, points)
 }
 
 // growScratch empties the buffers that only Mesh uses, and makes room in them.
 func (b *Builder) growScratch(triangles, points int) {
-	b.items, b.tree = slices.Grow(b.items[:0], triangles), slices.Grow(b.tree[:0], triangles*2/5)
+	b.items = slices.Grow(b.items[:0], triangles)
+	b.tree = slices.Grow(b.tree[:0], triangles*2/5) // an estimate of the number of nodes
 	b.narrow = slices.Grow(b.narrow[:0], points)
 }
 
@@ -108,9 +111,13 @@ func (b *Builder) Flat(material *Material, corners ...mgl64.Vec3) {
 
 // Box adds the six faces of a box, facing outwards.
 func (b *Builder) Box(material *Material, low, high mgl64.Vec3) {
-	corner := func(i int) (p mgl64.Vec3) {
+	// Bits 0, 1 and 2 of a corner's number choose the high end of X, Y and Z.
+	corner := func(i int) mgl64.Vec3 {
+		p := low
 		for axis := range p {
-			p[axis] = [2]float64{low[axis], high[axis]}[i>>axis&1]
+			if i&(1<<axis) != 0 {
+				p[axis] = high[axis]
+			}
 		}
 		return p
 	}
@@ -119,7 +126,7 @@ func (b *Builder) Box(material *Material, low, high mgl64.Vec3) {
 	}
 }
 
-func (b *Builder) choose(material *Material) {
+func (b *Builder) selectMaterial(material *Material) {
 	if material == nil {
 		material = Default()
 	}
@@ -132,7 +139,8 @@ func (b *Builder) choose(material *Material) {
 			b.kinds = map[*Material]uint32{}
 		}
 		kind = uint32(len(b.materials))
-		b.kinds[material], b.materials = kind, append(b.materials, material)
+		b.kinds[material] = kind
+		b.materials = append(b.materials, material)
 	}
 	b.kind = kind
 }
@@ -147,21 +155,23 @@ func (b *Builder) detail(point uint32) Detail {
 // Point returns the number of the point that equals v, adding it if need be.
 func (b *Builder) Point(v *Vertex) uint32 {
 	if 2*len(b.points) >= len(b.table) {
-		b.rehash(max(2048, 4<<bits.Len(uint(len(b.points)))))
+		const minTableSize = 2048
+		b.rehash(max(minTableSize, 4<<bits.Len(uint(len(b.points)))))
 	}
 	p := widePoint{geom.V(v.Position), v.UV[0], v.UV[1]}
-	plain := v.Detail == Detail{}
+	noDetail := v.Detail == Detail{}
 	for slot := b.slot(&p, &v.Detail); ; slot = (slot + 1) & (len(b.table) - 1) {
-		if i := b.table[slot] - 1; b.table[slot] != 0 {
-			q := &b.points[i]
-			samePoint := q.position == p.position && q.u == p.u && q.v == p.v
-			if samePoint && (plain && int(i) >= len(b.details) || b.detail(i) == v.Detail) {
-				return i
-			}
-			continue
+		if b.table[slot] == 0 {
+			i := b.NewPoint(v)
+			b.table[slot] = i + 1
+			return i
 		}
-		b.table[slot] = b.NewPoint(v) + 1
-		return b.table[slot] - 1
+		i := b.table[slot] - 1
+		q := &b.points[i]
+		samePoint := q.position == p.position && q.u == p.u && q.v == p.v
+		if samePoint && (noDetail && int(i) >= len(b.details) || b.detail(i) == v.Detail) {
+			return i
+		}
 	}
 }
 
@@ -169,7 +179,8 @@ func (b *Builder) Point(v *Vertex) uint32 {
 func (b *Builder) NewPoint(v *Vertex) uint32 {
 	if v.Detail != (Detail{}) {
 		b.details = slices.Grow(b.details, cap(b.points)-len(b.details))
-		b.details = append(append(b.details, make([]Detail, len(b.points)-len(b.details))...), v.Detail)
+		b.details = append(b.details, make([]Detail, len(b.points)-len(b.details))...) // for points that have none
+		b.details = append(b.details, v.Detail)
 	}
 	b.points = grow.Append(b.points, widePoint{geom.V(v.Position), v.UV[0], v.UV[1]})
 	return uint32(len(b.points) - 1)
@@ -181,10 +192,13 @@ func mix(a, b uint64) uint64 {
 	return high ^ low
 }
 
+// slot returns the place in the hash table at which the search for a point starts.
 func (b *Builder) slot(p *widePoint, d *Detail) int {
 	pair := func(a, b float32) uint64 { return uint64(math.Float32bits(a))<<32 | uint64(math.Float32bits(b)) }
-	rest := pair(p.u, p.v) + 3*pair(d.Normal[0], d.Normal[1]) + uint64(d.Group)<<20 + uint64(d.Color[0]) + uint64(d.Color[1])<<8
-	hash := mix(mix(math.Float64bits(p.position.X), math.Float64bits(p.position.Y)), mix(math.Float64bits(p.position.Z), rest))
+	attributes := pair(p.u, p.v) + 3*pair(d.Normal[0], d.Normal[1]) +
+		uint64(d.Group)<<20 + uint64(d.Color[0]) + uint64(d.Color[1])<<8
+	x, y, z := math.Float64bits(p.position.X), math.Float64bits(p.position.Y), math.Float64bits(p.position.Z)
+	hash := mix(mix(x, y), mix(z, attributes))
 	return int(hash & uint64(len(b.table)-1))
 }
 
@@ -207,9 +221,9 @@ func zeroed[T any](s []T, n int) []T {
 	return s
 }
 
-// shape has leaves small enough for collision, and keeps a material's
+// treeShape has leaves small enough for collision, and keeps a material's
 // triangles together in runs long enough to draw.
-var shape = bvh.Shape{Leaf: 8, Group: 256}
+var treeShape = bvh.Shape{Leaf: 8, Group: 256}
 
 // Mesh returns what has been added, or nil if nothing has, and starts afresh.
 func (b *Builder) Mesh() *Mesh {
@@ -227,12 +241,13 @@ func (b *Builder) Mesh() *Mesh {
 	for i := range b.faces {
 		f, item := &b.faces[i], &b.items[i]
 		p, q, r := &b.narrow[f.points[0]], &b.narrow[f.points[1]], &b.narrow[f.points[2]]
-		item.ID, item.Kind = uint32(i), f.kind
+		item.ID = uint32(i)
+		item.Kind = f.kind
 		for k := range 3 {
 			item.Min[k], item.Max[k] = min(p[k], q[k], r[k]), max(p[k], q[k], r[k])
 		}
 	}
-	b.tree = shape.Build(b.tree, b.items)
+	b.tree = treeShape.Build(b.tree, b.items)
 	if len(b.tree) < largeBuffer {
 		m.Tree = slices.Clone(b.tree)
 	} else { // not worth copying to keep the buffer
@@ -246,21 +261,21 @@ func (b *Builder) Mesh() *Mesh {
 
 // store copies the faces in the tree's order, and the points in the order of their first use.
 func (b *Builder) store(m *Mesh) {
-	b.renamed = zeroed(b.renamed, len(b.points))
+	b.newIndex = zeroed(b.newIndex, len(b.points))
 	if len(b.details) > 0 {
 		m.Details = make([]Detail, 0, len(b.points))
 	}
 	for i := range b.items {
 		f := &b.faces[b.items[i].ID]
 		for k, old := range f.points {
-			if b.renamed[old] == 0 {
+			if b.newIndex[old] == 0 {
 				m.Points = append(m.Points, Point{b.narrow[old], [2]float32{b.points[old].u, b.points[old].v}})
 				if len(b.details) > 0 {
 					m.Details = append(m.Details, b.detail(old))
 				}
-				b.renamed[old] = uint32(len(m.Points))
+				b.newIndex[old] = uint32(len(m.Points))
 			}
-			m.Faces[i][k] = b.renamed[old] - 1
+			m.Faces[i][k] = b.newIndex[old] - 1
 		}
 		if i+1 == len(b.items) || b.items[i+1].Kind != f.kind {
 			m.Runs = append(m.Runs, Run{b.materials[f.kind], uint32(i + 1)})
@@ -286,6 +301,11 @@ func (b *Builder) origin() geom.Vec {
 
 // Reset forgets what has been added.
 func (b *Builder) Reset() {
-	b.points, b.details, b.faces, b.table = b.points[:0], b.details[:0], b.faces[:0], b.table[:0]
-	b.materials, b.kinds, b.kind = nil, nil, 0
+	b.points = b.points[:0]
+	b.details = b.details[:0]
+	b.faces = b.faces[:0]
+	b.table = b.table[:0]
+	b.materials = nil
+	b.kinds = nil
+	b.kind = 0
 }

@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"image/draw"
 	"math"
+	"slices"
 	"sync"
 )
 
@@ -55,11 +56,17 @@ type Shader struct {
 	Reach             float64 // the furthest that it moves a vertex
 }
 
+const defaultShininess = 32
+
 // Plain returns a material of one colour.
-func Plain(r, g, b float32) *Material { return &Material{Color: RGB{r, g, b}, Shininess: 32} }
+func Plain(r, g, b float32) *Material {
+	return &Material{Color: RGB{r, g, b}, Shininess: defaultShininess}
+}
 
 // Textured returns a material that shows a texture.
-func Textured(t *Texture) *Material { return &Material{Texture: t, Color: White, Shininess: 32} }
+func Textured(t *Texture) *Material {
+	return &Material{Texture: t, Color: White, Shininess: defaultShininess}
+}
 
 // Translucent reports whether the material is blended with what lies behind.
 func (m *Material) Translucent() bool {
@@ -117,7 +124,12 @@ func (t *Texture) FrameAt(seconds float64) int { return int(max(0, seconds*t.Rat
 // NewTexture makes a texture from one picture or the frames of an animation,
 // and works out its Alpha.
 func NewTexture(pictures ...image.Image) *Texture {
-	t := &Texture{Rate: 5}
+	const (
+		defaultRate = 5
+		holeBelow   = 16  // a texel with less alpha than this is a hole
+		opaqueFrom  = 240 // and one with at least this much is opaque
+	)
+	t := &Texture{Rate: defaultRate}
 	var holes, partial, all int
 	for _, picture := range pictures {
 		frame := image.NewNRGBA(image.Rectangle{Max: picture.Bounds().Size()})
@@ -125,9 +137,9 @@ func NewTexture(pictures ...image.Image) *Texture {
 		t.Frames = append(t.Frames, frame)
 		for i := 3; i < len(frame.Pix); i += 4 {
 			all++
-			if a := frame.Pix[i]; a < 16 {
+			if alpha := frame.Pix[i]; alpha < holeBelow {
 				holes++
-			} else if a < 240 {
+			} else if alpha < opaqueFrom {
 				partial++
 			}
 		}
@@ -138,7 +150,7 @@ func NewTexture(pictures ...image.Image) *Texture {
 		}
 	}
 	switch {
-	case partial*4 > all-holes: // more than the soft rim of a cut-out
+	case partial*4 > all-holes: // over a quarter of what shows, which is more than a cut-out's soft rim
 		t.Alpha = Blended
 	case holes > 0:
 		t.Alpha = CutOut
@@ -146,15 +158,28 @@ func NewTexture(pictures ...image.Image) *Texture {
 	return t
 }
 
-// fillHoles gives clear texels the picture's average colour. Filtering would else draw a dark fringe around them.
+// fillHoles gives clear texels the average colour of the visible ones.
+// Otherwise, filtering would draw a dark fringe around them.
 func fillHoles(picture *image.NRGBA) {
+	const alpha = 3 // the index of that channel
 	var sum [4]int
-	for i, part := range picture.Pix {
-		sum[i%4] += int(part) * int(picture.Pix[i|3]/128)
+	for texel := range slices.Chunk(picture.Pix, 4) {
+		if texel[alpha] >= 128 {
+			for channel, value := range texel {
+				sum[channel] += int(value)
+			}
+		}
 	}
-	for i := range picture.Pix {
-		if i%4 < 3 && picture.Pix[i|3] == 0 && sum[3] > 0 {
-			picture.Pix[i] = uint8(min(255, sum[i%4]*255/sum[3]))
+	if sum[alpha] == 0 {
+		return
+	}
+	var average [3]uint8
+	for channel := range average {
+		average[channel] = uint8(min(255, sum[channel]*255/sum[alpha]))
+	}
+	for texel := range slices.Chunk(picture.Pix, 4) {
+		if texel[alpha] == 0 {
+			copy(texel, average[:])
 		}
 	}
 }
@@ -178,7 +203,7 @@ func tiles(light, dark color.NRGBA) *Texture {
 			if (x/tile+y/tile)%2 == 1 {
 				c = dark
 			}
-			if (x+1)%tile < 2 || (y+1)%tile < 2 {
+			if (x+1)%tile < 2 || (y+1)%tile < 2 { // the joint between tiles
 				c = color.NRGBA{dark.R / 2, dark.G / 2, dark.B / 2, 255}
 			}
 			picture.SetNRGBA(x, y, c)

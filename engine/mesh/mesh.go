@@ -154,14 +154,14 @@ func (m *Mesh) measureReach() {
 	}
 }
 
-// Placed returns the map from the mesh's stored points to the world, given
-// that of its entity.
+// Placed returns the transform from the mesh's stored points to the world, given
+// its entity's world transform.
 func (m *Mesh) Placed(entity *geom.Affine) geom.Affine {
-	place := *entity
+	transform := *entity
 	if m.Origin != (geom.Vec{}) {
-		place.Origin = entity.Point(m.Origin)
+		transform.Origin = entity.Point(m.Origin)
 	}
-	return place
+	return transform
 }
 
 // Bounds returns the box around the mesh, in its entity's space.
@@ -175,14 +175,14 @@ func (m *Mesh) Bounds() geom.Box {
 
 // Measure returns the exact area and bounds of the mesh under a transform.
 func (m *Mesh) Measure(entity *geom.Affine) (area float64, bounds geom.Box) {
-	place := m.Placed(entity)
+	transform := m.Placed(entity)
 	bounds = geom.NoBox()
 	for i := range m.Points {
-		bounds = bounds.With(place.Point(m.Position(uint32(i))))
+		bounds = bounds.With(transform.Point(m.Position(uint32(i))))
 	}
 	for i := range m.Faces {
 		a, b, c := m.Corners(uint32(i))
-		area += place.Direction(b.Sub(a)).Cross(place.Direction(c.Sub(a))).Len() / 2
+		area += transform.Direction(b.Sub(a)).Cross(transform.Direction(c.Sub(a))).Len() / 2
 	}
 	return area, bounds
 }
@@ -195,10 +195,12 @@ func Project(polygon []Vertex) {
 		a := geom.V(polygon[0].Position)
 		normal = normal.Add(geom.V(polygon[i-1].Position).Sub(a).Cross(geom.V(polygon[i].Position).Sub(a)))
 	}
-	axes := [3][2]int{{2, 1}, {0, 2}, {0, 1}}[normal.MainAxis()]
+	uvAxes := [3][2]int{{2, 1}, {0, 2}, {0, 1}} // for a polygon that faces X, Y or Z
+	axes := uvAxes[normal.MainAxis()]
 	for k, axis := range axes {
 		// Far from the origin, whole repeats are dropped to keep precision.
-		repeats := math.Trunc(polygon[0].Position[axis]/256) * 256
+		const period = 256
+		repeats := math.Trunc(polygon[0].Position[axis]/period) * period
 		for i := range polygon {
 			polygon[i].UV[k] = float32(polygon[i].Position[axis] - repeats)
 		}

@@ -1,7 +1,6 @@
 package mesh
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -90,7 +89,7 @@ func (m *Mesh) splitPoints(normals [][4]int16) (faces [][3]uint32, copies []poin
 	copies = make([]pointCopy, 0, len(m.Points))
 	latest := make([]uint32, len(m.Points)) // each point's newest copy, plus 1
 	find := func(link uint32, normal [4]int16) uint32 {
-		for tries := 0; link != 0 && tries <= largestFan; tries++ {
+		for tries := 0; link != 0 && tries <= maxFanFaces; tries++ {
 			if normals[copies[link-1].corner] == normal {
 				return link
 			}
@@ -111,32 +110,44 @@ func (m *Mesh) splitPoints(normals [][4]int16) (faces [][3]uint32, copies []poin
 	return faces, copies
 }
 
-// largestFan bounds the work at one site. Of more faces than this, a sample is averaged.
-const largestFan = 128
+// maxFanFaces bounds the work at one site. Of more faces than this, a sample is averaged.
+const maxFanFaces = 128
 
+// Tolerances for rounding.
+const (
+	sliverSine     = 1e-4    // a corner whose sine is less than this has no reliable normal
+	oppositeCosine = -0.9999 // faces that point this nearly opposite are one surface with mixed winding
+	creaseMargin   = 1e-6    // makes faces that meet at exactly the crease angle a crease
+	sideBias       = 1e-9    // keeps a normal that lies in its face's plane from flipping
+)
+
+// normalizer computes vertex normals. A site is a position, which several points may share,
+// and its fan is the faces that have a corner there.
 type normalizer struct {
 	*Mesh
 	site    []uint32 // of each point
 	corners []uint32 // as 3·face + k, sorted by site
 	starts  []uint32 // into corners, for each site
-	fan     []blade
+	fan     []fanFace
 	queue   []int
 	result  [][4]int16 // for each corner
 }
 
-// blade is one face at a site.
-type blade struct {
+// fanFace is one of the faces around a site.
+type fanFace struct {
 	normal     geom.Vec
-	angle      float64
-	next, prev uint32 // the sites at its other two corners
-	cosine     float64
+	angle      float64 // at the site; it is the face's weight in the average
+	next, prev uint32  // the sites at its other two corners
+	cosine     float64 // of its crease angle
 	group      uint32
-	sheet      int     // blades joined by smooth edges share one; 0 is none yet
-	sign       float64 // which turns its normal to agree with its sheet's
+	patch      int     // faces that are joined by smooth edges share a patch; 0 is none yet
+	sign       float64 // 1 or -1, to make its normal agree with the rest of its patch
 }
 
+// sortCorners groups the corners by site, with a counting sort.
 func (n *normalizer) sortCorners(sites int) {
-	n.starts, n.corners = make([]uint32, sites+1), make([]uint32, len(n.result))
+	n.starts = make([]uint32, sites+1)
+	n.corners = make([]uint32, len(n.result))
 	for corner := range n.corners {
 		n.starts[n.site[n.Faces[corner/3][corner%3]]]++
 	}
@@ -150,15 +161,17 @@ func (n *normalizer) sortCorners(sites int) {
 	}
 }
 
-func (n *normalizer) blade(corner uint32) blade {
+// faceAt describes the face that a corner belongs to, as seen from that corner.
+func (n *normalizer) faceAt(corner uint32) fanFace {
 	f, k := &n.Faces[corner/3], corner%3
 	own, next, prev := f[k], f[(k+1)%3], f[(k+2)%3]
 	a, b := n.Position(next).Sub(n.Position(own)), n.Position(prev).Sub(n.Position(own))
-	cross, detail := a.Cross(b), n.detail(own)
-	result := blade{normal: cross.Unit(), next: n.site[next], prev: n.site[prev], group: detail.Group, sign: 1}
+	cross := a.Cross(b)
+	detail := n.detail(own)
+	result := fanFace{normal: cross.Unit(), next: n.site[next], prev: n.site[prev], group: detail.Group, sign: 1}
 	result.cosine = detail.creaseCosine()
 	// A sliver has a wide angle and a normal that is mostly rounding.
-	if cross.Len() > 1e-4*a.Len()*b.Len() && result.next != n.site[own] && result.prev != n.site[own] {
+	if cross.Len() > sliverSine*a.Len()*b.Len() && result.next != n.site[own] && result.prev != n.site[own] {
 		result.angle = math.Atan2(cross.Len(), a.Dot(b))
 	}
 	return result
@@ -169,31 +182,39 @@ var defaultCosine = math.Cos(DefaultCrease * math.Pi / 180)
 // average works out the normals of the corners at one site.
 func (n *normalizer) average(corners []uint32) {
 	n.fan = n.fan[:0]
-	for i := 0; i < len(corners); i += 1 + len(corners)/largestFan {
-		n.fan = append(n.fan, n.blade(corners[i]))
+	for i := 0; i < len(corners); i += 1 + len(corners)/maxFanFaces {
+		n.fan = append(n.fan, n.faceAt(corners[i]))
 	}
 	n.orient()
 	for i, corner := range corners {
 		own := n.fan[i%len(n.fan)]
 		if len(n.fan) < len(corners) {
-			own = n.blade(corner)
+			own = n.faceAt(corner)
 		}
 		given := n.detail(n.Faces[corner/3][corner%3]).Normal
 		sum := geom.Widen(&given)
 		for j := 0; given == [3]float32{} && j < len(n.fan); j++ {
 			other := &n.fan[j]
-			sign, dot := own.sign*other.sign, own.normal.Dot(other.normal)
-			if other.sheet != own.sheet { // nothing says which way round it is
+			sign := own.sign * other.sign
+			dot := own.normal.Dot(other.normal)
+			if other.patch != own.patch { // no shared edge says whether their windings agree
 				sign = 1
-				if dot < -0.9999 || own.sheet == 0 && dot < 0 {
+				if dot < oppositeCosine || own.patch == 0 && dot < 0 {
 					sign = -1
 				}
 			}
-			if other.group == own.group && sign*dot > own.cosine+1e-6 {
+			if other.group == own.group && sign*dot > own.cosine+creaseMargin {
 				sum = sum.AddScaled(other.normal, sign*other.angle)
 			}
 		}
-		sum = cmp.Or(sum.Unit(), own.normal, geom.Up(1)).Mul(math.Copysign(math.MaxInt16, sum.Dot(own.normal)+1e-9))
+		direction := sum.Unit()
+		if direction == (geom.Vec{}) {
+			direction = own.normal
+		}
+		if direction == (geom.Vec{}) { // the face has no area
+			direction = geom.Up(1)
+		}
+		sum = direction.Mul(math.Copysign(math.MaxInt16, sum.Dot(own.normal)+sideBias))
 		n.result[corner] = [4]int16{int16(math.Round(sum.X)), int16(math.Round(sum.Y)), int16(math.Round(sum.Z))}
 	}
 }
@@ -201,22 +222,25 @@ func (n *normalizer) average(corners []uint32) {
 // orient undoes mixed winding: two faces agree if they go opposite ways along their shared edge.
 func (n *normalizer) orient() {
 	for seed := range n.fan {
-		if n.fan[seed].sheet != 0 {
+		if n.fan[seed].patch != 0 {
 			continue
 		}
-		n.fan[seed].sheet = seed + 1
+		n.fan[seed].patch = seed + 1
 		n.queue = append(n.queue[:0], seed)
 		for q := 0; q < len(n.queue); q++ {
 			a := &n.fan[n.queue[q]]
 			for j := range n.fan {
-				b, sign := &n.fan[j], 0.0
+				b := &n.fan[j]
+				sign := 0.0 // if they share no edge
 				if a.next == b.prev || a.prev == b.next {
 					sign = 1
 				} else if a.next == b.next || a.prev == b.prev {
 					sign = -1
 				}
-				if b.sheet == 0 && sign != 0 && sign*a.normal.Dot(b.normal) > a.cosine {
-					b.sheet, b.sign, n.queue = a.sheet, a.sign*sign, append(n.queue, j)
+				if b.patch == 0 && sign != 0 && sign*a.normal.Dot(b.normal) > a.cosine {
+					b.patch = a.patch
+					b.sign = a.sign * sign
+					n.queue = append(n.queue, j)
 				}
 			}
 		}

@@ -17,6 +17,9 @@ type Pose struct {
 	Look
 }
 
+// maxPoseValue is the limit on the size of each number in a pose.
+const maxPoseValue = 1e7
+
 // ParsePose reads "x y z yaw pitch".
 func ParsePose(line string) (Pose, error) {
 	return parsePose(strings.FieldsFunc(line, func(r rune) bool { return text.IsBlank(r) || r == ';' }))
@@ -26,16 +29,16 @@ func parsePose(words []string) (Pose, error) {
 	for i := range words {
 		words[i] = strings.Trim(words[i], ",")
 	}
-	n, rest, err := text.Numbers(words)
+	numbers, rest, err := text.Numbers(words)
 	switch {
 	case err != nil:
 		return Pose{}, err
-	case len(n) != 5 || len(rest) > 0:
+	case len(numbers) != 5 || len(rest) > 0:
 		return Pose{}, fmt.Errorf("a pose is five numbers, x y z yaw pitch, not %s", text.Quote(strings.Join(words, " ")))
-	case slices.Max(n) > 1e7 || slices.Min(n) < -1e7:
+	case slices.Max(numbers) > maxPoseValue || slices.Min(numbers) < -maxPoseValue:
 		return Pose{}, fmt.Errorf("%s is past the limit of 1e7", text.Quote(strings.Join(words, " ")))
 	}
-	return Pose{mgl64.Vec3(n[:3]), Look{n[3], n[4]}}, nil
+	return Pose{Eye: mgl64.Vec3(numbers[:3]), Look: Look{Yaw: numbers[3], Pitch: numbers[4]}}, nil
 }
 
 // LoadPath reads a pose from each line. They can be used unless the problems hold an error.

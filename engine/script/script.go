@@ -39,8 +39,13 @@ type Step struct {
 // Script is input for a run of ticks.
 type Script []Step
 
-// maxTicks is a little over six months: no script means to be longer.
-const maxTicks = 1_000_000_000
+const (
+	maxTicks    = 1_000_000_000 // a little over six months
+	maxProblems = 50            // how many Check lists
+
+	// lookModulus is a whole number of turns. Reducing a huge angle by it keeps sums of angles finite.
+	lookModulus = 360 * 1000
+)
 
 // Ticks returns the script's length.
 func (s Script) Ticks() (n int) {
@@ -61,7 +66,7 @@ func (s Script) Check(known []Action) error {
 			}
 		}
 	}
-	return problems.Capped(50).Err()
+	return problems.Capped(maxProblems).Err()
 }
 
 // String returns the step as a line. Its input reads back exactly.
@@ -128,18 +133,24 @@ func eachLine(fsys fs.FS, name string, read func(*text.Scanner, []string) error)
 	})
 }
 
-func parseStep(words []string) (step Step, err error) {
-	var parts []string
-	for _, word := range words { // commas may stand between words, but those of a value stay
+// splitAtCommas splits words at their commas, except for those in the value of a key=value pair.
+func splitAtCommas(words []string) (parts []string) {
+	for _, word := range words {
 		before, value, isPair := strings.Cut(word, "=")
 		parts = append(parts, strings.Split(before, ",")...)
 		if isPair {
 			parts[len(parts)-1] += "=" + value
 		}
 	}
+	return parts
+}
+
+func parseStep(words []string) (step Step, err error) {
+	parts := splitAtCommas(words)
 	n, err := text.List(parts[0])
 	if err != nil || len(n) != 1 || n[0] < 0 || n[0] > maxTicks || n[0] != math.Trunc(n[0]) {
-		return step, fmt.Errorf("a line starts with a whole number of ticks up to %d, not %s", maxTicks, text.Quote(parts[0]))
+		return step, fmt.Errorf("a line starts with a whole number of ticks up to %d, not %s",
+			maxTicks, text.Quote(parts[0]))
 	}
 	step.Ticks = int(n[0])
 	for _, part := range parts[1:] {
@@ -149,7 +160,8 @@ func parseStep(words []string) (step Step, err error) {
 		case name == "look" && (err != nil || len(numbers) != 2):
 			return step, fmt.Errorf("%s should be look=yaw,pitch, in degrees with a decimal point", text.Quote(part))
 		case name == "look":
-			step.Look = Look{step.Look.Yaw + math.Mod(numbers[0], 360e3), step.Look.Pitch + math.Mod(numbers[1], 360e3)}
+			step.Look.Yaw += math.Mod(numbers[0], lookModulus)
+			step.Look.Pitch += math.Mod(numbers[1], lookModulus)
 		case isPair && (err != nil || len(numbers) != 1 || numbers[0] < 0 || numbers[0] > 1):
 			return step, fmt.Errorf("%s should give an amount from 0 to 1", text.Quote(part))
 		case isPair:

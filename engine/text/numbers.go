@@ -18,8 +18,9 @@ func StartsNumber(word string) bool {
 
 // numberLength returns the length of the decimal number that s starts with, or 0.
 func numberLength(s string) int {
-	skip := func(i int, set string, most int) int {
-		for ; most > 0 && i < len(s) && strings.IndexByte(set, s[i]) >= 0; most-- {
+	// skip returns the index after up to maxCount characters of a set, starting at i.
+	skip := func(i int, set string, maxCount int) int {
+		for ; maxCount > 0 && i < len(s) && strings.IndexByte(set, s[i]) >= 0; maxCount-- {
 			i++
 		}
 		return i
@@ -46,10 +47,11 @@ func notFinite(word string) bool {
 }
 
 // Numbers reads the numbers that words begin with, and returns the words after
-// them. It takes "18.", "1.0f" and "0.0-3.0". A comma is a decimal comma if
-// all of them can be, and else stands between numbers.
+// them. It takes "18.", "1.0f" and "0.0-3.0". Commas are decimal commas if
+// every one of them can be; otherwise they separate numbers.
 func Numbers(words []string) (numbers []float64, rest []string, err error) {
-	n, decimalCommas := 0, true
+	n := 0
+	decimalCommas := true
 	for ; n < len(words) && StartsNumber(words[n]); n++ {
 		if commas := strings.Count(words[n], ","); commas > 1 || commas == 1 && strings.Contains(words[n], ".") {
 			decimalCommas = false
@@ -89,7 +91,7 @@ func appendList(numbers []float64, word string) ([]float64, error) {
 		}
 		numbers = append(numbers, value)
 		rest = rest[length:]
-		if rest != "" && rest[0]|0x20 == 'f' {
+		if rest != "" && (rest[0] == 'f' || rest[0] == 'F') { // the suffix of a float in C
 			rest = rest[1:]
 		}
 		switch {

@@ -86,8 +86,9 @@ func Cause(err error) string {
 
 // Quote makes a piece of a file short and safe enough to show in a message.
 func Quote(s string) string {
-	if utf8.RuneCountInString(s) > 80 {
-		return fmt.Sprintf("%.80q...", s)
+	const maxRunes = 80
+	if utf8.RuneCountInString(s) > maxRunes {
+		return fmt.Sprintf("%.*q...", maxRunes, s)
 	}
 	return fmt.Sprintf("%q", s)
 }
@@ -97,13 +98,16 @@ const suggestionStart = "; did you mean "
 // Suggest returns "; did you mean X?" for the known word nearest to a
 // misspelt one, or nothing if none is near.
 func Suggest[S ~string](word string, known []S) string {
-	best, least := S(""), len(word)/3+2
-	for _, k := range known {
-		if len(word) > 2*len(k) {
+	var best S
+	bestDistance := len(word)/3 + 2 // a longer word may have more mistakes
+	for _, candidate := range known {
+		if len(word) > 2*len(candidate) {
 			continue
 		}
-		if d := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(string(k))); d < least && d < len(word) {
-			best, least = k, d
+		distance := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(string(candidate)))
+		if distance < bestDistance && distance < len(word) {
+			best = candidate
+			bestDistance = distance
 		}
 	}
 	if best == "" {

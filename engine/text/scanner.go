@@ -34,9 +34,9 @@ type Scanner struct {
 	atEnd  bool
 	hasCR  bool // somewhere in rest
 
-	tally  tally
-	errors int
-	said   map[string]bool
+	tally        tally
+	errors       int
+	subjectsSeen map[string]bool
 }
 
 type buffers struct {
@@ -44,7 +44,9 @@ type buffers struct {
 	block []byte
 }
 
-var spareBuffers = sync.Pool{New: func() any { return &buffers{bufio.NewReaderSize(nil, blockSize), make([]byte, blockSize)} }}
+var spareBuffers = sync.Pool{New: func() any {
+	return &buffers{file: bufio.NewReaderSize(nil, blockSize), block: make([]byte, blockSize)}
+}}
 
 // Read opens a file, lets read scan it, and returns its problems. The file is
 // UTF-8, or whatever its byte-order mark says.
@@ -57,7 +59,8 @@ func Read(fsys fs.FS, name string, read func(*Scanner)) Problems {
 	b := spareBuffers.Get().(*buffers)
 	defer spareBuffers.Put(b)
 	b.file.Reset(f)
-	s := &Scanner{Place: Place{File: name}, buffer: b.block, in: transform.NewReader(b.file, unicode.BOMOverride(transform.Nop))}
+	decoded := transform.NewReader(b.file, unicode.BOMOverride(transform.Nop))
+	s := &Scanner{Place: Place{File: name}, buffer: b.block, in: decoded}
 	read(s)
 	if len(s.Problems) == 0 {
 		return nil
@@ -87,7 +90,8 @@ func (s *Scanner) Next() bool {
 		case len(s.rest) == 0:
 			return false
 		default:
-			s.line, s.rest = bytes.TrimRight(s.rest, "\x1a"), nil
+			s.line = bytes.TrimRight(s.rest, "\x1a") // the end-of-file mark of DOS
+			s.rest = nil
 		}
 		s.Line++
 		return true
@@ -112,7 +116,8 @@ func (s *Scanner) fill() {
 	}
 	kept := copy(s.buffer, s.rest)
 	n, err := io.ReadFull(s.in, s.buffer[kept:])
-	s.rest, s.atEnd = s.buffer[:kept+n], err != nil
+	s.rest = s.buffer[:kept+n]
+	s.atEnd = err != nil
 	s.hasCR = bytes.IndexByte(s.rest, '\r') >= 0
 	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
 		s.Stop(Cause(err))
@@ -140,7 +145,9 @@ func (s *Scanner) Stopped() bool { return s.in == nil }
 func (s *Scanner) Stop(message string) {
 	if !s.Stopped() {
 		s.add(s.Problem(Error, message))
-		s.in, s.rest, s.atEnd = nil, nil, true
+		s.in = nil
+		s.rest = nil
+		s.atEnd = true
 	}
 }
 
@@ -173,15 +180,15 @@ func (s *Scanner) Warnf(format string, args ...any) {
 	s.Report(s.Line, Warning, fmt.Sprintf(format, args...))
 }
 
-// Once reports whether this is the first time that the file has raised a
-// subject, for habits that would else be reported on every line.
+// Once returns true only the first time that it is called with a subject, in each file.
+// It is for warnings that would otherwise be given on every line.
 func (s *Scanner) Once(subject string) bool {
-	if s.said[subject] {
+	if s.subjectsSeen[subject] {
 		return false
 	}
-	if s.said == nil {
-		s.said = map[string]bool{}
+	if s.subjectsSeen == nil {
+		s.subjectsSeen = map[string]bool{}
 	}
-	s.said[subject] = true
+	s.subjectsSeen[subject] = true
 	return true
 }

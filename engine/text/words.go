@@ -12,9 +12,9 @@ import (
 // A comment starts with // or #, or with / at the start of the line.
 func (s *Scanner) Words() ([]string, error) {
 	var (
-		words         = make([]string, 0, 8)
-		word          strings.Builder
-		inWord, quote bool
+		words            = make([]string, 0, 8)
+		word             strings.Builder
+		inWord, inQuotes bool
 	)
 	flush := func() {
 		if inWord {
@@ -27,15 +27,16 @@ func (s *Scanner) Words() ([]string, error) {
 		r, size := utf8.DecodeRune(line)
 		switch {
 		case r == '"' || r == '“' || r == '”' || r == '„':
-			quote, inWord = !quote, true
-			if !quote && len(line) > size && line[size] == ',' { // a spreadsheet's "1,5","2,5"
+			inQuotes = !inQuotes
+			inWord = true
+			if !inQuotes && len(line) > size && line[size] == ',' { // a spreadsheet's "1,5","2,5"
 				flush()
 				size++
 			}
-		case quote:
+		case inQuotes:
 			word.Write(line[:size])
 		case r == '#' || r == '/' && (len(words) == 0 && !inWord || len(line) > 1 && line[1] == '/'):
-			size = len(line)
+			size = len(line) // a comment takes the rest of the line
 		case IsBlank(r) || r == ';' || size == 1 && line[0] == 0xa0: // 0xa0 is Latin-1's hard space
 			flush()
 		default:
@@ -45,7 +46,7 @@ func (s *Scanner) Words() ([]string, error) {
 		line = line[size:]
 	}
 	flush()
-	if quote {
+	if inQuotes {
 		return words, errors.New(`a quote is not closed: add the second "`)
 	}
 	return joinPairs(words), nil
@@ -57,23 +58,33 @@ func IsBlank(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '
 // joinPairs mends "key = value" and "key=1, 2, 3", and drops commas between words.
 func joinPairs(words []string) []string {
 	joined := words[:0]
-	for _, w := range words {
-		if n := len(joined) - 1; n >= 0 && w != "" {
-			last, pair := joined[n], strings.Contains(joined[n], "=")
-			continues := strings.HasSuffix(last, "=") || strings.HasSuffix(last, ",") && StartsNumber(w) || w[0] == ','
-			open := pair && !strings.Contains(w, "=") && continues
-			if open || w[0] == '=' && !pair {
-				joined[n] += w
-				continue
-			}
+	for _, word := range words {
+		if last := len(joined) - 1; last >= 0 && continuesPair(joined[last], word) {
+			joined[last] += word
+		} else {
+			joined = append(joined, word)
 		}
-		joined = append(joined, w)
 	}
 	kept := joined[:0]
-	for _, w := range joined {
-		if trimmed := strings.Trim(w, ","); trimmed != "" || w == "" {
+	for _, word := range joined {
+		if trimmed := strings.Trim(word, ","); trimmed != "" || word == "" {
 			kept = append(kept, trimmed)
 		}
 	}
 	return kept
+}
+
+// continuesPair reports whether a word belongs to a key=value pair that the previous word began.
+func continuesPair(previous, word string) bool {
+	switch {
+	case word == "":
+		return false
+	case !strings.Contains(previous, "="):
+		return word[0] == '='
+	case strings.Contains(word, "="): // it is the next pair
+		return false
+	}
+	lacksValue := strings.HasSuffix(previous, "=")
+	continuesList := word[0] == ',' || strings.HasSuffix(previous, ",") && StartsNumber(word)
+	return lacksValue || continuesList
 }

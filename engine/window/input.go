@@ -26,7 +26,8 @@ var keyNames = func() map[glfw.Key]string {
 		names[glfw.KeyA+i] = string(rune('a' + i))
 	}
 	for i := range glfw.Key(10) {
-		names[glfw.Key0+i], names[glfw.KeyKP0+i] = fmt.Sprint(i), fmt.Sprint("keypad-", i)
+		names[glfw.Key0+i] = fmt.Sprint(i)
+		names[glfw.KeyKP0+i] = fmt.Sprint("keypad-", i)
 	}
 	for i := range glfw.Key(12) {
 		names[glfw.KeyF1+i] = fmt.Sprint("f", i+1)
@@ -49,20 +50,22 @@ func (w *Window) listen() {
 		report(buttonNames[button], action)
 	})
 	w.window.SetCursorPosCallback(func(_ *glfw.Window, x, y float64) {
-		if w.captured && !w.settling {
+		if w.captured && !w.ignoreNextMotion {
 			w.motion[0] += x - w.pointer[0]
 			w.motion[1] += y - w.pointer[1]
 		}
-		w.pointer, w.settling = [2]float64{x, y}, false
+		w.pointer = [2]float64{x, y}
+		w.ignoreNextMotion = false
 	})
-	w.window.SetFocusCallback(func(*glfw.Window, bool) { w.settling = true })
+	w.window.SetFocusCallback(func(*glfw.Window, bool) { w.ignoreNextMotion = true })
 }
 
 // Poll handles waiting events, and returns how far a captured mouse has moved right and down.
 func (w *Window) Poll() (motion [2]float64) {
 	glfw.PollEvents()
 	w.pollGamepads()
-	motion, w.motion = w.motion, [2]float64{}
+	motion = w.motion
+	w.motion = [2]float64{}
 	return motion
 }
 
@@ -80,7 +83,8 @@ func (w *Window) Capture(on bool) {
 	if on == w.captured {
 		return
 	}
-	w.captured, w.settling = on, true
+	w.captured = on
+	w.ignoreNextMotion = true
 	mode := glfw.CursorNormal
 	if on {
 		mode = glfw.CursorDisabled

@@ -26,15 +26,15 @@ type Window struct {
 	// amount is 1 when fully pressed and 0 when released.
 	OnKey func(name string, amount float64)
 
-	window   *glfw.Window
-	windowed image.Rectangle // where it was before it went full screen
-	captured bool
-	pointer  [2]float64
-	motion   [2]float64
-	settling bool // the next motion is the pointer being moved by GLFW, not by the player
-	gamepads [glfw.JoystickLast + 1]gamepad
-	pressed  padState
-	vsync    bool
+	window           *glfw.Window
+	windowed         image.Rectangle // where it was before it went full screen
+	captured         bool
+	pointer          [2]float64
+	motion           [2]float64
+	ignoreNextMotion bool // the next motion is the pointer being moved by GLFW, not by the player
+	gamepads         [glfw.JoystickLast + 1]gamepad
+	pressed          padState
+	vsync            bool
 }
 
 var openWindows int // GLFW is shut down with the last of them
@@ -140,12 +140,13 @@ func (w *Window) Size() image.Point {
 	return image.Pt(w.window.GetFramebufferSize())
 }
 
-// Present shows the frame. A window with nothing to show rests instead.
+// Present shows the frame. If nothing was drawn it sleeps instead, so that a minimised window does not spin.
 func (w *Window) Present(drawn bool) {
 	if drawn {
 		w.window.SwapBuffers()
 	} else {
-		time.Sleep(20 * time.Millisecond)
+		const idleFrame = 20 * time.Millisecond
+		time.Sleep(idleFrame)
 	}
 }
 
@@ -173,7 +174,7 @@ func (w *Window) SetFullscreen(on bool) {
 	// On Windows, GLFW waits for the compositor in a window and for the driver
 	// in full screen, and chooses between them only when the interval is set.
 	w.SetVSync(w.vsync)
-	w.settling = true
+	w.ignoreNextMotion = true
 }
 
 // monitorAt returns the monitor that shows a point of the desktop, or else the first. It may be nil.

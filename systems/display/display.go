@@ -15,7 +15,9 @@ import (
 // Build opens the window or the context.
 func (p Plugin) Build(app *engine.App) error {
 	display := c.Display.Get(app.World)
-	display.Size = cmp.Or(p.Size, display.Size)
+	if p.Size != (image.Point{}) {
+		display.Size = p.Size
+	}
 	var s state
 	var err error
 	if p.Headless {
@@ -25,7 +27,7 @@ func (p Plugin) Build(app *engine.App) error {
 	}
 	app.Add(
 		engine.System{Name: "display.poll", Stage: engine.Input, Before: []string{"input.read"}, Run: s.inWindow(s.poll)},
-		engine.System{Name: "display.obey", Stage: engine.Update, Run: s.inWindow(s.obey)},
+		engine.System{Name: "display.obey", Stage: engine.Update, Run: s.inWindow(s.applyRequests)},
 		engine.System{Name: "display.present", Stage: engine.Render, Run: s.inWindow(s.present)})
 	return err
 }
@@ -40,8 +42,8 @@ func openHeadless(app *engine.App) error {
 }
 
 type state struct {
-	window *window.Window
-	freed  bool // the player has let the mouse go
+	window     *window.Window
+	mouseFreed bool // the player has let the mouse go
 }
 
 func (s *state) open(app *engine.App, p Plugin) (err error) {
@@ -55,7 +57,10 @@ func (s *state) open(app *engine.App, p Plugin) (err error) {
 	s.window.OnKey = func(key string, amount float64) {
 		devices.Keys = append(devices.Keys, c.KeyEvent{Key: key, Amount: amount})
 	}
-	display.Context, display.Windowed, display.Captured, display.Size = s.window, true, true, s.window.Size()
+	display.Context = s.window
+	display.Windowed = true
+	display.Captured = true
+	display.Size = s.window.Size()
 	c.Controls.Get(app.World).Offer(
 		c.Binding{Action: Quit, Keys: []string{"escape"}, Instant: true},
 		c.Binding{Action: Fullscreen, Keys: []string{"f11", "f1"}, Instant: true},
@@ -76,11 +81,13 @@ func (s *state) inWindow(run func(*engine.App)) func(*engine.App) error {
 func (s *state) poll(app *engine.App) {
 	devices := c.Devices.Get(app.World)
 	devices.Motion = s.window.Poll()
-	devices.Pointer, devices.Focused = s.window.Pointer(), s.window.Focused()
+	devices.Pointer = s.window.Pointer()
+	devices.Focused = s.window.Focused()
 	c.Display.Get(app.World).Size = s.window.Size()
 }
 
-func (s *state) obey(app *engine.App) {
+// applyRequests makes the window follow the Display resource, and the keys for quitting, full screen and the mouse.
+func (s *state) applyRequests(app *engine.App) {
 	display, controls := c.Display.Get(app.World), c.Controls.Get(app.World)
 	if controls.Tapped(Quit) || s.window.Closing() {
 		app.Quit()
@@ -89,14 +96,15 @@ func (s *state) obey(app *engine.App) {
 		display.Fullscreen = !display.Fullscreen
 	}
 	if controls.Tapped(FreeMouse) {
-		s.freed = !s.freed
+		s.mouseFreed = !s.mouseFreed
 	} else if slices.Contains(c.Devices.Get(app.World).Keys, c.KeyEvent{Key: "mouse-left", Amount: 1}) {
-		s.freed = false
+		s.mouseFreed = false
 	}
 	s.window.SetFullscreen(display.Fullscreen)
-	s.window.Capture(display.Captured && !s.freed)
+	s.window.Capture(display.Captured && !s.mouseFreed)
 }
 
 func (s *state) present(app *engine.App) {
-	s.window.Present(!image.Rectangle{Max: c.Display.Get(app.World).Size}.Empty())
+	frame := image.Rectangle{Max: c.Display.Get(app.World).Size}
+	s.window.Present(!frame.Empty())
 }

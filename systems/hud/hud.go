@@ -14,7 +14,7 @@ const Overlay c.Action = "overlay"
 // Plugin adds the systems "hud.begin" and "hud".
 type Plugin struct{}
 
-// Requires names the plugin that reads the keys which a menu leaves.
+// Requires names the input plugin, which gets the key presses that a menu does not take.
 func (Plugin) Requires() []string { return []string{"input"} }
 
 // Build adds the plugin to an app.
@@ -38,14 +38,14 @@ type state struct {
 }
 
 var (
-	paper = canvas.Color{0.96, 0.93, 0.86, 1}
-	gold  = canvas.Color{1, 0.78, 0.36, 1}
-	night = canvas.Color{0.03, 0.04, 0.06, 0.72}
+	paper = canvas.Color{0.96, 0.93, 0.86, 1}    // text
+	gold  = canvas.Color{1, 0.78, 0.36, 1}       // titles and the selection
+	night = canvas.Color{0.03, 0.04, 0.06, 0.72} // panels
 )
 
 func (s *state) begin(app *engine.App) error {
 	c.HUD.Get(app.World).Begin(c.Display.Get(app.World).Size)
-	s.menu.steer(app)
+	s.menu.handleKeys(app)
 	return nil
 }
 

@@ -12,55 +12,73 @@ import (
 // menu runs components.Menu.
 type menu struct {
 	wasOpen bool
-	lines   []string // of its text
-	pointer [2]float64
-	down    map[string]bool
+	lines   []string        // its text, wrapped
+	pointer [2]float64      // where the mouse was in the frame before
+	down    map[string]bool // the keys that are held
 }
 
-const menuWidth = 560
+// These sizes are in the canvas's units.
+const (
+	menuWidth       = 560
+	menuMargin      = 50 // between the items and the sides of the panel
+	menuTitleSize   = 64
+	menuTitleHeight = 110
+	menuTextSize    = 22
+	menuLineHeight  = 30
+	menuItemPadding = 18
+	maxItemSize     = 28
+	maxRowHeight    = 50
+	maxListHeight   = 500 // the rows of a longer list are made lower to fit
+)
+
+// pressThreshold is the amount from which a stick or a trigger counts as pressed.
+const pressThreshold = 0.5
 
 // layout returns where the first item's top is, and how high each is.
-func (s *menu) layout(m *c.MenuData) (top, step float64) {
-	step = min(50, 500/float64(len(m.Items)))
-	above := 110 + 30*float64(len(s.lines))
-	return (canvas.Height-above-step*float64(len(m.Items)))/2 + above, step
+func (s *menu) layout(m *c.MenuData) (top, rowHeight float64) {
+	rowHeight = min(maxRowHeight, maxListHeight/float64(len(m.Items)))
+	headerHeight := menuTitleHeight + menuLineHeight*float64(len(s.lines))
+	return (canvas.Height-headerHeight-rowHeight*float64(len(m.Items)))/2 + headerHeight, rowHeight
 }
 
-// steer takes the key presses that an open menu answers to, before they can become actions.
-func (s *menu) steer(app *engine.App) {
+// handleKeys takes the key presses that an open menu answers to, before they can become actions.
+func (s *menu) handleKeys(app *engine.App) {
 	m, devices := c.Menu.Get(app.World), c.Devices.Get(app.World)
 	if s.down == nil {
 		s.down = map[string]bool{}
 	}
-	over := -1
+	hovered := -1 // the item under the mouse
 	if m.Open() {
-		top, step := s.layout(m)
-		row := int(math.Floor((devices.Pointer[1]*canvas.Height - top) / step))
-		if row >= 0 && row < len(m.Items) && math.Abs(devices.Pointer[0]-0.5)*c.HUD.Get(app.World).Width() < menuWidth/2 {
-			over = row
+		top, rowHeight := s.layout(m)
+		row := int(math.Floor((devices.Pointer[1]*canvas.Height - top) / rowHeight))
+		fromMiddle := math.Abs(devices.Pointer[0]-0.5) * c.HUD.Get(app.World).Width()
+		if row >= 0 && row < len(m.Items) && fromMiddle < menuWidth/2 {
+			hovered = row
 		}
-		if over >= 0 && s.wasOpen && devices.Pointer != s.pointer && m.Listen == nil {
-			m.Selected = over
+		if hovered >= 0 && s.wasOpen && devices.Pointer != s.pointer && m.Listen == nil {
+			m.Selected = hovered
 		}
 	}
 	s.pointer = devices.Pointer
 	devices.Keys = slices.DeleteFunc(devices.Keys, func(k c.KeyEvent) bool {
-		fresh := k.Amount >= 0.5 && !s.down[k.Key]
-		s.down[k.Key] = k.Amount >= 0.5
-		return fresh && m.Open() && press(m, k.Key, over)
+		justPressed := k.Amount >= pressThreshold && !s.down[k.Key]
+		s.down[k.Key] = k.Amount >= pressThreshold
+		return justPressed && m.Open() && press(m, k.Key, hovered)
 	})
 }
 
-func press(m *c.MenuData, key string, over int) (taken bool) {
+// press applies a key to a menu, and reports whether the menu has a use for that key.
+func press(m *c.MenuData, key string, hovered int) (taken bool) {
 	if listen := m.Listen; listen != nil {
 		m.Listen = nil
 		listen(key)
 		return true
 	}
 	m.Selected = max(0, min(m.Selected, len(m.Items)-1))
-	choose := func(way int) {
-		if item := m.Items[m.Selected]; item.Choose != nil && (way == 0 || item.Value != nil) {
-			item.Choose(way)
+	// A direction of 0 activates the item. One of -1 or 1 steps through its values, if it has any.
+	choose := func(direction int) {
+		if item := m.Items[m.Selected]; item.Choose != nil && (direction == 0 || item.Value != nil) {
+			item.Choose(direction)
 		}
 	}
 	switch key {
@@ -75,8 +93,8 @@ func press(m *c.MenuData, key string, over int) (taken bool) {
 	case "enter", "keypad-enter", "space", "pad-a":
 		choose(0)
 	case "mouse-left":
-		if over >= 0 {
-			m.Selected = over
+		if hovered >= 0 {
+			m.Selected = hovered
 			choose(0)
 		}
 	case "escape", "pad-b", "pad-start":
@@ -101,21 +119,22 @@ func (s *menu) draw(app *engine.App, hud *canvas.Canvas) {
 	}
 	s.lines = nil
 	if m.Text != "" {
-		s.lines = hud.Wrap(m.Text, 22, menuWidth)
+		s.lines = hud.Wrap(m.Text, menuTextSize, menuWidth)
 	}
 	middle := hud.Width() / 2
-	top, step := s.layout(m)
-	hud.Rect(middle-menuWidth/2-50, 0, menuWidth+100, canvas.Height, night)
+	top, rowHeight := s.layout(m)
+	hud.Rect(middle-menuWidth/2-menuMargin, 0, menuWidth+2*menuMargin, canvas.Height, night)
 	y := top - 20
 	for _, line := range slices.Backward(s.lines) {
-		hud.Text(middle, y-15, canvas.Style{Size: 22, Color: paper.Faded(0.8), Align: 0.5}, line)
-		y -= 30
+		hud.Text(middle, y-menuLineHeight/2, canvas.Style{Size: menuTextSize, Color: paper.Faded(0.8), Align: 0.5}, line)
+		y -= menuLineHeight
 	}
-	hud.Text(middle, y-50, canvas.Style{Size: 64, Color: gold, Align: 0.5, Shadow: true}, m.Title)
+	hud.Text(middle, y-50, canvas.Style{Size: menuTitleSize, Color: gold, Align: 0.5, Shadow: true}, m.Title)
 	for i, item := range m.Items {
-		y, style := top+(float64(i)+0.5)*step, canvas.Style{Size: min(28, step*0.66), Color: paper, Align: 0.5}
+		y := top + (float64(i)+0.5)*rowHeight
+		style := canvas.Style{Size: min(maxItemSize, rowHeight*0.66), Color: paper, Align: 0.5}
 		if i == m.Selected {
-			hud.Rect(middle-menuWidth/2, y-step/2, menuWidth, step, gold.Faded(0.16))
+			hud.Rect(middle-menuWidth/2, y-rowHeight/2, menuWidth, rowHeight, gold.Faded(0.16))
 			style.Color = gold
 		}
 		if item.Value == nil {
@@ -127,8 +146,8 @@ func (s *menu) draw(app *engine.App, hud *canvas.Canvas) {
 			value = "press a key"
 		}
 		style.Align = 0
-		hud.Text(middle-menuWidth/2+18, y, style, item.Label)
+		hud.Text(middle-menuWidth/2+menuItemPadding, y, style, item.Label)
 		style.Align = 1
-		hud.Text(middle+menuWidth/2-18, y, style, value)
+		hud.Text(middle+menuWidth/2-menuItemPadding, y, style, value)
 	}
 }

@@ -23,13 +23,15 @@ func (Plugin) Build(app *engine.App) error {
 }
 
 const (
-	classicStep = 10   // degrees a tick
-	easing      = 0.06 // of the full strength, each tick
-	lowest      = 270  // the angle at which a foot comes down
+	classicStep   = 10   // degrees a tick
+	easing        = 0.06 // of the full strength, each tick
+	footfallAngle = 270  // the angle at which a foot comes down
+	stillDivisor  = 1000 // moving less than a stride divided by this, in a tick, is standing still
 )
 
 func step(e *ecs.Entry) {
-	bob, walked := c.WalkBob.Get(e), 0.0
+	bob := c.WalkBob.Get(e)
+	walked := 0.0
 	if e.HasComponent(c.Body) {
 		walked = c.Body.Get(e).Walked
 	} else if e.HasComponent(c.Walker) {
@@ -42,17 +44,17 @@ func step(e *ecs.Entry) {
 		if walked != 0 {
 			bob.Angle += math.Copysign(classicStep, walked)
 		}
-	case walked > bob.Stride/1000 && bob.Stride > 0:
+	case walked > bob.Stride/stillDivisor && bob.Stride > 0:
 		bob.Angle += 360 * walked / bob.Stride
 		bob.Strength = min(1, bob.Strength+easing)
 	default:
 		bob.Strength = max(0, bob.Strength-easing)
 	}
-	if before < lowest && bob.Angle >= lowest {
+	if before < footfallAngle && bob.Angle >= footfallAngle {
 		c.Footstep.Publish(e.World, e.Entity())
 	}
 	bob.Angle = math.Mod(bob.Angle, 360)
-	eased := bob.Strength * bob.Strength * (3 - 2*bob.Strength)
+	eased := bob.Strength * bob.Strength * (3 - 2*bob.Strength) // smoothstep
 	sin, _ := geom.Sincos(bob.Angle)
 	bob.Offset = bob.Height * eased * sin
 }
