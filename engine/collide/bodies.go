@@ -39,7 +39,7 @@ type bodyRecord struct {
 }
 
 func (w *World) recordOf(e ecs.Entity) *bodyRecord {
-	record := at(&w.bodies, e)
+	record := elementFor(&w.bodies, e)
 	if *record == nil {
 		*record = &bodyRecord{}
 	}

@@ -48,8 +48,16 @@ type Memory struct {
 // NewBody returns a person's body, for an eye height.
 func NewBody(eye float64) Body {
 	return Body{
-		Eye: eye, Radius: 0.2 * eye, Height: 1.1 * eye, CrouchHeight: 0.6 * eye, Step: 0.4 * eye, Slope: 46,
-		JumpHeight: eye, Gravity: 12 * eye, Acceleration: 24 * eye, AirControl: 0.3,
+		Eye:          eye,
+		Radius:       0.2 * eye,
+		Height:       1.1 * eye,
+		CrouchHeight: 0.6 * eye,
+		Step:         0.4 * eye,
+		Slope:        46,
+		JumpHeight:   eye,
+		Gravity:      12 * eye,
+		Acceleration: 24 * eye,
+		AirControl:   0.3,
 	}
 }
 
@@ -60,7 +68,7 @@ const (
 
 // Validate returns an error that names the first field with which the body cannot be moved.
 func (b *Body) Validate() error {
-	// NaN and infinity both survive a sum, so a sound body costs one test.
+	// NaN and infinity both survive a sum, so a valid body costs one test.
 	vectors := geom.V(b.Wish).Add(geom.V(b.Velocity)).Add(b.Memory.Drift).Add(b.Memory.Downhill)
 	sum := vectors.X + vectors.Y + vectors.Z + b.Radius + b.Height + b.CrouchHeight + b.Eye + b.Step + b.Slope +
 		b.JumpHeight + b.Gravity + b.Acceleration + b.AirControl + b.CrouchOffset + b.StepSmoothing + b.Walked
@@ -132,7 +140,9 @@ func (b *Body) updateCrouch(headroom float64) {
 
 // accelerate changes the velocity towards the body's wish, and starts a jump.
 func (b *Body) accelerate(dt float64) {
-	velocity, wish, memory := geom.V(b.Velocity), geom.V(b.Wish), &b.Memory
+	velocity := geom.V(b.Velocity)
+	wish := geom.V(b.Wish)
+	memory := &b.Memory
 	memory.JumpSoon = max(0, memory.JumpSoon-1)
 	memory.JumpLate = max(0, memory.JumpLate-1)
 	b.Grounded = b.Grounded && velocity.Y <= 0 && !b.Flying

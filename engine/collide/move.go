@@ -40,10 +40,10 @@ func (w *World) Move(e ecs.Entity, b *Body, feet geom.Vec, dt float64) geom.Vec 
 		return feet
 	}
 	before := *b
-	w.lookedFar = false
+	w.usedDistantState = false
 	end := w.simulate(e, b, feet, dt)
 	w.moveCylinderAmong(record, b.cylinder(e, end), &w.near)
-	if end == feet && !w.lookedFar && *b == before {
+	if end == feet && !w.usedDistantState && *b == before {
 		w.sleep(record, b)
 	}
 	return end
@@ -54,7 +54,9 @@ func (w *World) simulate(e ecs.Entity, b *Body, feet geom.Vec, dt float64) geom.
 	substeps := 1 + int(min(maxSubsteps-1, reach/b.Radius))
 	reach /= float64(substeps)
 	gather := func() *surroundings {
-		return w.gather(b, feet, reach+max(b.Step, b.maxNudge()), reach+max(0, b.StepSmoothing), selection{self: e, bodies: true})
+		horizontal := reach + max(b.Step, b.maxNudge())
+		vertical := reach + max(0, b.StepSmoothing)
+		return w.gather(b, feet, horizontal, vertical, selection{self: e, bodies: true})
 	}
 	s := gather()
 	here := s.column(feet, 0)
@@ -66,7 +68,7 @@ func (w *World) simulate(e ecs.Entity, b *Body, feet geom.Vec, dt float64) geom.
 	// Crouching moves the eye, so that too can take the body through a portal.
 	start := stance{feet, b.CrouchOffset}
 	b.updateCrouch(here.ceiling - feet.Y)
-	if b.CrouchOffset != start.stoop {
+	if b.CrouchOffset != start.crouchOffset {
 		feet, _ = w.crossPortal(e, b, start, feet)
 		s = gather()
 	}
@@ -84,7 +86,7 @@ func (w *World) simulate(e ecs.Entity, b *Body, feet geom.Vec, dt float64) geom.
 		} else {
 			feet, here = s.airMove(feet, dt/float64(substeps))
 		}
-		if exit, met := w.crossPortal(e, b, start, feet); met {
+		if exit, hitPortal := w.crossPortal(e, b, start, feet); hitPortal {
 			feet = exit
 			here = gather().column(feet, 0)
 		}
@@ -106,18 +108,18 @@ func (b *Body) clampSmoothing(headroom float64) {
 func (s *surroundings) groundMove(feet geom.Vec, dt float64) (geom.Vec, column) {
 	move := geom.V(s.Velocity).Horizontal().Mul(dt)
 	for _, over := range [...]clearance{{walls: s.Step, floors: s.Step}, {floors: s.Step}, {}} {
-		end, met := s.slideOver(feet, move, over)
+		end, touched := s.slideOver(feet, move, over)
 		c := s.column(end, over.floors)
 		rise := c.floor - feet.Y
 		if !c.standable && rise >= -s.Step {
 			c.standable = s.canWalkOnSteep(end, c.floor)
 		}
-		if rise > s.skin && !(c.standable && s.fits(c, c.floor)) {
+		if rise > s.margin && !(c.standable && s.fits(c, c.floor)) {
 			continue
 		}
-		s.Velocity = met.clip(geom.V(s.Velocity)).Mgl()
+		s.Velocity = touched.clip(geom.V(s.Velocity)).Mgl()
 		s.Walked += end.Sub(feet).Len()
-		s.setGround(c, c.standable && rise >= -s.Step-s.skin)
+		s.setGround(c, c.standable && rise >= -s.Step-s.margin)
 		if s.Grounded {
 			end.Y = c.floor
 			s.StepSmoothing -= rise
@@ -130,14 +132,15 @@ func (s *surroundings) groundMove(feet geom.Vec, dt float64) (geom.Vec, column) 
 // canWalkOnSteep reports whether a walking body may stand on a floor that is too steep. It may if that is the
 // bevel of a step, as a ledge nearby shows, or a crevice that it has failed to slide down.
 func (s *surroundings) canWalkOnSteep(feet geom.Vec, floor float64) bool {
-	rise, low := floor-feet.Y, floor
-	if rise <= s.skin { // going down a bevel, the tread ahead is a little lower
+	rise := floor - feet.Y
+	low := floor
+	if rise <= s.margin { // going down a bevel, the tread ahead is a little lower
 		low -= float64(s.Step / 4)
 	}
-	if _, ok := s.highestLedge(feet, low, feet.Y+s.Step+s.skin); ok {
+	if _, ok := s.highestLedge(feet, low, feet.Y+s.Step+s.margin); ok {
 		return true
 	}
-	return s.Memory.Wedged >= wedgedTicks && math.Abs(rise) <= s.skin
+	return s.Memory.Wedged >= wedgedTicks && math.Abs(rise) <= s.margin
 }
 
 func (b *Body) setGround(c column, grounded bool) {
@@ -154,23 +157,25 @@ func (b *Body) setGround(c column, grounded bool) {
 
 // airMove falls or flies for a substep, and lands. It returns the new feet and the column there.
 func (s *surroundings) airMove(feet geom.Vec, dt float64) (geom.Vec, column) {
-	velocity, memory := geom.V(s.Velocity), &s.Memory
+	velocity := geom.V(s.Velocity)
+	memory := &s.Memory
 	move := velocity.Add(memory.Drift.Horizontal()).Mul(dt)
 	if !s.Flying && velocity.Y > -terminalSeconds*s.Gravity {
 		gained := float64(s.Gravity * dt)
 		move.Y -= float64(gained * dt / 2)
 		velocity.Y -= gained
 	}
-	end, met, c := s.airSlide(feet, move.Horizontal())
+	end, touched, c := s.airSlide(feet, move.Horizontal())
 	end.Y = s.moveVertically(feet.Y, move.Y, c)
 	s.StepSmoothing -= max(0, end.Y-feet.Y-max(0, move.Y)) // what a step has lifted it by
 
-	velocity = met.clip(velocity.Horizontal()).Add(geom.Up(velocity.Y))
-	memory.Drift = met.clip(memory.Drift.Horizontal())
+	velocity = touched.clip(velocity.Horizontal()).Add(geom.Up(velocity.Y))
+	memory.Drift = touched.clip(memory.Drift.Horizontal())
 	memory.Downhill = geom.Vec{}
 	landed := move.Y <= 0 && end.Y == c.floor
 	onSteep := landed && !c.standable
-	if onSteep && feet.Y-end.Y < s.skin/10 {
+	stalled := feet.Y-end.Y < s.margin/10
+	if onSteep && stalled {
 		memory.Wedged++
 	} else {
 		memory.Wedged = 0
@@ -196,18 +201,18 @@ func (s *surroundings) airSlide(feet, move geom.Vec) (geom.Vec, contacts, column
 		step := max(0, min(s.Step, stepTop-feet.Y))
 		run := move.Len()
 		for _, over := range [...]clearance{{walls: step, floors: step, run: run}, {floors: step, run: run}} {
-			end, met := s.slideOver(feet, move, over)
+			end, touched := s.slideOver(feet, move, over)
 			c := s.column(end, s.Step)
 			if !c.standable && c.floor <= stepTop {
-				_, c.standable = s.highestLedge(end, c.floor, stepTop+s.skin)
+				_, c.standable = s.highestLedge(end, c.floor, stepTop+s.margin)
 			}
-			if c.floor <= feet.Y+s.skin || c.standable && s.fits(c, c.floor) {
-				return end, met, c
+			if c.floor <= feet.Y+s.margin || c.standable && s.fits(c, c.floor) {
+				return end, touched, c
 			}
 		}
 	}
-	end, met := s.slideOver(feet, move, clearance{})
-	return end, met, s.column(end, 0)
+	end, touched := s.slideOver(feet, move, clearance{})
+	return end, touched, s.column(end, 0)
 }
 
 // groundBelow returns the height of the ground that the body could stand on below its feet, or -Inf. Over a
@@ -251,13 +256,13 @@ func (s *surroundings) separation(feet geom.Vec) geom.Vec {
 		other := &s.others[i]
 		away := feet.Sub(other.feet).Horizontal()
 		depth := other.radius + s.Radius - away.Len()
-		if depth <= 0 || other.feet.Y >= feet.Y+s.height()-s.skin || other.feet.Y+other.height <= feet.Y+s.Step {
+		if depth <= 0 || other.feet.Y >= feet.Y+s.height()-s.margin || other.feet.Y+other.height <= feet.Y+s.Step {
 			continue
 		}
 		if away == (geom.Vec{}) { // bodies at one point each leave in a direction of their own
 			away.X, away.Z = geom.Sincos(goldenAngle * float64(s.self.Index()))
 		}
-		nudge = nudge.AddScaled(away.Unit(), depth+s.skin)
+		nudge = nudge.AddScaled(away.Unit(), depth+s.margin)
 	}
 	return moveTowards(geom.Vec{}, nudge, s.maxNudge())
 }

@@ -34,7 +34,8 @@ const maxHops = 64
 
 // SetPortals replaces the portals, and keeps the slice.
 func (w *World) SetPortals(portals []Portal) {
-	w.portals, w.portalItems = portals, w.portalItems[:0]
+	w.portals = portals
+	w.portalItems = w.portalItems[:0]
 	for i := range portals {
 		w.wakeNear(portals[i].Bounds())
 		w.portalItems = append(w.portalItems, bvh.Item{Bounds: bvh.Enclose(portals[i].Bounds()), ID: uint32(i)})
@@ -87,8 +88,8 @@ func (w *World) rayThroughPortals(from, direction geom.Vec, distance float64, ig
 
 // stance is what says where a body's eye is.
 type stance struct {
-	feet  geom.Vec
-	stoop float64
+	feet         geom.Vec
+	crouchOffset float64
 }
 
 // crossPortal takes a body through the portal, if any, that its eye has passed since an earlier stance. It returns
@@ -99,7 +100,7 @@ func (w *World) crossPortal(e ecs.Entity, b *Body, from stance, feet geom.Vec) (
 	if len(w.portals) == 0 {
 		return feet, false
 	}
-	eyeBefore, eye := from.feet.Add(geom.Up(b.Eye-from.stoop)), b.eyeAt(feet)
+	eyeBefore, eye := from.feet.Add(geom.Up(b.Eye-from.crouchOffset)), b.eyeAt(feet)
 	p, share := w.entered(eyeBefore, eye)
 	if p == nil {
 		return feet, false
@@ -113,7 +114,7 @@ func (w *World) crossPortal(e ecs.Entity, b *Body, from stance, feet geom.Vec) (
 	// The body stays upright, so out of a portal that is turned over it may be in the floor or the wall.
 	feet, ok := w.roomInSight(e, b, feet, threshold)
 	if !ok {
-		b.CrouchOffset = from.stoop
+		b.CrouchOffset = from.crouchOffset
 		b.Velocity = mgl64.Vec3{}
 		return from.feet, true
 	}
@@ -128,8 +129,8 @@ func (w *World) crossPortal(e ecs.Entity, b *Body, from stance, feet geom.Vec) (
 // turnWith turns a body's velocities with a portal that it has gone through.
 func (b *Body) turnWith(passage *geom.Affine, exitNormal geom.Vec) {
 	const (
-		rounding = 1e-9
-		rimSkins = 5 // by how much the feet clear the rim of a portal in the floor
+		rounding   = 1e-9 // a portal that tilts the vertical by less than this keeps it
+		rimMargins = 5    // by how much the feet clear the rim of a portal in the floor
 	)
 	rising := b.Velocity[1]
 	b.Velocity = passage.Direction(geom.V(b.Velocity)).Mgl()
@@ -138,15 +139,17 @@ func (b *Body) turnWith(passage *geom.Affine, exitNormal geom.Vec) {
 	if passage.Y.Y > 1-rounding {
 		b.Velocity[1] = rising // any gain from rounding would lift it off the ground
 	} else {
-		b.Grounded, b.Ground, b.StepSmoothing = false, ecs.Null, 0
+		b.Grounded = false
+		b.Ground = ecs.Null
+		b.StepSmoothing = 0
 	}
 	// Too slow out of a floor, it would fall back in before its feet were out, again and again.
 	if !b.Flying && exitNormal.Y >= b.minFloorNormal() {
-		b.Velocity[1] = max(b.Velocity[1], b.speedToRise(b.Eye+float64(rimSkins*b.skinWidth())))
+		b.Velocity[1] = max(b.Velocity[1], b.speedToRise(b.Eye+float64(rimMargins*b.collisionMargin())))
 	}
 }
 
-// inSight reports whether the way between two points meets no solid and enters no portal.
+// inSight reports whether the line between two points meets no solid and enters no portal.
 func (w *World) inSight(from, to geom.Vec) bool {
 	if p, _ := w.entered(from, to); p != nil {
 		return false
@@ -164,8 +167,8 @@ func (w *World) inSight(from, to geom.Vec) bool {
 
 // splice changes a body's surroundings to what they seem to be: behind a portal
 // lies the other side, and not the wall that the portal is on.
-func (w *World) splice(s *surroundings, p *Portal, box geom.Box, pick *selection) {
-	w.lookedFar = true
+func (w *World) splice(s *surroundings, p *Portal, box geom.Box, filter *selection) {
+	w.usedDistantState = true
 	s.spliced = true
 	// The floor that runs up to the portal lies on its rim, and must be kept on both sides.
 	sides := p.Sides()
@@ -183,7 +186,7 @@ func (w *World) splice(s *surroundings, p *Portal, box geom.Box, pick *selection
 		sides[i].Offset += 2*p.Slack() + float64(s.Step*max(0, sides[i].Normal.Y))
 	}
 	back := p.Passage.Inverse()
-	w.eachTriangle(p.Passage.Box(box), pick, func(entity ecs.Entity, a, b, c geom.Vec) {
+	w.eachTriangle(p.Passage.Box(box), filter, func(entity ecs.Entity, a, b, c geom.Vec) {
 		s.scratch[0] = append(s.scratch[0][:0], back.Point(a), back.Point(b), back.Point(c))
 		s.clipScratch(behind)
 		for _, inward := range sides {

@@ -26,7 +26,7 @@ func (w *World) MarkMoved(e, group ecs.Entity, from *geom.Affine) {
 	}
 	s.group, s.mover = group, len(w.movers)
 	before := *s
-	before.setPlace(from)
+	before.setTransform(from)
 	w.movers = append(w.movers, mover{before: before})
 
 	center, half := s.bounds()

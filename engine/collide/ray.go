@@ -23,7 +23,7 @@ type Hit struct {
 	behind   bool // a triangle was hit on its back
 }
 
-// Ray returns the first thing on the way from a point, up to a distance, through
+// Ray returns the first thing that is hit from a point, up to a distance, through
 // any portals. The entity to ignore, usually the one that is looking, may be Null.
 func (w *World) Ray(from, direction mgl64.Vec3, distance float64, ignore ecs.Entity) (Hit, bool) {
 	return w.rayThroughPortals(geom.V(from), geom.V(direction).Unit(), distance, ignore)
@@ -34,10 +34,10 @@ func (w *World) ray(from, direction geom.Vec, distance float64, ignore ecs.Entit
 		return Hit{}, false
 	}
 	r := caster{world: w, from: from, direction: direction, reach: distance, ignore: ignore}
-	r.outer.aim(from, direction)
-	r.index(&w.solidIndex, false)
+	r.worldRay.aim(from, direction)
+	r.searchIndex(&w.solidIndex, false)
 	if bodies {
-		r.index(&w.bodyIndex, true)
+		r.searchIndex(&w.bodyIndex, true)
 	}
 	if r.entity == ecs.Null {
 		return Hit{}, false
@@ -45,7 +45,7 @@ func (w *World) ray(from, direction geom.Vec, distance float64, ignore ecs.Entit
 	hit := Hit{Entity: r.entity, Point: from.AddScaled(direction, r.reach).Mgl(), Distance: r.reach}
 	if s := r.solid; s != nil {
 		a, b, c := s.mesh.Corners(r.face)
-		r.normal = s.place.Normal(b.Sub(a).Cross(c.Sub(a))).Mul(s.place.Det()).Unit()
+		r.normal = s.transform.Normal(b.Sub(a).Cross(c.Sub(a))).Mul(s.transform.Det()).Unit()
 		hit.material = s.mesh.Material(r.face)
 		hit.behind = r.normal.Dot(direction) > 0
 		if hit.behind {
@@ -56,11 +56,12 @@ func (w *World) ray(from, direction geom.Vec, distance float64, ignore ecs.Entit
 	return hit, true
 }
 
-// line is a ray, prepared for boxes.
+// line is a ray with the inverse of its direction, for slab tests against boxes.
 type line struct{ from, direction, inverse geom.Vec }
 
 func (l *line) aim(from, direction geom.Vec) {
-	invert := func(x float64) float64 { return 1 / math.Copysign(max(math.Abs(x), 1e-150), x) }
+	const tiny = 1e-150 // stands in for 0, whose infinite inverse would make NaN in a slab test
+	invert := func(x float64) float64 { return 1 / math.Copysign(max(math.Abs(x), tiny), x) }
 	l.from, l.direction = from, direction
 	l.inverse = geom.Vec{X: invert(direction.X), Y: invert(direction.Y), Z: invert(direction.Z)}
 }
@@ -83,12 +84,12 @@ func (l *line) crosses(b *bvh.Bounds, reach, margin float64) bool {
 
 // caster follows a ray, or a sphere, through the hierarchies from near to far.
 type caster struct {
-	world           *World
-	from, direction geom.Vec
-	radius          float64
-	ignore          ecs.Entity
-	outer, inner    line // in the world, and in the solid that is being searched
-	margin          float64
+	world              *World
+	from, direction    geom.Vec
+	radius             float64
+	ignore             ecs.Entity
+	worldRay, localRay line // in the world, and in the solid that is being searched
+	margin             float64
 
 	// The nearest hit so far.
 	reach         float64
@@ -110,88 +111,92 @@ func (r *caster) isNearest(distance float64, e ecs.Entity) bool {
 	return r.entity == ecs.Null || e.Index() <= r.entity.Index()
 }
 
-func (r *caster) index(x *bvh.Index, bodies bool) {
+func (r *caster) searchIndex(x *bvh.Index, bodies bool) {
 	for i := range x.Tiers {
 		if len(x.Tiers[i].Tree) > 0 {
-			r.tier(&x.Tiers[i], 0, bodies)
+			r.searchTier(&x.Tiers[i], 0, bodies)
 		}
 	}
 }
 
-func (r *caster) tier(t *bvh.Tier, i uint32, bodies bool) {
-	for r.outer.crosses(&t.Tree[i].Bounds, r.reach, r.radius+edgeTolerance) {
+func (r *caster) searchTier(t *bvh.Tier, i uint32, bodies bool) {
+	for r.worldRay.crosses(&t.Tree[i].Bounds, r.reach, r.radius+edgeTolerance) {
 		n := &t.Tree[i]
 		if n.Skip != 0 {
 			near, far := t.Tree.Children(i, r.from)
-			r.tier(t, near, bodies)
+			r.searchTier(t, near, bodies)
 			i = far
 			continue
 		}
 		for j := n.First; j < n.First+n.Count; j++ {
 			switch item := &t.Items[j]; {
-			case item.ID == bvh.Gone || !r.outer.crosses(&item.Bounds, r.reach, r.radius+edgeTolerance):
+			case item.ID == bvh.Gone || !r.worldRay.crosses(&item.Bounds, r.reach, r.radius+edgeTolerance):
 			case bodies:
-				r.body(&r.world.bodies[item.ID].cylinder)
+				r.testBody(&r.world.bodies[item.ID].cylinder)
 			case r.world.solids[item.ID].entity != r.ignore:
 				s := &r.world.solids[item.ID]
-				back := s.place.Inverse()
-				r.inner.aim(back.Point(r.from), back.Direction(r.direction))
+				toLocal := s.transform.Inverse()
+				r.localRay.aim(toLocal.Point(r.from), toLocal.Direction(r.direction))
 				r.margin = edgeTolerance
 				if r.radius > 0 {
-					r.margin += float64(r.radius * back.Stretch() * math.Sqrt(3))
+					r.margin += float64(r.radius * toLocal.Stretch() * math.Sqrt(3))
 				}
-				r.node(s, 0)
+				r.searchMesh(s, 0)
 			}
 		}
 		return
 	}
 }
 
-func (r *caster) node(s *solid, i uint32) {
-	for tree := s.mesh.Tree; r.inner.crosses(&tree[i].Bounds, r.reach, r.margin); {
+func (r *caster) searchMesh(s *solid, i uint32) {
+	for tree := s.mesh.Tree; r.localRay.crosses(&tree[i].Bounds, r.reach, r.margin); {
 		if n := &tree[i]; n.Skip == 0 {
-			r.leaf(s, n)
+			r.testLeaf(s, n)
 			return
 		}
-		near, far := tree.Children(i, r.inner.from)
-		r.node(s, near)
+		near, far := tree.Children(i, r.localRay.from)
+		r.searchMesh(s, near)
 		i = far
 	}
 }
 
-func (r *caster) leaf(s *solid, n *bvh.Node) {
+func (r *caster) testLeaf(s *solid, n *bvh.Node) {
 	if s.mesh.Material(n.First).Passable {
 		return
 	}
 	for face := n.First; face < n.First+n.Count; face++ {
 		a, b, c := s.mesh.Corners(face)
 		if r.radius > 0 {
-			a, b, c = s.place.Point(a), s.place.Point(b), s.place.Point(c)
+			a, b, c = s.transform.Point(a), s.transform.Point(b), s.transform.Point(c)
 			r.sweep(s.entity, func(p geom.Vec) geom.Vec { return nearestOnTriangle(p, a, b, c) })
-		} else if t := intersectTriangle(r.inner.from, r.inner.direction, a, b, c); t >= 0 && r.isNearest(t, s.entity) {
-			r.reach, r.entity, r.solid, r.face = t, s.entity, s, face
+		} else if t := intersectTriangle(r.localRay.from, r.localRay.direction, a, b, c); t >= 0 && r.isNearest(t, s.entity) {
+			r.reach = t
+			r.entity = s.entity
+			r.solid = s
+			r.face = face
 		}
 	}
 }
 
-// intersectTriangle returns how far along a ray a triangle is, or -1.
+// intersectTriangle returns how far along a ray a triangle is, or -1. It is the Möller–Trumbore test.
 func intersectTriangle(from, direction, a, b, c geom.Vec) float64 {
-	ab, ac, off := b.Sub(a), c.Sub(a), from.Sub(a)
+	ab, ac := b.Sub(a), c.Sub(a)
+	offset := from.Sub(a)
 	p := direction.Cross(ac)
 	scale := 1 / ab.Dot(p)
-	u := float64(off.Dot(p) * scale)
+	u := float64(offset.Dot(p) * scale)
 	if !(u >= -edgeTolerance && u <= 1+edgeTolerance) {
 		return -1
 	}
-	q := off.Cross(ab)
+	q := offset.Cross(ab)
 	if v := float64(direction.Dot(q) * scale); !(v >= -edgeTolerance && u+v <= 1+edgeTolerance) {
 		return -1
 	}
 	return float64(ac.Dot(q) * scale)
 }
 
-// body tests a cylinder. A ray that starts inside one does not hit it.
-func (r *caster) body(c *cylinder) {
+// testBody tests a cylinder. A ray that starts inside one does not hit it.
+func (r *caster) testBody(c *cylinder) {
 	if c.entity == r.ignore {
 		return
 	}
@@ -199,22 +204,28 @@ func (r *caster) body(c *cylinder) {
 		r.sweep(c.entity, c.nearest)
 		return
 	}
-	off := r.from.Sub(c.feet)
-	enter, leave, ok := intersectCircle(off.Horizontal(), r.direction.Horizontal(), c.radius)
-	low, high := -off.Y*r.outer.inverse.Y, (c.height-off.Y)*r.outer.inverse.Y
+	offset := r.from.Sub(c.feet)
+	enter, leave, ok := intersectCircle(offset.Horizontal(), r.direction.Horizontal(), c.radius)
+	low, high := -offset.Y*r.worldRay.inverse.Y, (c.height-offset.Y)*r.worldRay.inverse.Y
 	t := max(enter, min(low, high))
 	if !ok || t < 0 || t > min(leave, max(low, high)) || !r.isNearest(t, c.entity) {
 		return
 	}
-	r.reach, r.entity, r.solid, r.normal = t, c.entity, nil, geom.Up(-math.Copysign(1, r.direction.Y))
+	r.reach = t
+	r.entity = c.entity
+	r.solid = nil
+	r.normal = geom.Up(-math.Copysign(1, r.direction.Y))
 	if t == enter {
-		r.normal = off.AddScaled(r.direction, t).Horizontal().Unit()
+		r.normal = offset.AddScaled(r.direction, t).Horizontal().Unit()
 	}
 }
 
 // intersectCircle returns the stretch of a line that is within radius of the origin.
 func intersectCircle(from, direction geom.Vec, radius float64) (enter, leave float64, ok bool) {
-	a, b, c := direction.Dot(direction), from.Dot(direction), from.Dot(from)-float64(radius*radius)
+	// Solve a·t² + 2b·t + c = 0.
+	a := direction.Dot(direction)
+	b := from.Dot(direction)
+	c := from.Dot(from) - float64(radius*radius)
 	if a == 0 {
 		return math.Inf(-1), math.Inf(1), c <= 0
 	}

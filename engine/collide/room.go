@@ -14,14 +14,14 @@ import (
 // pushOutOfWalls moves a body that is slightly inside walls out of them, sideways.
 // It returns the same point if that would take more than half its radius.
 func (s *surroundings) pushOutOfWalls(feet geom.Vec) geom.Vec {
-	const passes = 4 // leaving one wall of a corner can enter the other
+	const iterations = 4 // leaving one wall of a corner can enter the other
 	s.collectWalls(feet.Y, clearance{})
 	position := feet.Horizontal()
-	for range passes {
+	for range iterations {
 		for i := range s.segments {
 			wall := &s.segments[i]
 			away := wall.offset(position)
-			if depth := wall.radius + s.skin - away.Len(); depth > s.skin/2 {
+			if depth := wall.radius + s.margin - away.Len(); depth > s.margin/2 {
 				position = position.AddScaled(away.Unit(), depth)
 			}
 		}
@@ -49,8 +49,8 @@ const (
 
 // depenetrate returns a place nearby for a body that is inside something.
 func (w *World) depenetrate(e ecs.Entity, b *Body, feet geom.Vec, nearPortal bool) geom.Vec {
-	w.lookedFar = true
-	// In a portal a body is partly behind a wall by right, so the nearest room may well be outside the world.
+	w.usedDistantState = true
+	// A body in a portal is meant to be partly behind a wall, so the nearest free place may be outside the world.
 	if nearPortal {
 		if place, ok := w.roomInSight(e, b, feet, b.eyeAt(feet)); ok {
 			return place
@@ -107,7 +107,7 @@ func (w *World) Free(e ecs.Entity, b *Body, feet geom.Vec) geom.Vec {
 		inwardBias      = 0.01 // settles ties towards the middle of the world
 	)
 	place, c, ok := w.room(e, b, feet)
-	buried := w.buried(b, feet)
+	buried := w.insideWall(b, feet)
 	if ok && !buried {
 		return place
 	}
@@ -128,10 +128,10 @@ func (w *World) Free(e ecs.Entity, b *Body, feet geom.Vec) geom.Vec {
 				cost += noFloorCost
 			}
 			hit, blocked := w.ray(b.middleAt(feet), direction, ring*b.Radius, e, false)
-			if blocked && hit.Distance > b.skinWidth() && !buried {
+			if blocked && hit.Distance > b.collisionMargin() && !buried {
 				cost += throughWallCost
 			}
-			if cost < bestCost && !w.buried(b, place) {
+			if cost < bestCost && !w.insideWall(b, place) {
 				best, bestCost = place, cost
 			}
 		}
@@ -150,11 +150,13 @@ func (w *World) Floored(b *Body, feet geom.Vec) bool {
 	return found
 }
 
-// buried reports whether a point is within a thick wall, where all that it
-// sees is the backs of faces. With two-sided faces that may as well be a room
-// wound the other way, so then it must be too narrow for one.
-func (w *World) buried(b *Body, feet geom.Vec) bool {
-	narrowest, oneSided := math.Inf(1), true
+// insideWall reports whether a body is within a thick wall: rays to all four sides hit the backs
+// of faces. If the faces are two-sided, that could also be a room with reversed winding, so then
+// the space must also be too narrow for a room.
+func (w *World) insideWall(b *Body, feet geom.Vec) bool {
+	const minRoomWidth = 4 // in radii
+	narrowest := math.Inf(1)
+	oneSided := true
 	for _, axis := range [...]geom.Vec{{X: 1}, {Z: 1}} {
 		width := 0.0
 		for _, sign := range [...]float64{1, -1} {
@@ -167,16 +169,18 @@ func (w *World) buried(b *Body, feet geom.Vec) bool {
 		}
 		narrowest = min(narrowest, width)
 	}
-	return oneSided || narrowest < 4*b.Radius
+	return oneSided || narrowest < minRoomWidth*b.Radius
 }
 
 // Stand puts a body on the floor, if that is within a step of its feet and there is room.
 func (w *World) Stand(e ecs.Entity, b *Body, feet geom.Vec) (geom.Vec, bool) {
 	_, c, ok := w.room(e, b, feet)
-	if !ok || !c.standable || c.floor < feet.Y-b.Step || w.buried(b, feet) {
+	if !ok || !c.standable || c.floor < feet.Y-b.Step || w.insideWall(b, feet) {
 		return feet, false
 	}
-	feet.Y, b.Grounded, b.Ground = c.floor, true, c.ground
+	feet.Y = c.floor
+	b.Grounded = true
+	b.Ground = c.ground
 	return feet, true
 }
 
@@ -184,9 +188,9 @@ func (w *World) Stand(e ecs.Entity, b *Body, feet geom.Vec) (geom.Vec, bool) {
 // be a roof.
 func (w *World) FindFloor(e ecs.Entity, b *Body) (geom.Vec, bool) {
 	const (
-		tries     = 300 // spots that are tried one by one, before the search thins out
-		firstSpan = 8   // how far it looks at first, in the body's heights
-		elbowRoom = 5   // radii that it would like to have free, so that the first thing seen is not a wall
+		tries              = 300 // spots that are tried one by one, before the search thins out
+		firstSpan          = 8   // how far it looks at first, in the body's heights
+		preferredClearance = 5   // radii that it would like to have free, so that the first thing seen is not a wall
 	)
 	bounds := w.Bounds()
 	if bounds.Empty() {
@@ -194,7 +198,7 @@ func (w *World) FindFloor(e ecs.Entity, b *Body) (geom.Vec, bool) {
 	}
 	for span := firstSpan * b.Height; ; span *= 2 {
 		spots := w.floorSpots(b, span)
-		for _, radii := range [...]float64{elbowRoom, 1} {
+		for _, radii := range [...]float64{preferredClearance, 1} {
 			wide := *b
 			wide.Radius *= radii
 			for i := 0; i < len(spots); i += 1 + i/tries*len(spots)/tries {
@@ -218,7 +222,8 @@ func (w *World) floorSpots(b *Body, span float64) (spots []geom.Vec) {
 		heightCost = 4   // against 1 for horizontal distance
 		inset      = 0.3 // of the way to a triangle's centroid, for when its nearest point is against a wall
 	)
-	bounds, walkable := w.Bounds(), b.minFloorNormal()
+	bounds := w.Bounds()
+	walkable := b.minFloorNormal()
 	middle := bounds.Centre()
 	box := geom.Around(middle, geom.Vec{X: span, Y: bounds.Half().Y + 1, Z: span})
 	w.eachTriangle(box, &selection{}, func(_ ecs.Entity, p, q, r geom.Vec) {

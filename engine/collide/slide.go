@@ -33,13 +33,13 @@ func (s *surroundings) slideOver(feet, move geom.Vec, over clearance) (geom.Vec,
 // collectWalls lists as segments what lies between the clearance and the body's head.
 func (s *surroundings) collectWalls(feet float64, over clearance) {
 	s.segments = s.segments[:0]
-	top := feet + s.height() - s.skin
+	top := feet + s.height() - s.margin
 	for i := range s.triangles {
 		t := &s.triangles[i]
-		if t.high <= feet+s.skin || t.low >= top {
+		if t.high <= feet+s.margin || t.low >= top {
 			continue
 		}
-		if bottom := feet + s.clearanceOf(t, over) + s.skin; t.high > bottom {
+		if bottom := feet + s.clearanceOf(t, over) + s.margin; t.high > bottom {
 			s.addOutline(t, bottom, top)
 		}
 	}
@@ -48,8 +48,9 @@ func (s *surroundings) collectWalls(feet float64, over clearance) {
 	}
 	for i := range s.others {
 		other := &s.others[i]
-		if other.feet.Y+other.height > feet+over.floors+s.skin && other.feet.Y < top {
-			s.segments = append(s.segments, segment{other.feet.Horizontal(), other.feet.Horizontal(), s.Radius + other.radius})
+		if other.feet.Y+other.height > feet+over.floors+s.margin && other.feet.Y < top {
+			center := other.feet.Horizontal()
+			s.segments = append(s.segments, segment{center, center, s.Radius + other.radius})
 		}
 	}
 }
@@ -92,21 +93,23 @@ const (
 	parallel = 1e-9
 )
 
-// offset returns the way from the segment's line to a point.
+// offset returns the vector from the segment's line to a point.
 func (g *segment) offset(p geom.Vec) geom.Vec { return p.Sub(nearestOnSegment(p, g.from, g.to)) }
 
 // timeOfImpact returns how much of a move can be made before coming within gap of the segment, or more than 1.
 func (g *segment) timeOfImpact(from, move geom.Vec, gap float64) float64 {
 	radius := g.radius + gap
 	away := from.Sub(nearestOnSegment(from, g.from, g.to))
-	distance, closing := away.Len(), -away.Dot(move)
+	distance := away.Len()
+	closing := -away.Dot(move)
 	if closing <= parallel*distance*move.Len() || closing < (distance-radius)*distance {
 		return noImpact
 	}
 	if distance <= radius {
 		return 0
 	}
-	first, line := noImpact, g.to.Sub(g.from)
+	first := noImpact
+	line := g.to.Sub(g.from)
 	side := geom.Vec{X: line.Z, Z: -line.X}.Unit()
 	if side.Dot(move) != 0 {
 		height := side.Dot(from.Sub(g.from))
@@ -128,7 +131,7 @@ func (g *segment) timeOfImpact(from, move geom.Vec, gap float64) float64 {
 type contacts struct {
 	normals  [6]geom.Vec
 	count    int
-	cornered bool // so that there is no way on at all
+	cornered bool // the body cannot move on in any direction
 }
 
 func (c *contacts) full() bool { return c.count == len(c.normals) }
@@ -167,35 +170,36 @@ func (c *contacts) clip(v geom.Vec) geom.Vec {
 
 // slide is collide-and-slide among the collected segments.
 func (s *surroundings) slide(feet, move geom.Vec) (geom.Vec, contacts) {
-	const shortest = 1e-4 // of the skin: what is left of a move is not worth making
-	var met contacts
-	position, rest := feet.Horizontal(), move
-	for !met.full() && rest.Len() > shortest*s.skin {
+	const shortest = 1e-4 // as a share of the margin; a shorter remainder of a move is not worth making
+	var touched contacts
+	position := feet.Horizontal()
+	rest := move
+	for !touched.full() && rest.Len() > shortest*s.margin {
 		wall, share := s.firstImpact(position, rest)
 		position = position.AddScaled(rest, share)
 		if wall == nil {
 			break
 		}
-		met.add(wall.offset(position).Unit())
-		met.cornered = s.cornered(position)
+		touched.add(wall.offset(position).Unit())
+		touched.cornered = s.cornered(position)
 		move = move.Mul(1 - share)
-		rest = met.clip(move)
+		rest = touched.clip(move)
 	}
 	position.Y = feet.Y
-	return position, met
+	return position, touched
 }
 
 // firstImpact returns the segment that stops a move, or nil, and the share of the move that can be made. Only
-// one that would come within half the skin counts, but the body stops a whole skin from it.
+// one that would come within half the margin counts, but the body stops a whole margin from it.
 func (s *surroundings) firstImpact(from, move geom.Vec) (first *segment, share float64) {
 	share = 1
-	halfSkin := float64(s.skin / 2)
+	halfMargin := float64(s.margin / 2)
 	for i := range s.segments {
 		wall := &s.segments[i]
-		if wall.timeOfImpact(from, move, halfSkin) > 1 {
+		if wall.timeOfImpact(from, move, halfMargin) > 1 {
 			continue
 		}
-		if t := wall.timeOfImpact(from, move, s.skin); t <= share {
+		if t := wall.timeOfImpact(from, move, s.margin); t <= share {
 			first, share = wall, t
 		}
 	}
@@ -210,7 +214,7 @@ func (s *surroundings) cornered(position geom.Vec) bool {
 	for i := 0; i < len(s.segments) && !touching.full(); i++ {
 		wall := &s.segments[i]
 		away := wall.offset(position)
-		if away.Len() > wall.radius+2*s.skin {
+		if away.Len() > wall.radius+2*s.margin {
 			continue
 		}
 		normal := away.Unit()

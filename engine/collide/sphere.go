@@ -16,17 +16,17 @@ func (w *World) Sweep(from, direction mgl64.Vec3, distance, radius float64, igno
 		world: w, from: geom.V(from), direction: geom.V(direction).Unit(),
 		reach: distance, radius: radius, ignore: ignore,
 	}
-	r.outer.aim(r.from, r.direction)
-	r.index(&w.solidIndex, false)
-	r.index(&w.bodyIndex, true)
+	r.worldRay.aim(r.from, r.direction)
+	r.searchIndex(&w.solidIndex, false)
+	r.searchIndex(&w.bodyIndex, true)
 	if r.entity == ecs.Null {
 		return Hit{}, false
 	}
 	return Hit{Entity: r.entity, Point: r.point.Mgl(), Normal: r.normal.Mgl(), Distance: r.reach}, true
 }
 
-// sweep moves the sphere up to a convex shape. The gap to such a shape never
-// closes faster than it is closing now, so each step is safe to take.
+// sweep moves the sphere up to a convex shape, by conservative advancement. The gap to such
+// a shape never closes faster than it is closing now, so each step is safe to take.
 func (r *caster) sweep(entity ecs.Entity, nearest func(geom.Vec) geom.Vec) {
 	const (
 		touching = 1e-9  // the gap that counts as none, as a share of the radius
@@ -36,10 +36,14 @@ func (r *caster) sweep(entity ecs.Entity, nearest func(geom.Vec) geom.Vec) {
 		center := r.from.AddScaled(r.direction, t)
 		point := nearest(center)
 		away := center.Sub(point)
-		gap, normal := away.Len()-r.radius, away.Unit()
+		gap := away.Len() - r.radius
+		normal := away.Unit()
 		if gap <= float64(touching*r.radius)+float64(rounding*center.Len()) {
 			if r.isNearest(t, entity) {
-				r.reach, r.entity, r.point, r.normal = t, entity, point, normal
+				r.reach = t
+				r.entity = entity
+				r.point = point
+				r.normal = normal
 			}
 			return
 		}
@@ -53,7 +57,8 @@ func (r *caster) sweep(entity ecs.Entity, nearest func(geom.Vec) geom.Vec) {
 
 // Overlap appends a Hit, at its nearest point, for each entity that a sphere touches.
 func (w *World) Overlap(hits []Hit, center mgl64.Vec3, radius float64) []Hit {
-	first, middle := len(hits), geom.V(center)
+	first := len(hits)
+	middle := geom.V(center)
 	add := func(entity ecs.Entity, point geom.Vec) {
 		away := middle.Sub(point)
 		if away.Len() > radius {
@@ -78,17 +83,21 @@ func (w *World) Overlap(hits []Hit, center mgl64.Vec3, radius float64) []Hit {
 }
 
 func (c *cylinder) nearest(p geom.Vec) geom.Vec {
-	off := p.Sub(c.feet)
-	level := off.Horizontal()
-	return c.feet.AddScaled(level, c.radius/max(c.radius, level.Len())).Add(geom.Up(max(0, min(c.height, off.Y))))
+	offset := p.Sub(c.feet)
+	horizontal := offset.Horizontal()
+	height := max(0, min(c.height, offset.Y))
+	return c.feet.AddScaled(horizontal, c.radius/max(c.radius, horizontal.Len())).Add(geom.Up(height))
 }
 
 func nearestOnSegment(p, a, b geom.Vec) geom.Vec {
 	direction := b.Sub(a)
-	if along, whole := p.Sub(a).Dot(direction), direction.Dot(direction); along >= whole {
+	along := p.Sub(a).Dot(direction)
+	lengthSquared := direction.Dot(direction)
+	if along >= lengthSquared {
 		return b
-	} else if along > 0 {
-		return a.AddScaled(direction, along/whole)
+	}
+	if along > 0 {
+		return a.AddScaled(direction, along/lengthSquared)
 	}
 	return a
 }

@@ -15,10 +15,10 @@ type surroundings struct {
 	triangles []triangle
 	others    []cylinder
 	segments  []segment
-	spliced   bool    // with what lies beyond a portal
+	spliced   bool    // it includes what lies beyond a portal
 	walkable  float64 // the least height of a floor's normal
 	slope     float64 // that walkable was worked out for
-	skin      float64
+	margin    float64 // the body's collisionMargin
 
 	throughBodies bool // the others are not walls
 
@@ -33,12 +33,15 @@ type triangle struct {
 	entity    ecs.Entity
 }
 
-// skinWidth returns the gap that a body keeps from walls. It may go halfway
-// into that gap, so that seams a hair out of line do not catch it.
-func (b *Body) skinWidth() float64 { return float64(0.01 * b.Radius) }
+// collisionMargin returns the gap that a body keeps from walls. It may go halfway
+// into that gap, so that seams that are slightly out of line do not catch it.
+func (b *Body) collisionMargin() float64 {
+	const shareOfRadius = 0.01
+	return float64(shareOfRadius * b.Radius)
+}
 
 // negligible returns a length below which two places count as the same.
-func (b *Body) negligible() float64 { return b.skinWidth() / 100 }
+func (b *Body) negligible() float64 { return b.collisionMargin() / 100 }
 
 // minFloorNormal returns the least height of the normal of a floor that the body can walk on.
 func (b *Body) minFloorNormal() float64 {
@@ -49,27 +52,30 @@ func (b *Body) minFloorNormal() float64 {
 
 // gather collects what a body could touch on a move of that size from its feet.
 // The result is good until the next call.
-func (w *World) gather(b *Body, feet geom.Vec, horizontal, vertical float64, pick selection) *surroundings {
+func (w *World) gather(b *Body, feet geom.Vec, horizontal, vertical float64, filter selection) *surroundings {
 	s := &w.near
-	s.Body, s.self = b, pick.self
-	s.triangles, s.others = s.triangles[:0], s.others[:0]
+	s.Body = b
+	s.self = filter.self
+	s.triangles = s.triangles[:0]
+	s.others = s.others[:0]
 	s.spliced = false
 	if b.Slope != s.slope || s.walkable == 0 {
-		s.slope, s.walkable = b.Slope, b.minFloorNormal()
+		s.slope = b.Slope
+		s.walkable = b.minFloorNormal()
 	}
-	s.skin = b.skinWidth()
+	s.margin = b.collisionMargin()
 
-	box := b.boundsAt(feet, horizontal+2*s.skin, vertical+b.Step+2*s.skin)
+	box := b.boundsAt(feet, horizontal+2*s.margin, vertical+b.Step+2*s.margin)
 	s.box = box
-	w.eachTriangle(box, &pick, s.add)
+	w.eachTriangle(box, &filter, s.add)
 	w.eachPortal(box, func(p *Portal) {
 		if p.Plane().Height(b.eyeAt(feet)) >= 0 {
-			w.splice(s, p, box, &pick)
+			w.splice(s, p, box, &filter)
 		}
 	})
-	if pick.bodies {
+	if filter.bodies {
 		for _, id := range w.overlapping(&w.bodyIndex, box) {
-			if w.bodies[id].entity != pick.self {
+			if w.bodies[id].entity != filter.self {
 				s.others = append(s.others, w.bodies[id].cylinder)
 			}
 		}
@@ -108,17 +114,20 @@ type column struct {
 // them is floor, and all else is ceiling.
 func (s *surroundings) column(feet geom.Vec, reach float64) column {
 	c := column{floor: math.Inf(-1), ceiling: math.Inf(1)}
-	limit, tie := feet.Y+reach+s.skin, s.negligible()
+	limit := feet.Y + reach + s.margin
+	tolerance := s.negligible()
 	addFloor := func(height float64, entity ecs.Entity, normal geom.Vec, standable bool) {
 		// Where a tread meets its riser, the tread counts.
-		if height > c.floor+tie || height >= c.floor-tie && standable && !c.standable {
-			c.ground, c.normal, c.standable = entity, normal, standable
+		if height > c.floor+tolerance || height >= c.floor-tolerance && standable && !c.standable {
+			c.ground = entity
+			c.normal = normal
+			c.standable = standable
 		}
 		c.floor = max(c.floor, height)
 	}
 	for i := range s.triangles {
 		t := &s.triangles[i]
-		if t.high < c.floor-s.skin || t.low >= c.ceiling && t.low > limit {
+		if t.high < c.floor-s.margin || t.low >= c.ceiling && t.low > limit {
 			continue
 		}
 		top, flat, ok := t.extreme(feet, s.Radius, highest)
@@ -136,7 +145,7 @@ func (s *surroundings) column(feet geom.Vec, reach float64) column {
 		}
 		if top := other.feet.Y + other.height; top <= limit {
 			addFloor(top, other.entity, geom.Up(1), true)
-		} else if other.feet.Y >= feet.Y+s.height()-s.skin { // bodies that overlap are left to separate
+		} else if other.feet.Y >= feet.Y+s.height()-s.margin { // bodies that overlap are left to separate
 			c.ceiling = min(c.ceiling, other.feet.Y)
 		}
 	}
@@ -145,7 +154,7 @@ func (s *surroundings) column(feet geom.Vec, reach float64) column {
 
 // fits reports whether the body has room in a column, with its feet at that height.
 func (s *surroundings) fits(c column, feet float64) bool {
-	return c.ceiling-feet >= s.height()-s.skin-s.negligible()
+	return c.ceiling-feet >= s.height()-s.margin-s.negligible()
 }
 
 // fitsAt reports whether the body is inside nothing.
@@ -155,7 +164,7 @@ func (s *surroundings) fitsAt(feet geom.Vec) bool { return s.fits(s.column(feet,
 const highest, lowest = 1, -1
 
 // extreme returns the height of the triangle's highest or lowest point within a
-// radius of a vertical line. Flat is set if that point is a peak or a level
+// radius of a vertical line. Flat is set if that point is a peak or a horizontal
 // ridge, which a flat sole rests on whatever the slope.
 func (t *triangle) extreme(center geom.Vec, radius, sign float64) (height float64, flat, ok bool) {
 	const vertical = 1e-9 // a normal this low would give a wild height
@@ -173,7 +182,8 @@ func (t *triangle) extreme(center geom.Vec, radius, sign float64) (height float6
 		}
 	}
 	// Otherwise the point is on an edge.
-	best, from := math.Inf(-1), c
+	best := math.Inf(-1)
+	from := c
 	for _, to := range &t.corners {
 		edge := to.Sub(from)
 		enter, leave, crosses := intersectCircle(from.Sub(center).Horizontal(), edge.Horizontal(), radius)
@@ -184,7 +194,8 @@ func (t *triangle) extreme(center geom.Vec, radius, sign float64) (height float6
 			}
 			if signed := sign * (from.Y + float64(along*edge.Y)); signed >= best {
 				flat = signed == best && flat || along == 0 || along == 1 || edge.Y == 0
-				best, ok = signed, true
+				best = signed
+				ok = true
 			}
 		}
 		from = to
@@ -203,7 +214,8 @@ func (s *surroundings) highestLedge(feet geom.Vec, low, high float64) (height fl
 		}
 		top, _, ok := t.extreme(feet, s.Radius+s.Step, highest)
 		if ok && top >= low && top <= high {
-			height, found = max(height, top), true
+			height = max(height, top)
+			found = true
 		}
 	}
 	return height, found

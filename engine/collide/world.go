@@ -22,10 +22,10 @@ type World struct {
 	solids     []solid // by Entity.Index
 	solidIndex bvh.Index
 
-	bodies    []*bodyRecord // by Entity.Index
-	bodyIndex bvh.Index
-	sleepers  int
-	lookedFar bool // the current Move has depended on something out of the body's reach
+	bodies           []*bodyRecord // by Entity.Index
+	bodyIndex        bvh.Index
+	sleepers         int
+	usedDistantState bool // the current Move has depended on something out of the body's reach
 
 	portals     []Portal
 	portalItems []bvh.Item
@@ -39,26 +39,26 @@ type World struct {
 }
 
 type solid struct {
-	entity ecs.Entity
-	group  ecs.Entity // Null unless it is one of the movers
-	mover  int        // which of them
-	mesh   *mesh.Mesh
-	place  geom.Affine // from the mesh's points to the world
+	entity    ecs.Entity
+	group     ecs.Entity // Null unless it is one of the movers
+	mover     int        // which of them
+	mesh      *mesh.Mesh
+	transform geom.Affine // from the mesh's points to the world
 }
 
-// setPlace takes the map from the entity's space to the world.
-func (s *solid) setPlace(place *geom.Affine) {
-	s.place = *place
-	s.place.Origin = place.Point(s.mesh.Origin)
+// setTransform takes the entity's world transform.
+func (s *solid) setTransform(transform *geom.Affine) {
+	s.transform = *transform
+	s.transform.Origin = transform.Point(s.mesh.Origin)
 }
 
 func (s *solid) bounds() (center, half geom.Vec) {
 	box := s.mesh.Tree[0].Box()
-	return s.place.Point(box.Centre()), s.place.Half(box.Half())
+	return s.transform.Point(box.Centre()), s.transform.Half(box.Half())
 }
 
-// at returns an entity's element of a slice, which grows to hold it.
-func at[T any](s *[]T, e ecs.Entity) *T {
+// elementFor returns an entity's element of a slice, which grows to hold it.
+func elementFor[T any](s *[]T, e ecs.Entity) *T {
 	if n := e.Index() + 1; n > len(*s) {
 		*s = slices.Grow(*s, n-len(*s))[:n]
 	}
@@ -74,15 +74,15 @@ func (w *World) solidOf(e ecs.Entity) *solid {
 }
 
 // SetSolid adds, moves or reshapes an entity's geometry, and reports whether any of it is solid.
-func (w *World) SetSolid(e ecs.Entity, m *mesh.Mesh, place *geom.Affine) bool {
+func (w *World) SetSolid(e ecs.Entity, m *mesh.Mesh, transform *geom.Affine) bool {
 	isSolid := func(run mesh.Run) bool { return !run.Material.Passable }
-	if m == nil || place.Det() == 0 || !slices.ContainsFunc(m.Runs, isSolid) {
+	if m == nil || transform.Det() == 0 || !slices.ContainsFunc(m.Runs, isSolid) {
 		w.RemoveSolid(e)
 		return false
 	}
-	s := at(&w.solids, e)
+	s := elementFor(&w.solids, e)
 	s.entity, s.mesh = e, m
-	s.setPlace(place)
+	s.setTransform(transform)
 	w.indexSolid(s)
 	return true
 }
@@ -142,7 +142,7 @@ type selection struct {
 	bodies      bool
 }
 
-func (p *selection) takes(s *solid) bool {
+func (p *selection) includes(s *solid) bool {
 	if p.only != ecs.Null {
 		return s.group == p.only
 	}
@@ -153,13 +153,13 @@ func (p *selection) takes(s *solid) bool {
 type triangleVisitor func(e ecs.Entity, a, b, c geom.Vec)
 
 // eachTriangle calls visit for each selected triangle whose box touches the given one.
-func (w *World) eachTriangle(box geom.Box, pick *selection, visit triangleVisitor) {
+func (w *World) eachTriangle(box geom.Box, filter *selection, visit triangleVisitor) {
 	for _, id := range w.overlapping(&w.solidIndex, box.Grown(w.moverReach)) {
 		s := &w.solids[id]
-		if !pick.takes(s) {
+		if !filter.includes(s) {
 			continue
 		}
-		if pick.rewindAfter != ecs.Null && s.group.Index() > pick.rewindAfter.Index() {
+		if filter.rewindAfter != ecs.Null && s.group.Index() > filter.rewindAfter.Index() {
 			s = &w.movers[s.mover].before
 		}
 		s.eachTriangle(box, visit)
@@ -167,8 +167,9 @@ func (w *World) eachTriangle(box geom.Box, pick *selection, visit triangleVisito
 }
 
 func (s *solid) eachTriangle(box geom.Box, visit triangleVisitor) {
-	toLocal := s.place.Inverse()
-	local, shifted := bvh.Enclose(toLocal.Box(box)), s.place.IsShift()
+	toLocal := s.transform.Inverse()
+	local := bvh.Enclose(toLocal.Box(box))
+	shifted := s.transform.IsShift()
 	s.mesh.Tree.Overlapping(0, &local, func(leaf *bvh.Node) {
 		if s.mesh.Material(leaf.First).Passable {
 			return
@@ -176,9 +177,9 @@ func (s *solid) eachTriangle(box geom.Box, visit triangleVisitor) {
 		for face := leaf.First; face < leaf.First+leaf.Count; face++ {
 			a, b, c := s.mesh.Corners(face)
 			if shifted {
-				a, b, c = a.Add(s.place.Origin), b.Add(s.place.Origin), c.Add(s.place.Origin)
+				a, b, c = a.Add(s.transform.Origin), b.Add(s.transform.Origin), c.Add(s.transform.Origin)
 			} else {
-				a, b, c = s.place.Point(a), s.place.Point(b), s.place.Point(c)
+				a, b, c = s.transform.Point(a), s.transform.Point(b), s.transform.Point(c)
 			}
 			outside := allOutside(a.Y, b.Y, c.Y, box.Min.Y, box.Max.Y) ||
 				allOutside(a.X, b.X, c.X, box.Min.X, box.Max.X) ||

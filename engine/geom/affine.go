@@ -10,7 +10,7 @@ import (
 // three axes and the origin go.
 type Affine struct{ X, Y, Z, Origin Vec }
 
-// Identity returns the map that changes nothing.
+// Identity returns the transform that changes nothing.
 func Identity() Affine { return Shift(Vec{}) }
 
 // Shift returns a translation.
@@ -24,10 +24,13 @@ func FromMat4(m *mgl64.Mat4) (a Affine) {
 
 // SetMat4 is FromMat4 without a copy.
 func (a *Affine) SetMat4(m *mgl64.Mat4) {
-	a.X, a.Y, a.Z, a.Origin = Vec{m[0], m[1], m[2]}, Vec{m[4], m[5], m[6]}, Vec{m[8], m[9], m[10]}, Vec{m[12], m[13], m[14]}
+	a.X = Vec{m[0], m[1], m[2]}
+	a.Y = Vec{m[4], m[5], m[6]}
+	a.Z = Vec{m[8], m[9], m[10]}
+	a.Origin = Vec{m[12], m[13], m[14]}
 }
 
-// Equal is ==, but quick to tell apart two places that differ, as most do, in their origin.
+// Equal is ==, but quick to tell apart two transforms that differ, as most do, in their origin.
 func (a *Affine) Equal(b *Affine) bool {
 	return a.Origin == b.Origin && a.X == b.X && a.Y == b.Y && a.Z == b.Z
 }
@@ -84,7 +87,7 @@ func (a *Affine) Half(h Vec) Vec {
 // Box returns the box around the image of b.
 func (a *Affine) Box(b Box) Box { return Around(a.Point(b.Centre()), a.Half(b.Half())) }
 
-// Mul returns the map that applies b, then a.
+// Mul returns the transform that applies b, then a.
 func (a *Affine) Mul(b *Affine) Affine {
 	return Affine{a.Direction(b.X), a.Direction(b.Y), a.Direction(b.Z), a.Point(b.Origin)}
 }
@@ -95,10 +98,10 @@ func (a *Affine) Det() float64 { return a.X.Dot(a.Y.Cross(a.Z)) }
 // Stretch returns the length of the longest axis.
 func (a *Affine) Stretch() float64 { return math.Sqrt(max(a.X.Dot(a.X), a.Y.Dot(a.Y), a.Z.Dot(a.Z))) }
 
-// Yaw returns how many degrees the map turns to the left.
+// Yaw returns how many degrees the transform turns to the left.
 func (a *Affine) Yaw() float64 { return Atan2(a.Z.X, a.Z.Z) }
 
-// IsShift reports whether the map is only a translation.
+// IsShift reports whether the transform is only a translation.
 func (a *Affine) IsShift() bool { return a.X == Vec{X: 1} && a.Y == Vec{Y: 1} && a.Z == Vec{Z: 1} }
 
 // Orthonormalize takes out scale, shear and mirroring. Z keeps its direction, and Y stays in its plane with Z.
@@ -108,11 +111,14 @@ func (a *Affine) Orthonormalize() {
 	a.Y = a.Z.Cross(a.X)
 }
 
-// Inverse returns the map that undoes a. It is not finite if Det is 0.
+// Inverse returns the transform that undoes a. It is not finite if Det is 0.
 func (a *Affine) Inverse() Affine {
 	s := 1 / a.Det()
-	x, y, z := a.Y.Cross(a.Z).Mul(s), a.Z.Cross(a.X).Mul(s), a.X.Cross(a.Y).Mul(s)
-	back := Affine{X: Vec{x.X, y.X, z.X}, Y: Vec{x.Y, y.Y, z.Y}, Z: Vec{x.Z, y.Z, z.Z}}
-	back.Origin = back.Direction(a.Origin).Mul(-1)
-	return back
+	// These are the rows of the inverse.
+	x := a.Y.Cross(a.Z).Mul(s)
+	y := a.Z.Cross(a.X).Mul(s)
+	z := a.X.Cross(a.Y).Mul(s)
+	inverse := Affine{X: Vec{x.X, y.X, z.X}, Y: Vec{x.Y, y.Y, z.Y}, Z: Vec{x.Z, y.Z, z.Z}}
+	inverse.Origin = inverse.Direction(a.Origin).Mul(-1)
+	return inverse
 }

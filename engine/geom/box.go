@@ -12,7 +12,7 @@ func NoBox() Box {
 }
 
 // Around returns the box with that centre and half size.
-func Around(centre, half Vec) Box { return Box{centre.Sub(half), centre.Add(half)} }
+func Around(center, half Vec) Box { return Box{center.Sub(half), center.Add(half)} }
 
 // Empty reports whether the box holds no point.
 func (b Box) Empty() bool { return !(b.Min.X <= b.Max.X && b.Min.Y <= b.Max.Y && b.Min.Z <= b.Max.Z) }

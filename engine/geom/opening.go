@@ -11,11 +11,12 @@ type Opening struct {
 
 // NewOpening returns the opening with these corners, counter-clockwise from the
 // bottom left, once they have been placed. A mirror image keeps its front.
-func NewOpening(corners [4]Vec, place *Affine) Opening {
-	across, up := place.Direction(corners[1].Sub(corners[0])), place.Direction(corners[3].Sub(corners[0]))
-	o := Opening{Frame: Affine{Origin: place.Point(corners[1].Lerp(corners[3], 0.5))}, Width: across.Len() / 2}
+func NewOpening(corners [4]Vec, transform *Affine) Opening {
+	across := transform.Direction(corners[1].Sub(corners[0]))
+	up := transform.Direction(corners[3].Sub(corners[0]))
+	o := Opening{Frame: Affine{Origin: transform.Point(corners[1].Lerp(corners[3], 0.5))}, Width: across.Len() / 2}
 	o.Frame.X = across.Unit()
-	if place.Det() < 0 {
+	if transform.Det() < 0 {
 		o.Frame.X = o.Frame.X.Mul(-1)
 	}
 	o.Frame.Z = o.Frame.X.Cross(up).Unit()
@@ -39,7 +40,10 @@ func (o *Opening) Corners() [4]Vec {
 }
 
 // Slack returns how far in front of the opening a wall may be, and still count as flush with it.
-func (o *Opening) Slack() float64 { return float64(2e-4 * (o.Width + o.Height)) }
+func (o *Opening) Slack() float64 {
+	const shareOfSize = 2e-4
+	return float64(shareOfSize * (o.Width + o.Height))
+}
 
 // Sides returns the planes through its four edges, facing inwards.
 func (o *Opening) Sides() [4]Plane {
@@ -62,18 +66,20 @@ func (o *Opening) Entered(from, to Vec) (share float64, ok bool) {
 	return share, max(x, -x) <= o.Width && max(y, -y) <= o.Height
 }
 
-// Reflection returns the map to the mirror image in the opening.
+// Reflection returns the transform to the mirror image in the opening.
 func (o *Opening) Reflection() Affine {
-	flipped, back := o.Frame, o.Frame.Inverse()
+	toLocal := o.Frame.Inverse()
+	flipped := o.Frame
 	flipped.Z = flipped.Z.Mul(-1)
-	return flipped.Mul(&back)
+	return flipped.Mul(&toLocal)
 }
 
-// Passage returns the map by which what goes into this opening's front comes
+// Passage returns the transform by which what goes into this opening's front comes
 // out of the exit's, bottom edge on bottom edge.
 func (o *Opening) Passage(exit *Opening) Affine {
-	turned, back := exit.Frame, o.Frame.Inverse()
+	toLocal := o.Frame.Inverse()
+	turned := exit.Frame
 	turned.X, turned.Z = turned.X.Mul(-1), turned.Z.Mul(-1)
 	turned.Origin = turned.Origin.AddScaled(turned.Y, o.Height-exit.Height)
-	return turned.Mul(&back)
+	return turned.Mul(&toLocal)
 }

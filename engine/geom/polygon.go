@@ -11,25 +11,27 @@ func AreaNormal(polygon []Vec) (sum Vec) {
 
 // Clip appends to dst the part of a convex polygon that is in front of a
 // plane. Corners within slack of the plane count as on it. Nothing is appended
-// unless some corner is further in front than that.
+// unless some corner is further in front than that. This is Sutherland–Hodgman clipping.
 func Clip(dst, polygon []Vec, plane Plane, slack float64) []Vec {
 	if len(polygon) == 0 {
 		return dst
 	}
-	start, some := len(dst), false
+	start := len(dst)
+	anyInFront := false
 	a := polygon[len(polygon)-1]
-	ha := plane.Height(a)
+	heightA := plane.Height(a)
 	for _, b := range polygon {
-		hb := plane.Height(b)
-		if ha > slack && hb < -slack || ha < -slack && hb > slack {
-			dst = append(dst, a.Lerp(b, ha/(ha-hb)))
+		heightB := plane.Height(b)
+		if heightA > slack && heightB < -slack || heightA < -slack && heightB > slack {
+			dst = append(dst, a.Lerp(b, heightA/(heightA-heightB)))
 		}
-		if hb >= -slack {
-			dst, some = append(dst, b), some || hb > slack
+		if heightB >= -slack {
+			dst = append(dst, b)
+			anyInFront = anyInFront || heightB > slack
 		}
-		a, ha = b, hb
+		a, heightA = b, heightB
 	}
-	if !some {
+	if !anyInFront {
 		return dst[:start]
 	}
 	return dst

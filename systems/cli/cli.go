@@ -73,12 +73,19 @@ type session struct {
 // input or the machine, or 2 for a wrong call. A game with a World of its own
 // walks if it is given no command.
 func Run(game Game, args []string, stdout, stderr io.Writer) int {
-	game.Name = cmp.Or(game.Name, "warren")
+	if game.Name == "" {
+		game.Name = "warren"
+	}
 	isGame := game.World != nil || len(game.Plugins) > 0
 	helped := false
 	parser := kong.Must(&commands{Walk: walkCommand{inGame: isGame}},
-		kong.Name(game.Name), kong.Description(game.Summary), kong.Vars{"version": game.Name + " " + version()},
-		kong.Writers(stdout, stderr), kong.Exit(func(int) { helped = true }), kong.WithHyphenPrefixedParameters(true))
+		kong.Name(game.Name),
+		kong.Description(game.Summary),
+		kong.Vars{"version": game.Name + " " + version()},
+		kong.Writers(stdout, stderr),
+		kong.Exit(func(int) { helped = true }), // after --help or --version
+		kong.WithHyphenPrefixedParameters(true),
+	)
 	if game.World != nil && !namesCommand(parser, args) {
 		args = append([]string{"walk"}, args...)
 	}

@@ -1,6 +1,6 @@
 // Package input turns keys, the mouse and gamepads into named actions, and
-// hands them to the player's components.Input one tick at a time. Everything
-// comes through this one door, so a run can be recorded and replayed.
+// hands them to the player's components.Input one tick at a time. All input
+// passes through here, so a run can be recorded and replayed.
 package input
 
 import (
@@ -125,11 +125,11 @@ func (s *state) activeKeys(binding *c.Binding) []string {
 }
 
 // amount returns how far the most pressed of a binding's keys is pressed.
-func (s *state) amount(binding *c.Binding) (most float64) {
+func (s *state) amount(binding *c.Binding) (strongest float64) {
 	for _, key := range s.activeKeys(binding) {
-		most = max(most, s.keys[key])
+		strongest = max(strongest, s.keys[key])
 	}
-	return most
+	return strongest
 }
 
 func (s *state) read(app *engine.App) error {
@@ -154,18 +154,18 @@ func (s *state) read(app *engine.App) error {
 	return nil
 }
 
-// tapDepth is how far a stick must go to count as a tap.
-const tapDepth = 0.5
+// tapThreshold is how far a stick must go to count as a tap.
+const tapThreshold = 0.5
 
 // countTaps notes the actions that begin with an event.
 func (s *state) countTaps(event c.KeyEvent) {
-	if event.Amount < tapDepth {
+	if event.Amount < tapThreshold {
 		return
 	}
 	for i := range s.controls.Bindings {
 		binding := &s.controls.Bindings[i]
 		before := s.amount(binding)
-		if before >= tapDepth || !slices.Contains(s.activeKeys(binding), event.Key) {
+		if before >= tapThreshold || !slices.Contains(s.activeKeys(binding), event.Key) {
 			continue
 		}
 		s.controls.Taps = append(s.controls.Taps, binding.Action)

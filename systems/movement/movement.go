@@ -3,7 +3,6 @@
 package movement
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 
@@ -18,18 +17,21 @@ import (
 // Plugin adds the system "movement".
 type Plugin struct{}
 
-// Requires names the plugin that says what to do.
+// Requires names the plugin that fills each walker's Input.
 func (Plugin) Requires() []string { return []string{"input"} }
 
 // Build adds the plugin to an app.
 func (Plugin) Build(app *engine.App) error {
 	walkers := ecs.NewQuery(filter.Contains(c.Walker, c.Input, c.Camera, c.Transform))
 	run := func(app *engine.App) error {
-		var first error
+		var firstErr error
 		walkers.Each(app.World, func(e *ecs.Entry) {
-			first = cmp.Or(first, walk(e))
+			err := walk(e)
+			if firstErr == nil {
+				firstErr = err
+			}
 		})
-		return first
+		return firstErr
 	}
 	app.Add(engine.System{Name: "movement", Stage: engine.PreTick, After: []string{"input.tick"}, Run: run})
 	return nil
@@ -40,7 +42,9 @@ const crouchSpeed = 0.5
 
 // walk looks, moves, and then turns by the keys, in lesson 10's order.
 func walk(e *ecs.Entry) error {
-	walker, in, camera := c.Walker.Get(e), c.Input.Get(e), c.Camera.Get(e)
+	walker := c.Walker.Get(e)
+	in := c.Input.Get(e)
+	camera := c.Camera.Get(e)
 	if err := checkFinite(e, walker, camera); err != nil {
 		return err
 	}
@@ -59,7 +63,7 @@ func walk(e *ecs.Entry) error {
 	return nil
 }
 
-// checkFinite returns an error for a NaN or an infinity, which would else just stop the walker.
+// checkFinite returns an error for a NaN or an infinity, which would otherwise just stop the walker.
 func checkFinite(e *ecs.Entry, walker *c.WalkerData, camera *c.CameraData) error {
 	fields := [...]struct {
 		name  string
@@ -82,7 +86,8 @@ func checkFinite(e *ecs.Entry, walker *c.WalkerData, camera *c.CameraData) error
 }
 
 func steerBody(e *ecs.Entry, walker *c.WalkerData, in *c.InputData, camera *c.CameraData) {
-	body, world := c.Body.Get(e), c.WorldOf(e)
+	body := c.Body.Get(e)
+	world := c.WorldOf(e)
 	velocity := wishVelocity(walker, in, camera, &world)
 	if body.CrouchOffset > 0 {
 		velocity = velocity.Mul(crouchSpeed)
@@ -114,8 +119,8 @@ func rolled(walker *c.WalkerData, camera *c.CameraData) bool {
 	return walker.Flying && camera.Roll != 0
 }
 
-// wishVelocity returns the velocity that the input asks for, in the space that place maps the entity to.
-func wishVelocity(walker *c.WalkerData, in *c.InputData, camera *c.CameraData, place *geom.Affine) geom.Vec {
+// wishVelocity returns the velocity that the input asks for, in the space that transform maps the entity to.
+func wishVelocity(walker *c.WalkerData, in *c.InputData, camera *c.CameraData, transform *geom.Affine) geom.Vec {
 	stick := geom.Vec{X: in.Axis(c.Right, c.Left), Z: in.Axis(c.Back, c.Forward)}
 	if walker.Flying {
 		stick.Y = in.Axis(c.Jump, c.Crouch)
@@ -125,10 +130,10 @@ func wishVelocity(walker *c.WalkerData, in *c.InputData, camera *c.CameraData, p
 	}
 	var axes geom.Affine
 	if walker.Flying {
-		axes = camera.Frame(place, 0)
+		axes = camera.Frame(transform, 0)
 	} else {
 		heading := c.CameraData{Yaw: camera.Yaw}
-		axes.Z = heading.Frame(place, 0).Z.Horizontal().Unit()
+		axes.Z = heading.Frame(transform, 0).Z.Horizontal().Unit()
 		axes.X = geom.Up(1).Cross(axes.Z)
 	}
 	speed := walker.Speed
@@ -138,12 +143,13 @@ func wishVelocity(walker *c.WalkerData, in *c.InputData, camera *c.CameraData, p
 	return axes.Direction(stick).Mul(speed / max(1, stick.Len()))
 }
 
-// rightingSpeed is how much faster than it turns a walker comes upright again.
+// rightingSpeed is how fast a rolled walker comes upright again, as a multiple of its turning speed.
 const rightingSpeed = 3
 
 // turn turns and rolls the camera by the keys.
 func turn(walker *c.WalkerData, in *c.InputData, camera *c.CameraData) {
-	step, pitchBefore := walker.TurnSpeed/engine.TickRate, camera.Pitch
+	step := walker.TurnSpeed / engine.TickRate
+	pitchBefore := camera.Pitch
 	// Products are converted so that no build fuses them with a sum: see package geom.
 	by := func(plus, minus c.Action) float64 { return float64(step * in.Axis(plus, minus)) }
 	camera.Swing = script.Look{Yaw: by(c.TurnLeft, c.TurnRight), Pitch: by(c.LookUp, c.LookDown)}

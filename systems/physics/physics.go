@@ -124,11 +124,11 @@ func (s *state) syncSolid(e *ecs.Entry, tick int) {
 		s.solids.RemoveSolid(e.Entity())
 		return
 	}
-	place := &identity
+	transform := &identity
 	if e.HasComponent(c.WorldTransform) {
-		place = c.WorldTransform.Peek(e)
+		transform = c.WorldTransform.Peek(e)
 	}
-	if s.solids.SetSolid(e.Entity(), c.Triangles.Peek(e).Mesh, place) && hasMoved(e, tick) {
+	if s.solids.SetSolid(e.Entity(), c.Triangles.Peek(e).Mesh, transform) && hasMoved(e, tick) {
 		s.moved = append(s.moved, movedSolid{solid: e})
 	}
 }

@@ -45,7 +45,7 @@ func (p Plugin) tick(app *engine.App) error {
 
 // lookedAt returns the nearest solid or UseBox in front of a user. A box wins over a wall that it is flush with.
 func lookedAt(user *ecs.Entry, reach float64) (collide.Hit, bool) {
-	const flush = 1e-6
+	const flush = 1e-6 // a box this far behind a wall still wins, despite rounding
 	eye := c.Eye(user)
 	forward := eye.Z.Mul(-1).Unit()
 	hit, found := c.Solids.Get(user.World).Ray(eye.Origin.Mgl(), forward.Mgl(), reach, user.Entity())
