@@ -17,7 +17,7 @@ func turnedBox(center, half geom.Vec, radians float64) *brush {
 			b.faces = append(b.faces, brushFace{plane: geom.PlaneAt(center.AddScaled(side, half.Axis(axis)), side)})
 		}
 	}
-	b.shape()
+	b.buildWindings()
 	return b
 }
 
