@@ -4,7 +4,6 @@ import (
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/ecs/events"
 	"github.com/warren/warren/engine/level"
-	"github.com/warren/warren/engine/text"
 )
 
 // Level is the level that the player is in.
@@ -20,7 +19,7 @@ type LevelData struct {
 	Eye      float64
 	Start    *level.Start // nil if none is given
 	Source   *level.Level // nil if it has no files
-	Problems text.Problems
+	Problems level.Problems
 }
 
 // Persistent marks an entity that goes from level to level with everything

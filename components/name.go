@@ -5,7 +5,7 @@ import (
 
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/level"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // Name is what level files and Find know an entity by. Sectors, the copies

@@ -5,24 +5,17 @@ import (
 
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/ecs/events"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/engine/level"
+	"github.com/warren/warren/internal/registry"
 )
 
-// Reports are the fields that plugins add to the state that `sim` prints.
-var Reports = ecs.NewResource[[]ReportField]()
-
-// ReportField is one of the Reports.
-type ReportField struct {
-	Name string
-	JSON func() ([]byte, error)
-}
-
-// Report adds a field to the Reports.
+// Report adds a field to the state that `sim` prints. Its value is written as JSON.
 func Report[T any](w ecs.World, name string, value func() T) {
-	fields := Reports.Get(w)
-	*fields = append(*fields, ReportField{name, func() ([]byte, error) { return json.Marshal(value()) }})
+	encode := func() ([]byte, error) { return json.Marshal(value()) }
+	reports := registry.Reports.Get(w)
+	*reports = append(*reports, registry.ReportField{Name: name, JSON: encode})
 }
 
 // Problems is sent when a running game meets problems that it can carry on
 // after, such as a file that was saved with an error. An empty list is the all-clear.
-var Problems = events.NewEventType[text.Problems]()
+var Problems = events.NewEventType[level.Problems]()

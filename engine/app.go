@@ -13,7 +13,7 @@ import (
 
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/ecs/events"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // App is one running game. Apps share nothing, so a process may have several.

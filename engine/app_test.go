@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/warren/warren/engine"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 func say(word string) func(*engine.App) error {

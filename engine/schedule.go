@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // schedule sorts the systems into their stages, in the order that they run.

@@ -12,7 +12,7 @@ import (
 	"github.com/warren/warren/assets"
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine/ecs"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/engine/level"
 	"github.com/warren/warren/game/rules"
 	"github.com/warren/warren/systems/playtest"
 	"github.com/warren/warren/systems/save"
@@ -72,10 +72,10 @@ func TestAGameSavedHalfWayCanBeWonLaterAndElsewhere(t *testing.T) {
 // The file was written by a released build, and must open for ever.
 func TestASaveOfVersion1CanBeWon(t *testing.T) {
 	g := start(t)
-	var trouble text.Problems
-	c.Problems.Subscribe(g.World, func(_ ecs.World, p text.Problems) { trouble = append(trouble, p...) })
-	if err := save.Read(g.World, "testdata/version1-save.json"); err != nil || trouble != nil {
-		t.Fatalf("got %v and the trouble %v, want neither", err, trouble)
+	var problems level.Problems
+	c.Problems.Subscribe(g.World, func(_ ecs.World, p level.Problems) { problems = append(problems, p...) })
+	if err := save.Read(g.World, "testdata/version1-save.json"); err != nil || problems != nil {
+		t.Fatalf("got %v and the problems %v, want neither", err, problems)
 	}
 	if want := (mgl64.Vec3{19.076, 4, 0.664}); g.Feet().Sub(want).Len() > 1e-3 {
 		t.Errorf("the feet are at %v, want %v", g.Feet(), want)

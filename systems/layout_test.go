@@ -17,6 +17,9 @@ const module = "github.com/warren/warren/"
 func allowed(from, to string) bool {
 	layers := []string{"engine", "components", "systems"}
 	layer := func(folder string) int {
+		if strings.HasPrefix(folder, "internal/") {
+			return 0 // libraries that engine shares with the layers above it
+		}
 		if i := slices.Index(layers, strings.Split(folder, "/")[0]); i >= 0 {
 			return i
 		}
@@ -27,7 +30,7 @@ func allowed(from, to string) bool {
 	case strings.HasPrefix(to, "github.com/go-gl/gl/"):
 		return from == "engine/internal/gpu"
 	case strings.HasPrefix(to, "github.com/go-gl/glfw/"):
-		return from == "engine/window"
+		return from == "internal/window"
 	case !isOwn:
 		return true
 	case from == "engine/render" && strings.HasPrefix(own, "engine/ecs"):

@@ -10,7 +10,7 @@ import (
 
 	"github.com/gopxl/beep/v2"
 
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // Rate is the samples a second of every Clip.

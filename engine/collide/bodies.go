@@ -1,9 +1,9 @@
 package collide
 
 import (
-	"github.com/warren/warren/engine/bvh"
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/internal/bvh"
 )
 
 // This file keeps the World's record of bodies, and lets idle ones sleep.

@@ -3,9 +3,9 @@ package collide
 import (
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/warren/warren/engine/bvh"
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/internal/bvh"
 )
 
 // Portal is an opening that bodies and rays pass through.

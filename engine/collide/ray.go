@@ -5,9 +5,9 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/warren/warren/engine/bvh"
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/internal/bvh"
 	"github.com/warren/warren/engine/mesh"
 )
 

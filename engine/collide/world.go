@@ -10,9 +10,9 @@ package collide
 import (
 	"slices"
 
-	"github.com/warren/warren/engine/bvh"
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/internal/bvh"
 	"github.com/warren/warren/engine/mesh"
 )
 
@@ -37,6 +37,10 @@ type World struct {
 	near  surroundings
 	found []int
 }
+
+// BoxIndex finds, among numbered boxes that may move, those that touch another box. It is
+// the index that a World uses, for volumes that are not solid, such as triggers.
+type BoxIndex = bvh.Index
 
 type solid struct {
 	entity    ecs.Entity

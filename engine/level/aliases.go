@@ -1,6 +1,9 @@
 package level
 
-import "github.com/warren/warren/engine/level/internal/desc"
+import (
+	"github.com/warren/warren/engine/level/internal/desc"
+	"github.com/warren/warren/internal/text"
+)
 
 // The parts of a level are declared in package desc, where the readers of all
 // formats can reach them. Their fields and methods are documented there.
@@ -28,4 +31,17 @@ type (
 	Sky = desc.Sky
 	// Fog thickens evenly with distance.
 	Fog = desc.Fog
+)
+
+type (
+	// Problem is one thing that is wrong in a file. It has a File, a Line, a Severity and a Message.
+	Problem = text.Problem
+	// Problems is a list of them. Its Err method returns nil unless one is an Error.
+	Problems = text.Problems
+)
+
+// The severities of a Problem.
+const (
+	Error   = text.Error
+	Warning = text.Warning
 )

@@ -6,7 +6,7 @@ import (
 	"github.com/warren/warren/engine/level/internal/load"
 	"github.com/warren/warren/engine/level/internal/memory"
 	"github.com/warren/warren/engine/mesh"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // footprint is the memory that a level takes, without its pictures. It is in

@@ -12,7 +12,7 @@ import (
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/level/internal/desc"
 	"github.com/warren/warren/engine/level/internal/load"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // Level is what a set of files holds. It never changes, and neither does
@@ -20,7 +20,7 @@ import (
 type Level struct {
 	Roots    []*File // the top-level files, in order
 	FS       fs.FS   // the file system that they were read from
-	Problems text.Problems
+	Problems Problems
 
 	Start       *Start  // in world space; nil if no file gives one
 	Eye         float64 // the player's eye height

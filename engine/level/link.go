@@ -9,7 +9,7 @@ import (
 
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/level/internal/desc"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // The limits of a level, with every INCLUDE expanded. See docs/sector-files.md.

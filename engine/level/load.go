@@ -11,7 +11,7 @@ import (
 	"github.com/warren/warren/engine/level/internal/desc"
 	"github.com/warren/warren/engine/level/internal/load"
 	"github.com/warren/warren/engine/mesh"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // Load reads files and folders into one level, with a fresh Loader.
@@ -20,7 +20,7 @@ func Load(fsys fs.FS, names ...string) (*Level, error) { return (&Loader{FS: fsy
 // Loader reads levels. It keeps the files that it has read, so that it can load
 // again quickly when a few have changed: see Forget.
 type Loader struct {
-	// FS is where the files are. Nil means text.Disk.
+	// FS is where the files are. Nil means the disk.
 	FS fs.FS
 	// Texture is the path on disk of the picture on triangles that name no
 	// material. Without it a built-in one is shown.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // Scope is one copy of a file in a world: a top-level file, or one INCLUDE.

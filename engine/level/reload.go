@@ -8,7 +8,7 @@ import (
 
 	"github.com/warren/warren/engine/level/internal/load"
 	"github.com/warren/warren/engine/mesh"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // Files returns the paths on disk of all that the last level loaded was read

@@ -11,8 +11,8 @@ import (
 
 	"github.com/warren/warren/engine/internal/gpu"
 	"github.com/warren/warren/engine/render"
-	"github.com/warren/warren/engine/text"
-	"github.com/warren/warren/engine/window"
+	"github.com/warren/warren/internal/text"
+	"github.com/warren/warren/internal/window"
 )
 
 // stage is a scene with a renderer, and a second device that lets a test call OpenGL in the same context.

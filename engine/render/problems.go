@@ -9,7 +9,7 @@ import (
 
 	"github.com/warren/warren/engine/internal/gpu"
 	"github.com/warren/warren/engine/internal/lighting"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // problems is what has gone wrong in drawing.

@@ -13,7 +13,7 @@ import (
 	"github.com/warren/warren/engine/internal/gpu"
 	"github.com/warren/warren/engine/internal/lighting"
 	"github.com/warren/warren/engine/mesh"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 //go:embed shaders

@@ -8,7 +8,7 @@ import (
 	"os"
 
 	"github.com/warren/warren/engine/internal/gpu"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // quality is how frames are drawn, with every default filled in.

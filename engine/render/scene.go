@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/warren/warren/engine/bvh"
 	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/internal/bvh"
 	"github.com/warren/warren/engine/internal/cull"
 	"github.com/warren/warren/engine/internal/lighting"
 	"github.com/warren/warren/engine/mesh"

@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // Pose places an eye.

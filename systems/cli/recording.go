@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/warren/warren/engine/script"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 	"github.com/warren/warren/systems/internal/safefile"
 )
 

@@ -15,7 +15,7 @@ import (
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/script"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 	"github.com/warren/warren/systems/camera"
 	"github.com/warren/warren/systems/internal/safefile"
 )

@@ -15,6 +15,7 @@ import (
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
+	"github.com/warren/warren/internal/registry"
 	"github.com/warren/warren/systems/save"
 )
 
@@ -113,8 +114,8 @@ func (m *simCommand) printState(out io.Writer, app *engine.App) error {
 		Pitch:    camera.Pitch + 0,
 		Grounded: !player.HasComponent(c.Body) || c.Body.Get(player).Grounded,
 	}
-	isLevel := func(field c.ReportField) bool { return field.Name == "level" }
-	if !slices.ContainsFunc(*c.Reports.Get(app.World), isLevel) { // a game's own field of that name wins
+	isLevel := func(field registry.ReportField) bool { return field.Name == "level" }
+	if !slices.ContainsFunc(*registry.Reports.Get(app.World), isLevel) { // a game's own field of that name wins
 		state.Level = &c.Level.Get(app.World).Name
 	}
 	if m.Entities {
@@ -124,7 +125,7 @@ func (m *simCommand) printState(out io.Writer, app *engine.App) error {
 	if err != nil {
 		return err
 	}
-	for _, field := range *c.Reports.Get(app.World) {
+	for _, field := range *registry.Reports.Get(app.World) {
 		name, _ := json.Marshal(field.Name) // any string can be
 		value, err := field.JSON()
 		if err != nil {

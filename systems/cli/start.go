@@ -14,7 +14,7 @@ import (
 	"github.com/warren/warren/engine/ecs/events"
 	"github.com/warren/warren/engine/level"
 	"github.com/warren/warren/engine/script"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 	"github.com/warren/warren/systems"
 	"github.com/warren/warren/systems/display"
 	"github.com/warren/warren/systems/input"

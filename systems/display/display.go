@@ -9,7 +9,7 @@ import (
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
-	"github.com/warren/warren/engine/window"
+	"github.com/warren/warren/internal/window"
 )
 
 // Build opens the window or the context.

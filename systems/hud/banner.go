@@ -12,7 +12,7 @@ import (
 	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/canvas"
 	"github.com/warren/warren/engine/ecs"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // banner shows the latest components.Problems across the top of the screen.

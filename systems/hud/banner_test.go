@@ -8,7 +8,7 @@ import (
 	"time"
 
 	c "github.com/warren/warren/components"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 	"github.com/warren/warren/systems/playtest"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
-	"github.com/warren/warren/engine/keys"
 	"github.com/warren/warren/engine/script"
+	"github.com/warren/warren/internal/keys"
 )
 
 // Plugin adds the systems "input.check", "input.read", "input.tick", "input.checkpoint" and "input.end".

@@ -11,7 +11,7 @@ import (
 	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/script"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 	"github.com/warren/warren/systems"
 	"github.com/warren/warren/systems/input"
 	"github.com/warren/warren/systems/playtest"

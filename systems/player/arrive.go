@@ -5,7 +5,7 @@ import (
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/script"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // snapToFloor is how far above a floor, in eye heights, a start counts as being on it.

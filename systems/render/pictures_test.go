@@ -13,7 +13,7 @@ import (
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/render"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 	"github.com/warren/warren/systems/playtest"
 	"github.com/warren/warren/systems/scene"
 )

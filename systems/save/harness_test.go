@@ -12,7 +12,7 @@ import (
 	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/level"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 	"github.com/warren/warren/systems/playtest"
 	"github.com/warren/warren/systems/save"
 	"github.com/warren/warren/systems/scene"

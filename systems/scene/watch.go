@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/warren/warren/engine/level"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // watcher loads a level again, on a goroutine of its own, whenever its files

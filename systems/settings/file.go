@@ -12,8 +12,8 @@ import (
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine/ecs"
-	"github.com/warren/warren/engine/keys"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/keys"
+	"github.com/warren/warren/internal/text"
 	"github.com/warren/warren/systems/internal/safefile"
 )
 

@@ -10,7 +10,7 @@ import (
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/ecs"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 	"github.com/warren/warren/systems/playtest"
 	"github.com/warren/warren/systems/save"
 	"github.com/warren/warren/systems/settings"

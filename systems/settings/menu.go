@@ -7,7 +7,7 @@ import (
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine/ecs"
-	"github.com/warren/warren/engine/keys"
+	"github.com/warren/warren/internal/keys"
 )
 
 // keysShown is how many of an action's keys fit on its line.

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	c "github.com/warren/warren/components"
-	"github.com/warren/warren/engine/bvh"
 	"github.com/warren/warren/engine/collide"
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/geom"
@@ -12,7 +11,7 @@ import (
 
 // volumes is a spatial index of the triggers. Keeping it up to date costs nothing for those that stand still.
 type volumes struct {
-	index    bvh.Index
+	index    collide.BoxIndex
 	triggers map[int]*ecs.Entry // by Entity.Index
 	resized  *ecs.Changes
 	moved    *ecs.Changes // nil until there is a trigger, since watching adds a little to every move

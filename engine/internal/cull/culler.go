@@ -3,8 +3,8 @@ package cull
 import (
 	"math/bits"
 
-	"github.com/warren/warren/engine/bvh"
 	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/internal/bvh"
 	"github.com/warren/warren/engine/internal/occlusion"
 )
 

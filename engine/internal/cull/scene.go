@@ -7,8 +7,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/warren/warren/engine/bvh"
 	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/internal/bvh"
 	"github.com/warren/warren/engine/internal/occlusion"
 	"github.com/warren/warren/engine/mesh"
 )

@@ -6,7 +6,7 @@ import (
 	"image"
 	"testing"
 
-	"github.com/warren/warren/engine/window"
+	"github.com/warren/warren/internal/window"
 )
 
 func TestATextureLargerThanTheDriverTakesIsScaledDown(t *testing.T) {

@@ -4,8 +4,8 @@ import (
 	"image"
 	"math"
 
-	"github.com/warren/warren/engine/bvh"
 	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/internal/bvh"
 	"github.com/warren/warren/engine/internal/cull"
 )
 

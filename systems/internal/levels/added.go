@@ -11,7 +11,7 @@ import (
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/level"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // Add adds a level's entities to the current level, under a new root. After an error nothing is added.

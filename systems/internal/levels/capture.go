@@ -10,7 +10,8 @@ import (
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine/ecs"
-	"github.com/warren/warren/engine/fields"
+	"github.com/warren/warren/internal/fields"
+	"github.com/warren/warren/internal/registry"
 )
 
 // capture takes down the state of a world, and changes nothing in it.
@@ -200,7 +201,7 @@ func (k *capture) recordSpawned(e *ecs.Entry) {
 func (k *capture) writeComponents(r *record, e *ecs.Entry, node *memberNode) {
 	r.Components = map[string]json.RawMessage{}
 	r.Changed = map[string]json.RawMessage{}
-	for _, saved := range c.Saved.Get(k.world).Components {
+	for _, saved := range registry.Saved.Get(k.world).Components {
 		var baseline reflect.Value
 		if node != nil {
 			baseline = node.baselineOf(saved.Type)
@@ -267,7 +268,7 @@ func (k *capture) linkInbound() {
 			k.links[id] = id
 		}
 	}
-	for _, saved := range c.Saved.Get(k.world).Resources {
+	for _, saved := range registry.Saved.Get(k.world).Resources {
 		fields.VisitEntities(saved.Value, link)
 	}
 	for _, e := range k.lifetimes.entitiesOf(k.world, carried) {

@@ -6,7 +6,7 @@ import (
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine/level"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // Destination is a level to go to.

@@ -9,7 +9,7 @@ import (
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine/level"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // maxProblems is how many errors, and how many warnings, a level reports.

@@ -6,7 +6,8 @@ import (
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine/ecs"
-	"github.com/warren/warren/engine/fields"
+	"github.com/warren/warren/internal/fields"
+	"github.com/warren/warren/internal/registry"
 )
 
 // entityCopy holds components in memory, of any type. Unlike a record it can
@@ -96,7 +97,7 @@ func (ec *entityCopy) resetSaved(e *ecs.Entry, rename fields.Rename) {
 			resetComponent(e, v.component, fields.Copy(v.value, rename))
 		}
 	}
-	for _, saved := range c.Saved.Get(e.World).Components {
+	for _, saved := range registry.Saved.Get(e.World).Components {
 		if !held[saved.Type.ID()] {
 			e.RemoveComponent(saved.Type)
 		}
@@ -116,7 +117,7 @@ func resetComponent(e *ecs.Entry, component ecs.IComponentType, value reflect.Va
 // copyResources copies the saved resources, in the order of their registration.
 func copyResources(w ecs.World, mention fields.Rename) []reflect.Value {
 	var values []reflect.Value
-	for _, saved := range c.Saved.Get(w).Resources {
+	for _, saved := range registry.Saved.Get(w).Resources {
 		values = append(values, fields.Copy(saved.Value, mention))
 	}
 	return values
@@ -125,7 +126,7 @@ func copyResources(w ecs.World, mention fields.Rename) []reflect.Value {
 // resetResources gives the saved resources the values that copyResources returned.
 func resetResources(w ecs.World, values []reflect.Value, rename fields.Rename) {
 	for i, value := range values {
-		resource := c.Saved.Get(w).Resources[i].Value
+		resource := registry.Saved.Get(w).Resources[i].Value
 		fields.Assign(resource, fields.Copy(value, rename))
 	}
 }

@@ -19,7 +19,7 @@ import (
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/ecs/events"
 	"github.com/warren/warren/engine/level"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // Director keeps the levels of one app.

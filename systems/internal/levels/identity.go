@@ -12,6 +12,7 @@ import (
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine/level"
+	"github.com/warren/warren/internal/registry"
 )
 
 // A save finds a member again, in a level that may have been edited, by keys
@@ -187,7 +188,7 @@ func (m *member) description() description {
 	}
 	d := description{kind: "entity", byCode: true}
 	var components []string
-	for _, saved := range c.Saved.Get(m.entry.World).Components {
+	for _, saved := range registry.Saved.Get(m.entry.World).Components {
 		if m.baselineOf(saved.Type).IsValid() && !isIncidental(m.entry.World, saved) {
 			components = append(components, saved.Name)
 		}

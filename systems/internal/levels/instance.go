@@ -6,7 +6,7 @@ import (
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/level"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // instance is the entities that have been made from a level's files.

@@ -11,7 +11,8 @@ import (
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/ecs/events"
-	"github.com/warren/warren/engine/fields"
+	"github.com/warren/warren/internal/fields"
+	"github.com/warren/warren/internal/registry"
 )
 
 // Load makes the game as it was saved, and then calls onLoaded. After an error
@@ -193,7 +194,7 @@ func (d *Director) reusedByLoad(g *Game, sameLevel bool) map[*ecs.Entry]bool {
 func (d *Director) relinkStartResources(rename fields.Rename) {
 	for i, value := range d.start.resources {
 		if holdsEntity(value) {
-			fields.Assign(c.Saved.Get(d.world).Resources[i].Value, fields.Copy(value, rename))
+			fields.Assign(registry.Saved.Get(d.world).Resources[i].Value, fields.Copy(value, rename))
 		}
 	}
 }
@@ -205,9 +206,9 @@ func holdsEntity(value reflect.Value) (found bool) {
 
 // readResources reads a game's resources on top of their values, and says what it could not.
 func (d *Director) readResources(g *Game, decoder fields.Decoder) (failures []string) {
-	resources := c.Saved.Get(d.world).Resources
+	resources := registry.Saved.Get(d.world).Resources
 	for _, name := range slices.Sorted(maps.Keys(g.Resources)) {
-		i := slices.IndexFunc(resources, func(saved c.SavedResource) bool { return saved.Name == name })
+		i := slices.IndexFunc(resources, func(saved registry.SavedResource) bool { return saved.Name == name })
 		if i < 0 {
 			failures = append(failures, fmt.Sprintf("the game no longer saves the resource %q", name))
 			continue

@@ -5,8 +5,9 @@ import (
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine/ecs"
-	"github.com/warren/warren/engine/fields"
 	"github.com/warren/warren/engine/mesh"
+	"github.com/warren/warren/internal/fields"
+	"github.com/warren/warren/internal/registry"
 )
 
 // member is an entity that every run of the game makes alike: one of a level's,
@@ -74,7 +75,7 @@ func (m *member) firstTransform() c.TransformData {
 
 // changed reports whether any saved component differs from the baseline.
 func (m *member) changed() bool {
-	for _, saved := range c.Saved.Get(m.entry.World).Components {
+	for _, saved := range registry.Saved.Get(m.entry.World).Components {
 		baseline := m.baselineOf(saved.Type)
 		if m.entry.HasComponent(saved.Type) != baseline.IsValid() {
 			return true

@@ -8,7 +8,7 @@ import (
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine/ecs"
-	"github.com/warren/warren/engine/fields"
+	"github.com/warren/warren/internal/fields"
 )
 
 // origin is on an entity that has parted from the level that made it, such as a

@@ -6,7 +6,7 @@ import (
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine/collide"
 	"github.com/warren/warren/engine/ecs"
-	"github.com/warren/warren/engine/fields"
+	"github.com/warren/warren/internal/fields"
 )
 
 // resizePlayer scales the player's sizes and speeds from one eye height to

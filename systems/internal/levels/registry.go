@@ -6,6 +6,7 @@ import (
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine/ecs"
+	"github.com/warren/warren/internal/registry"
 )
 
 // alwaysSaved marks an entity that a save has made, though it has no component
@@ -19,7 +20,7 @@ var incidental = ecs.NewResource[[]string]()
 
 // registerBuiltIn registers the engine's own components. Their names are in saved games.
 func registerBuiltIn(w ecs.World) {
-	saved := c.Saved.Get(w)
+	saved := registry.Saved.Get(w)
 	first := len(saved.Components)
 	c.Save(w, "transform", c.Transform)
 	c.Save(w, "camera", c.Camera)
@@ -45,14 +46,14 @@ func registerBuiltIn(w ecs.World) {
 	c.Save(w, "warren.saved", alwaysSaved)
 }
 
-func isIncidental(w ecs.World, saved c.SavedComponent) bool {
+func isIncidental(w ecs.World, saved registry.SavedComponent) bool {
 	return slices.Contains(*incidental.Get(w), saved.Name)
 }
 
 // savedComponents yields the registered components that an entity has.
-func savedComponents(e *ecs.Entry) iter.Seq[c.SavedComponent] {
-	return func(yield func(c.SavedComponent) bool) {
-		for _, saved := range c.Saved.Get(e.World).Components {
+func savedComponents(e *ecs.Entry) iter.Seq[registry.SavedComponent] {
+	return func(yield func(registry.SavedComponent) bool) {
+		for _, saved := range registry.Saved.Get(e.World).Components {
 			if e.HasComponent(saved.Type) && !yield(saved) {
 				return
 			}
@@ -62,21 +63,21 @@ func savedComponents(e *ecs.Entry) iter.Seq[c.SavedComponent] {
 
 // hasState reports whether an entity has a component that is a reason to save it.
 func hasState(e *ecs.Entry) bool {
-	return slices.ContainsFunc(c.Saved.Get(e.World).Components, func(saved c.SavedComponent) bool {
+	return slices.ContainsFunc(registry.Saved.Get(e.World).Components, func(saved registry.SavedComponent) bool {
 		return e.HasComponent(saved.Type) && !isIncidental(e.World, saved)
 	})
 }
 
 // isRegistered reports whether saves hold a type of component.
 func isRegistered(w ecs.World, component ecs.IComponentType) bool {
-	return slices.ContainsFunc(c.Saved.Get(w).Components, func(saved c.SavedComponent) bool {
+	return slices.ContainsFunc(registry.Saved.Get(w).Components, func(saved registry.SavedComponent) bool {
 		return saved.Type.ID() == component.ID()
 	})
 }
 
 // registered returns the type of component that saves know by a name, or nil.
 func registered(w ecs.World, name string) ecs.IComponentType {
-	for _, saved := range c.Saved.Get(w).Components {
+	for _, saved := range registry.Saved.Get(w).Components {
 		if saved.Name == name {
 			return saved.Type
 		}

@@ -10,8 +10,8 @@ import (
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine/ecs"
-	"github.com/warren/warren/engine/fields"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/fields"
+	"github.com/warren/warren/internal/text"
 )
 
 // restoration puts a state back into a level that has just been made.

@@ -9,6 +9,7 @@ import (
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine/ecs/events"
+	"github.com/warren/warren/internal/registry"
 )
 
 var errChanging = errors.New("the level is being changed: wait for LevelEntered")
@@ -39,7 +40,7 @@ func (d *Director) Save() (*Game, error) {
 
 	k := d.newCapture(false)
 	k.recordAll()
-	for _, saved := range c.Saved.Get(d.world).Resources {
+	for _, saved := range registry.Saved.Get(d.world).Resources {
 		data, err := k.encode(saved.Value, reflect.Value{})
 		if err != nil {
 			return nil, fmt.Errorf("the resource %q cannot be saved: %w", saved.Name, err)

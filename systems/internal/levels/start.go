@@ -5,7 +5,7 @@ import (
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine/ecs"
-	"github.com/warren/warren/engine/fields"
+	"github.com/warren/warren/internal/fields"
 )
 
 // start is what plugins had made by the end of the Startup stage. That stage

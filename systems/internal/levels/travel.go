@@ -3,9 +3,9 @@ package levels
 import (
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine/ecs"
-	"github.com/warren/warren/engine/fields"
 	"github.com/warren/warren/engine/level"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/fields"
+	"github.com/warren/warren/internal/text"
 )
 
 // Restart begins the current level afresh.

@@ -19,9 +19,10 @@ import (
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine/ecs"
-	"github.com/warren/warren/engine/fields"
 	"github.com/warren/warren/engine/render"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/fields"
+	"github.com/warren/warren/internal/registry"
+	"github.com/warren/warren/internal/text"
 	"github.com/warren/warren/systems/playtest"
 	"github.com/warren/warren/systems/save"
 	"github.com/warren/warren/systems/scene"
@@ -158,7 +159,7 @@ func (g *game) state() []string {
 // describe gives an entity's place and saved components, but for the note of where it was carried from.
 func (g *game) describe(e *ecs.Entry, rename fields.Rename) []string {
 	lines := []string{fmt.Sprint("is at ", c.WorldOf(e))}
-	for _, saved := range c.Saved.Get(g.World).Components {
+	for _, saved := range registry.Saved.Get(g.World).Components {
 		if e.HasComponent(saved.Type) && saved.Name != "warren.origin" {
 			data, err := fields.Encode(fields.Copy(e.Value(saved.Type), rename))
 			g.must(err)

@@ -12,7 +12,7 @@ import (
 
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/mesh"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // Contents is what a reader makes of one file.

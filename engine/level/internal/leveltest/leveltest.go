@@ -19,7 +19,7 @@ import (
 	"github.com/warren/warren/engine/level"
 	"github.com/warren/warren/engine/level/internal/memory"
 	"github.com/warren/warren/engine/mesh"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // Triangle is a sector file of one triangle.
@@ -134,5 +134,5 @@ func Brush(x0, y0, z0, x1, y1, z1 int, face string) string {
 func QuakeMap(brushes string, entities ...string) string {
 	return "// Game: Test\n{\n\"classname\" \"worldspawn\"\n\"wad\" \"C:\\q\\t.wad\"\n" + brushes +
 		"}\n{\n\"classname\" \"info_player_start\"\n\"origin\" \"32 64 56\"\n\"angle\" \"180\"\n}\n" +
-			strings.Join(entities, "\n")
+		strings.Join(entities, "\n")
 }

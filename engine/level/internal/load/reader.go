@@ -8,7 +8,7 @@ import (
 	"github.com/warren/warren/engine/level/internal/desc"
 	"github.com/warren/warren/engine/level/internal/memory"
 	"github.com/warren/warren/engine/mesh"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // Reader is what a format reads one file with. Its Scanner gives the lines, and takes the problems.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/warren/warren/engine/level/internal/desc"
 	"github.com/warren/warren/engine/mesh"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // Format is a kind of world file.

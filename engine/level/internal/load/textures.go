@@ -8,7 +8,7 @@ import (
 	"github.com/warren/warren/engine/level/internal/memory"
 	"github.com/warren/warren/engine/level/internal/picture"
 	"github.com/warren/warren/engine/mesh"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // This file shares textures between files, and keeps all of them together within a level's memory.

@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"github.com/warren/warren/engine/level/internal/desc"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // faceCorner is the indices of a face's corner. They count from 1, and 0 is none.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/warren/warren/engine/mesh"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // materialUse is a name after usemtl, which may come before its definition.

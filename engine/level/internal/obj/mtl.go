@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // mtlMaterial is a material as its MTL file writes it. What the file leaves out is nil.

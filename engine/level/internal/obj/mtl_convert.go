@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/warren/warren/engine/mesh"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // This file turns what an MTL file says into what its author saw. See docs/obj-models.md.

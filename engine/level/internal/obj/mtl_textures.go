@@ -13,7 +13,7 @@ import (
 	"github.com/warren/warren/engine/level/internal/load"
 	"github.com/warren/warren/engine/level/internal/picture"
 	"github.com/warren/warren/engine/mesh"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // This file finds and combines the pictures that an MTL file names.

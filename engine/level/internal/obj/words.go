@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/warren/warren/engine/level/internal/desc"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // This file splits the lines of OBJ and MTL files. After numbers a # starts a

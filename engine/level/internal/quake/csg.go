@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/warren/warren/engine/bvh"
 	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/internal/bvh"
 )
 
 // The brush clipper finds the surface of the union of a model's brushes, as the

@@ -10,7 +10,7 @@ import (
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/level/internal/desc"
 	"github.com/warren/warren/engine/level/internal/load"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // converter makes sectors, lights and entities of a map's entities. Quake's

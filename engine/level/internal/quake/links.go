@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/warren/warren/engine/bvh"
+	"github.com/warren/warren/engine/internal/bvh"
 )
 
 // links is what the entities of a map say about each other's names.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/warren/warren/engine/level/internal/desc"
 	"github.com/warren/warren/engine/level/internal/load"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // mapParser reads a map's text. This file has its tokens and entities; primitive.go has brushes and patches.

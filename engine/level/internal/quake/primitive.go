@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/warren/warren/engine/geom"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // primitiveKeyword starts any block that is not a plain brush: brushDef, patchDef2, terrainDef and so on.

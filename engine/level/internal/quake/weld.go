@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/warren/warren/engine/bvh"
 	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/internal/bvh"
 )
 
 // welder closes the seams between a model's polygons, through which pixels would

@@ -15,7 +15,7 @@ import (
 	"github.com/warren/warren/engine/level/internal/load"
 	"github.com/warren/warren/engine/level/internal/memory"
 	"github.com/warren/warren/engine/mesh"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // Format is that of sector files.

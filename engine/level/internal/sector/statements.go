@@ -15,7 +15,7 @@ import (
 	"github.com/warren/warren/engine/level/internal/desc"
 	"github.com/warren/warren/engine/level/internal/load"
 	"github.com/warren/warren/engine/mesh"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // A statement reads the words after its keyword. There is at least one,

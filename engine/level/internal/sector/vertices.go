@@ -12,7 +12,7 @@ import (
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/level/internal/desc"
 	"github.com/warren/warren/engine/mesh"
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // polygonState gathers a sector file's vertices into polygons.

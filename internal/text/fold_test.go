@@ -6,7 +6,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 // warnOfEachLine reads a file that gives each of its lines as a warning.

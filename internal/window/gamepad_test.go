@@ -10,7 +10,7 @@ import (
 
 	"github.com/go-gl/glfw/v3.3/glfw"
 
-	"github.com/warren/warren/engine/keys"
+	"github.com/warren/warren/internal/keys"
 )
 
 // pressed returns the controls that a reading presses, by name, to two decimals.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/warren/warren/engine/text"
+	"github.com/warren/warren/internal/text"
 )
 
 var keyboardAndMouse = strings.Fields(`

@@ -13,7 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/warren/warren/engine/ecs"
-	"github.com/warren/warren/engine/fields"
+	"github.com/warren/warren/internal/fields"
 )
 
 type inner struct {

@@ -5,7 +5,7 @@ package window
 import (
 	"github.com/go-gl/glfw/v3.3/glfw"
 
-	"github.com/warren/warren/engine/keys"
+	"github.com/warren/warren/internal/keys"
 )
 
 // padState is how far each of keys.Gamepad is pressed, on whichever pad presses it furthest.

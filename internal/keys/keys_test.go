@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/warren/warren/engine/keys"
+	"github.com/warren/warren/internal/keys"
 )
 
 func TestAWrongNameGetsTheRightOneSuggested(t *testing.T) {
