@@ -33,12 +33,16 @@ func SendTo(e *ecs.Entry, place HomeData) {
 	Transform.Get(e).Jump = true
 	if e.HasComponent(Body) {
 		b := Body.Get(e)
-		b.Velocity, b.Grounded, b.StepSmoothing, b.Memory = mgl64.Vec3{}, false, 0, collide.Memory{}
+		b.Velocity = mgl64.Vec3{}
+		b.Grounded = false
+		b.StepSmoothing = 0
+		b.Memory = collide.Memory{}
 	}
 	if e.HasComponent(Camera) {
 		camera := Camera.Get(e)
-		world := WorldOf(e)
-		camera.Yaw, camera.Pitch, camera.Roll = place.Yaw-world.Yaw(), 0, 0
+		camera.Yaw = place.Yaw - WorldOf(e).Yaw()
+		camera.Pitch = 0
+		camera.Roll = 0
 	}
 }
 
@@ -49,8 +53,13 @@ var Fell = events.NewEventType[ecs.Entity]()
 // The move has been undone.
 var Blocked = events.NewEventType[Contact]()
 
-// Trigger is a box, in its entity's space, that notices bodies.
+// Trigger is a box, in its entity's space, that notices bodies. Make one with NewBox.
 var Trigger = ecs.NewTracked[geom.Box]()
+
+// NewBox returns a box for a Trigger or a UseBox, from its center and its width, height and depth.
+func NewBox(center, size mgl64.Vec3) geom.Box {
+	return geom.Around(geom.V(center), geom.V(size).Mul(0.5))
+}
 
 // Entered and Exited are sent as a body begins and ceases to touch a Trigger. One
 // that passes right through within a tick causes both.

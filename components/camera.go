@@ -20,12 +20,12 @@ type CameraData struct {
 	FOV              float64 // vertical; 60 by default
 	Near, Far        float64 // by default, as near and as far as the level's scale allows
 	Priority         int     // the camera with the highest is the one shown
-	// Swing is how much of the last tick's turn was steady, as by a key. Frames ease through it.
+	// Swing is the part of the last tick's turn that came from keys or a stick. Frames interpolate it.
 	Swing script.Look
 }
 
-// Orientation returns the camera's axes: right, up and back.
-func (c *CameraData) Orientation() geom.Affine {
+// orientation returns the camera's axes: right, up and back.
+func (c *CameraData) orientation() geom.Affine {
 	sinYaw, cosYaw := geom.Sincos(c.Yaw)
 	sinPitch, cosPitch := geom.Sincos(c.Pitch)
 	sinRoll, cosRoll := geom.Sincos(c.Roll)
@@ -38,7 +38,7 @@ func (c *CameraData) Orientation() geom.Affine {
 	}
 }
 
-// SetOrientation sets the angles from axes, as Orientation returns them.
+// SetOrientation sets the angles from the camera's axes: right, up and back.
 func (c *CameraData) SetOrientation(axes *geom.Affine) {
 	const gimbalLock = 1e-9 // so near to straight up or down, yaw and roll are the same thing
 	horizontal := axes.Z.Horizontal().Len()
@@ -56,7 +56,9 @@ func (c *CameraData) SetOrientation(axes *geom.Affine) {
 // it turns about the camera's own axes instead, as in flight.
 func (c *CameraData) Turn(by script.Look, free bool) {
 	if free && by != (script.Look{}) {
-		own, turn := c.Orientation(), (&CameraData{Yaw: by.Yaw, Pitch: by.Pitch}).Orientation()
+		angles := CameraData{Yaw: by.Yaw, Pitch: by.Pitch}
+		turn := angles.orientation()
+		own := c.orientation()
 		own = own.Mul(&turn)
 		c.SetOrientation(&own)
 		return
@@ -70,7 +72,7 @@ func (c *CameraData) Turn(by script.Look, free bool) {
 // Frame returns the camera's axes and eye in the world, given its entity's
 // place and the eye's height. Scale is left out.
 func (c *CameraData) Frame(entity *geom.Affine, height float64) geom.Affine {
-	own := c.Orientation()
+	own := c.orientation()
 	own.Origin = geom.Up(height)
 	frame := entity.Mul(&own)
 	if !entity.IsShift() {
@@ -92,21 +94,20 @@ func EyeHeight(e *ecs.Entry) float64 {
 	return height
 }
 
-// Eye returns a camera entity's axes and eye as of this tick. It looks along -Z.
+// Eye returns a camera entity's eye in the world, as of this tick. Its Position and Forward aim a ray.
 func Eye(e *ecs.Entry) geom.Affine {
-	world, height := WorldOf(e), EyeHeight(e)
-	frame := Camera.Get(e).Frame(&world, height)
-	frame.Origin = EyePosition(e, &world, height)
-	return frame
+	world := WorldOf(e)
+	return Camera.Get(e).EyeAt(e, &world, EyeHeight(e))
 }
 
-// EyePosition returns where a camera entity's eye is, given its place and the eye's height. A Body stays
-// upright and keeps its size however its entity is turned or scaled, and so does the way up to its eye.
-func EyePosition(e *ecs.Entry, place *geom.Affine, height float64) geom.Vec {
+// EyeAt is Eye for this camera on an entity that is at the given place, with its eye at the given height.
+// A Body stays upright and keeps its size however its entity is turned or scaled, so its eye is straight above it.
+func (c *CameraData) EyeAt(e *ecs.Entry, place *geom.Affine, height float64) geom.Affine {
+	eye := c.Frame(place, height)
 	if e.HasComponent(Body) {
-		return place.Origin.Add(geom.Up(height))
+		eye.Origin = place.Origin.Add(geom.Up(height))
 	}
-	return place.Point(geom.Up(height))
+	return eye
 }
 
 // WalkBob lifts and drops a Walker's camera as it walks. Remove it, or set

@@ -10,7 +10,6 @@ import (
 	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/collide"
 	"github.com/warren/warren/engine/ecs"
-	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/systems"
 	"github.com/warren/warren/systems/playtest"
 )
@@ -55,7 +54,7 @@ func ExampleSolids() {
 
 func ExampleTrigger() {
 	app := yard()
-	components.Trigger.SetValue(app.World.Spawn(), geom.Around(geom.Vec{Z: -1}, geom.Vec{X: 1, Y: 1, Z: 0.1}))
+	components.Trigger.SetValue(app.World.Spawn(), components.NewBox(mgl64.Vec3{0, 0, -1}, mgl64.Vec3{2, 2, 0.2}))
 	components.Entered.Subscribe(app.World, func(ecs.World, components.Contact) { fmt.Println("in") })
 	components.Exited.Subscribe(app.World, func(ecs.World, components.Contact) { fmt.Println("out") })
 	components.Body.Get(components.Player.MustFirst(app.World)).Velocity = mgl64.Vec3{0, 0, -200}

@@ -27,7 +27,7 @@ type MenuItem struct {
 	Label string
 	Value func() string // shown on the right; may be nil
 	// Choose is called with 0 for Enter or a click, and with -1 and 1 for left and right if the item has a Value.
-	Choose func(way int)
+	Choose func(direction int)
 }
 
 // Open reports whether there is a menu.

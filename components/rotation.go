@@ -51,12 +51,7 @@ func (t *TransformData) LookAt(target mgl64.Vec3) {
 }
 
 // LookAt turns an entity's front towards a point of the world, whatever its parent: see TransformData.LookAt.
-func LookAt(e *ecs.Entry, target mgl64.Vec3) {
-	if parent := Parent(e); parent != nil {
-		target = ToLocal(parent, target)
-	}
-	Transform.Get(e).LookAt(target)
-}
+func LookAt(e *ecs.Entry, target mgl64.Vec3) { Transform.Get(e).LookAt(toParentSpace(e, target)) }
 
 // rotationAxes returns the entity's axes without scale, shear or mirroring.
 func (t *TransformData) rotationAxes() geom.Affine {

@@ -38,6 +38,9 @@ type TransformData struct {
 	Matrix mgl64.Mat4 // the zero matrix counts as the identity
 	// Parent is Null for the world. An entity is removed with its parent.
 	Parent ecs.Entity
+	// OnCamera makes Matrix relative to the eye of the parent's Camera, and not to the parent's origin. The entity
+	// then turns and bobs with the view, as a held gun does. It means nothing if the parent has no Camera.
+	OnCamera bool
 	// Jump shows this tick's change at once, and not as a movement. It clears itself.
 	Jump bool
 }
@@ -83,8 +86,10 @@ func (t *TransformData) Rotate(degrees float64, axis mgl64.Vec3) {
 // RotateAround turns the entity about an axis through a point of its parent's space.
 func (t *TransformData) RotateAround(pivot mgl64.Vec3, degrees float64, axis mgl64.Vec3) {
 	matrix := geom.Rotation(degrees, geom.V(axis))
-	turn, own := geom.FromMat4(&matrix), t.Affine()
-	turn.Origin, own.Origin = geom.V(pivot), own.Origin.Sub(geom.V(pivot))
+	turn := geom.FromMat4(&matrix)
+	turn.Origin = geom.V(pivot)
+	own := t.Affine()
+	own.Origin = own.Origin.Sub(turn.Origin)
 	own = turn.Mul(&own)
 	t.Matrix = own.Mat4()
 }
@@ -96,14 +101,19 @@ func (t *TransformData) Scale(x, y, z float64) {
 	t.Matrix = own.Mat4()
 }
 
-// deepest bounds a walk up a hierarchy, which a careless Parent could make endless.
-const deepest = 1 << 20
+// These end a walk up a hierarchy, which a cycle of parents would make endless.
+const (
+	maxDepth   = 1 << 20
+	maxCameras = 16 // cameras that are each on another camera
+)
 
 // WorldOf returns the map from an entity's space to the world. Unlike WorldTransform it
 // is worked out afresh, so it includes changes made a moment ago.
-func WorldOf(e *ecs.Entry) geom.Affine {
+func WorldOf(e *ecs.Entry) geom.Affine { return worldOf(e, maxCameras) }
+
+func worldOf(e *ecs.Entry, camerasLeft int) geom.Affine {
 	world := geom.Identity()
-	for depth := 0; depth < deepest && e.HasComponent(Transform); depth++ {
+	for depth := 0; depth < maxDepth && e.HasComponent(Transform); depth++ {
 		t := Transform.Peek(e)
 		local := t.Affine()
 		world = local.Mul(&world)
@@ -111,8 +121,27 @@ func WorldOf(e *ecs.Entry) geom.Affine {
 			break
 		}
 		e = e.World.Entry(t.Parent)
+		if t.OnCamera && e.HasComponent(Camera) && camerasLeft > 0 {
+			place := worldOf(e, camerasLeft-1)
+			eye := Camera.Get(e).EyeAt(e, &place, EyeHeight(e))
+			return eye.Mul(&world)
+		}
 	}
 	return world
+}
+
+// toParentSpace converts a point of the world to the space that an entity's Transform is given in.
+func toParentSpace(e *ecs.Entry, point mgl64.Vec3) mgl64.Vec3 {
+	parent := Parent(e)
+	if parent == nil {
+		return point
+	}
+	if Transform.Peek(e).OnCamera && parent.HasComponent(Camera) {
+		eye := Eye(parent)
+		toEye := eye.Inverse()
+		return toEye.Point(geom.V(point)).Mgl()
+	}
+	return ToLocal(parent, point)
 }
 
 // ToWorld converts a point from an entity's space.
@@ -129,16 +158,10 @@ func ToLocal(e *ecs.Entry, point mgl64.Vec3) mgl64.Vec3 {
 }
 
 // Position returns where an entity's origin is in the world.
-func Position(e *ecs.Entry) mgl64.Vec3 { return WorldOf(e).Origin.Mgl() }
+func Position(e *ecs.Entry) mgl64.Vec3 { return WorldOf(e).Position() }
 
 // MoveTo puts an entity's origin at a point of the world, whatever its parent.
-func MoveTo(e *ecs.Entry, point mgl64.Vec3) {
-	t := Transform.Get(e)
-	if e.World.Valid(t.Parent) {
-		point = ToLocal(e.World.Entry(t.Parent), point)
-	}
-	t.SetPosition(point)
-}
+func MoveTo(e *ecs.Entry, point mgl64.Vec3) { Transform.Get(e).SetPosition(toParentSpace(e, point)) }
 
 // Parent returns an entity's parent, or nil.
 func Parent(e *ecs.Entry) *ecs.Entry {
@@ -150,7 +173,7 @@ func Parent(e *ecs.Entry) *ecs.Entry {
 
 // Within reports whether an entity is another, or lies below it.
 func Within(e, ancestor *ecs.Entry) bool {
-	for depth := 0; depth < deepest && e != nil && e != ancestor; depth++ {
+	for depth := 0; depth < maxDepth && e != nil && e != ancestor; depth++ {
 		e = Parent(e)
 	}
 	return e == ancestor
@@ -165,10 +188,4 @@ func Describe(e *ecs.Entry) string {
 		return fmt.Sprintf("the player (%v)", e.Entity())
 	}
 	return e.Entity().String()
-}
-
-// MovedLately reports whether an entity has been placed anew in this tick or
-// since the one before began. For a few entities, asking is cheaper than watching WorldTransform.
-func MovedLately(e *ecs.Entry, tick int) bool {
-	return e.HasComponent(PreviousTransform) && PreviousTransform.Get(e).Tick >= tick-1
 }

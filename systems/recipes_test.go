@@ -244,3 +244,52 @@ func TestRecipeMenu(t *testing.T) {
 		t.Errorf("paused is %v and then %v, want true and then false", paused, g.Clock.Paused)
 	}
 }
+
+func TestRecipeHeldItem(t *testing.T) {
+	g := playRecipe(t, func(app *engine.App) error {
+		app.OnStart(func(app *engine.App) error {
+			var barrel mesh.Builder
+			barrel.Box(mesh.Plain(0.3, 0.3, 0.3), mgl64.Vec3{-0.02, -0.02, -0.3}, mgl64.Vec3{0.02, 0.02, 0})
+			gun := app.World.Spawn()
+			components.Triangles.SetValue(gun, components.TrianglesData{Mesh: barrel.Mesh()})
+			components.Transform.SetValue(gun, components.TransformData{
+				Matrix:   mgl64.Translate3D(0.15, -0.12, -0.2),
+				Parent:   components.Player.MustFirst(app.World).Entity(),
+				OnCamera: true,
+			})
+			return nil
+		})
+		return nil
+	})
+	g.Play("1 look=90,0")
+	var gun *ecs.Entry
+	for e := range components.Triangles.Iter(g.World) {
+		if components.Parent(e) == g.Player() {
+			gun = e
+		}
+	}
+	if got, want := components.Position(gun), (mgl64.Vec3{-0.2, 1.48, -0.15}); got.Sub(want).Len() > 1e-9 {
+		t.Errorf("facing -X, the gun is at %v, want %v", got, want)
+	}
+}
+
+func TestRecipeHideAndTint(t *testing.T) {
+	g := playRecipe(t, func(app *engine.App) error {
+		components.LevelLoaded.Subscribe(app.World, func(w ecs.World, _ components.LevelEvent) {
+			for e := range components.Sector.Iter(w) {
+				if components.Sector.Get(e).Name == "gate" {
+					e.AddComponent(components.Hidden)
+				} else {
+					components.Tint.SetValue(e, mesh.RGB{1, 0.5, 0.5})
+				}
+			}
+		})
+		return nil
+	})
+	if got, want := components.Hidden.MustFirst(g.World), g.Find("gate"); got != want {
+		t.Errorf("%v is hidden, want %v", got, want)
+	}
+	if _, ok := components.Tint.First(g.World); !ok {
+		t.Error("nothing is tinted, want the floor to be")
+	}
+}

@@ -7,7 +7,7 @@ import (
 )
 
 // Affine is a homogeneous 4x4 matrix without its constant last row: where the
-// three axes and the origin go.
+// three axes and the origin go. A game reads one in mathgl's types, with Position, Forward, Yaw and Mat4.
 type Affine struct{ X, Y, Z, Origin Vec }
 
 // Identity returns the transform that changes nothing.
@@ -35,8 +35,14 @@ func (a *Affine) Equal(b *Affine) bool {
 	return a.Origin == b.Origin && a.X == b.X && a.Y == b.Y && a.Z == b.Z
 }
 
+// Position returns where the origin goes.
+func (a Affine) Position() mgl64.Vec3 { return a.Origin.Mgl() }
+
+// Forward returns where the front points, which is -Z, at a length of 1.
+func (a Affine) Forward() mgl64.Vec3 { return a.Z.Mul(-1).Unit().Mgl() }
+
 // Mat4 converts to mathgl.
-func (a *Affine) Mat4() mgl64.Mat4 {
+func (a Affine) Mat4() mgl64.Mat4 {
 	return mgl64.Mat4FromCols(a.X.Mgl().Vec4(0), a.Y.Mgl().Vec4(0), a.Z.Mgl().Vec4(0), a.Origin.Mgl().Vec4(1))
 }
 
@@ -99,7 +105,7 @@ func (a *Affine) Det() float64 { return a.X.Dot(a.Y.Cross(a.Z)) }
 func (a *Affine) Stretch() float64 { return math.Sqrt(max(a.X.Dot(a.X), a.Y.Dot(a.Y), a.Z.Dot(a.Z))) }
 
 // Yaw returns how many degrees the transform turns to the left.
-func (a *Affine) Yaw() float64 { return Atan2(a.Z.X, a.Z.Z) }
+func (a Affine) Yaw() float64 { return Atan2(a.Z.X, a.Z.Z) }
 
 // IsShift reports whether the transform is only a translation.
 func (a *Affine) IsShift() bool { return a.X == Vec{X: 1} && a.Y == Vec{Y: 1} && a.Z == Vec{Z: 1} }

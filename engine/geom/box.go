@@ -1,6 +1,10 @@
 package geom
 
-import "math"
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
 
 // Box is an axis-aligned box.
 type Box struct{ Min, Max Vec }
@@ -13,6 +17,9 @@ func NoBox() Box {
 
 // Around returns the box with that centre and half size.
 func Around(center, half Vec) Box { return Box{center.Sub(half), center.Add(half)} }
+
+// Extent returns the least and the greatest corner, in mathgl's type.
+func (b Box) Extent() (low, high mgl64.Vec3) { return b.Min.Mgl(), b.Max.Mgl() }
 
 // Empty reports whether the box holds no point.
 func (b Box) Empty() bool { return !(b.Min.X <= b.Max.X && b.Min.Y <= b.Max.Y && b.Min.Z <= b.Max.Z) }

@@ -1,8 +1,8 @@
 // Package geom is the arithmetic that culling and collision share: vectors,
 // boxes, planes, affine maps and polygons, as plain values.
 //
-// Components speak mathgl. The types here are structs because the compiler
-// keeps a struct in registers and an array, such as mgl64.Vec3, in memory.
+// A game needs only mathgl's vectors. The engine's inner loops use Vec, because the
+// compiler keeps a struct in registers and an array, such as mgl64.Vec3, in memory.
 //
 // Results are the same to the last bit on every processor, so that a recording
 // replays on any build. Where it can, Go fuses x*y + z into one instruction
@@ -117,8 +117,9 @@ func (a Vec) MainAxis() int {
 
 // Tangents returns two unit vectors, with u × v = a, for a of length 1.
 func (a Vec) Tangents() (u, v Vec) {
+	const nearlyVertical = 0.9 // the cross product of two nearly parallel vectors is imprecise
 	helper := Vec{Y: 1}
-	if math.Abs(a.Y) > 0.9 {
+	if math.Abs(a.Y) > nearlyVertical {
 		helper = Vec{Z: 1}
 	}
 	u = helper.Cross(a).Unit()

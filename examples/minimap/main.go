@@ -45,7 +45,7 @@ func (m Minimap) draw(app *engine.App) error {
 	hud.Rect(centerX-radius, centerY-radius, 2*radius, 2*radius, backgroundColor)
 
 	player := components.Player.MustFirst(app.World)
-	eye := components.Eye(player).Origin.Mgl()
+	eye := components.Eye(player).Position()
 	yaw := mgl64.DegToRad(components.Camera.Get(player).Yaw)
 	maxDistance := m.Reach * components.Level.Get(app.World).Eye
 	solids := components.Solids.Get(app.World)

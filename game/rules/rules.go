@@ -12,7 +12,6 @@ import (
 	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/ecs/events"
-	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/level"
 )
 
@@ -135,6 +134,5 @@ func sendSignal(from *ecs.Entry, name string) {
 
 // addTrigger gives an entity a trigger box, centred on it, whose size is its "size" key.
 func addTrigger(e *ecs.Entry, keys *level.Keys, defaultSize mgl64.Vec3) {
-	halfSize := geom.V(keys.Vec("size", defaultSize)).Mul(0.5)
-	c.Trigger.SetValue(e, geom.Around(geom.Vec{}, halfSize))
+	c.Trigger.SetValue(e, c.NewBox(mgl64.Vec3{}, keys.Vec("size", defaultSize)))
 }

@@ -85,7 +85,7 @@ func (g *game) enterSpot(w ecs.World, contact c.Contact) {
 		Said.Publish(w, data.Text)
 	case "checkpoint":
 		transform := c.WorldOf(e)
-		c.Home.SetValue(player, c.HomeData{Feet: transform.Origin.Mgl(), Yaw: transform.Yaw()})
+		c.Home.SetValue(player, c.HomeData{Feet: transform.Position(), Yaw: transform.Yaw()})
 	case "key":
 		progress.Keys = append(progress.Keys, data.Text)
 		Said.Publish(w, fmt.Sprintf("The %s key: %d of %d.", data.Text, len(progress.Keys), KeysNeeded))

@@ -18,6 +18,8 @@ import (
 // warden is the guard. He walks from post to post, chases the player on sight, and then retraces his steps.
 var warden = ecs.NewComponentType[wardenData]()
 
+// wardenData uses geom.Vec, whose arithmetic is the same on every processor, so that the
+// game's recorded playthrough replays on any build. Other games can do with mathgl alone.
 type wardenData struct {
 	Posts    []geom.Vec // the points that he patrols, in order
 	Next     int        // the index of the post that he is walking to

@@ -61,7 +61,8 @@ func (s *state) remember(app *engine.App) error {
 }
 
 func (s *state) look(app *engine.App) error {
-	frame, e := c.Frame.Get(app.World), shown(app.World)
+	e := shown(app.World)
+	frame := c.Frame.Get(app.World)
 	frame.Camera = e
 	if e == nil {
 		return nil
@@ -81,12 +82,11 @@ func (s *state) look(app *engine.App) error {
 	if e.HasComponent(c.RenderTransform) {
 		place = c.RenderTransform.GetValue(e)
 	}
-	size, v := c.Display.Get(app.World).Size, &frame.View
-	axes := camera.Frame(&place, height)
-	axes.Origin = c.EyePosition(e, &place, height)
-	*v = render.Perspective(axes, cmp.Or(camera.FOV, defaultFOV), size.X, size.Y)
-	v.Near = cmp.Or(camera.Near, clearance*c.Level.Get(app.World).Eye/v.Direction(1, 1).Len())
-	v.Far = cmp.Or(camera.Far, v.Near*depthRange)
+	size := c.Display.Get(app.World).Size
+	view := render.Perspective(camera.EyeAt(e, &place, height), cmp.Or(camera.FOV, defaultFOV), size.X, size.Y)
+	view.Near = cmp.Or(camera.Near, clearance*c.Level.Get(app.World).Eye/view.Direction(1, 1).Len())
+	view.Far = cmp.Or(camera.Far, view.Near*depthRange)
+	frame.View = view
 	return nil
 }
 

@@ -51,7 +51,7 @@ func (s *state) sync(app *engine.App) error {
 		changed = true
 	}
 	for e := range c.Opening.Iter(app.World) {
-		changed = changed || c.MovedLately(e, app.Clock.Tick)
+		changed = changed || movedLately(e, app.Clock.Tick)
 	}
 	if !changed {
 		return nil
@@ -70,6 +70,12 @@ func (s *state) sync(app *engine.App) error {
 	}
 	c.Solids.Get(app.World).SetPortals(s.portals)
 	return nil
+}
+
+// movedLately reports whether an entity has been placed anew in this tick or the one before.
+// For a few entities, asking is cheaper than watching WorldTransform.
+func movedLately(e *ecs.Entry, tick int) bool {
+	return e.HasComponent(c.PreviousTransform) && c.PreviousTransform.Get(e).Tick >= tick-1
 }
 
 // worldOpening returns where an entity's Opening is, and false if it has none or that has no area.
@@ -104,7 +110,7 @@ func (s *state) cross(app *engine.App) error {
 			s.exit = crossing.Exit
 			s.back = crossing.Passage.Inverse()
 		} else {
-			c.Transform.Get(e).Rotate(crossing.Passage.Yaw(), geom.Up(1).Mgl())
+			turnBody(e, crossing.Passage.Yaw())
 		}
 		c.Crossed.Publish(app.World, c.Contact{Entity: crossing.Portal, Body: e.Entity()})
 	}
@@ -123,9 +129,25 @@ func carryMotion(e *ecs.Entry, crossing *collide.Crossing, tick int) {
 	motion.From.Origin = crossing.Carry(motion.From.Origin)
 }
 
+// turnBody turns an entity about the vertical. Its last place turns too, or frames would show it spinning round.
+func turnBody(e *ecs.Entry, yaw float64) {
+	up := geom.Up(1)
+	c.Transform.Get(e).Rotate(yaw, up.Mgl())
+	if !e.HasComponent(c.PreviousTransform) {
+		return
+	}
+	matrix := geom.Rotation(yaw, up)
+	turn := geom.FromMat4(&matrix)
+	from := &c.PreviousTransform.Get(e).From
+	from.X = turn.Direction(from.X)
+	from.Y = turn.Direction(from.Y)
+	from.Z = turn.Direction(from.Z)
+}
+
 // turnCamera turns the way that a camera faces in the world. Its angles are on top of its entity's own rotation.
 func turnCamera(e *ecs.Entry, passage *geom.Affine) {
-	camera, world := c.Camera.Get(e), c.WorldOf(e)
+	camera := c.Camera.Get(e)
+	world := c.WorldOf(e)
 	axes := camera.Frame(&world, 0)
 	axes = passage.Mul(&axes)
 	toEntity := world.Inverse()

@@ -17,7 +17,7 @@ import (
 )
 
 // Plugin adds the systems "transform.start", "transform.before-tick",
-// "transform.before-physics", "transform.after-physics" and "transform".
+// "transform.before-physics", "transform.after-physics", "transform" and "transform.on-camera".
 type Plugin struct{}
 
 // Build adds the plugin to an app.
@@ -32,7 +32,13 @@ func (Plugin) Build(app *engine.App) error {
 		engine.System{Name: "transform.before-tick", Stage: engine.PreTick, Run: h.beforeTick},
 		engine.System{Name: "transform.before-physics", Stage: engine.Physics, Run: inTick},
 		engine.System{Name: "transform.after-physics", Stage: engine.PostTick, Run: inTick},
-		engine.System{Name: "transform", Stage: engine.Transform, Run: h.frame})
+		engine.System{Name: "transform", Stage: engine.Transform, Run: h.frame},
+		engine.System{
+			Name: "transform.on-camera", Stage: engine.Transform, Run: h.drawOnCameras,
+			After:           []string{"transform"},
+			AfterIfPresent:  []string{"camera", "portal.view"},
+			BeforeIfPresent: []string{"animation"},
+		})
 	components.LevelEntered.Subscribe(app.World, func(ecs.World, components.LevelEvent) {
 		h.err = h.update(app, true) // which the next update returns
 	})
@@ -44,12 +50,13 @@ type hierarchy struct {
 	bodyChanges *ecs.Changes
 	nodes       []*node // by Entity.Index
 	spare       []node
-	moving      []*node // whose Drawn is not yet their Placed
+	moving      []*node // whose RenderTransform is not yet their WorldTransform
+	onCamera    []*node // whose Transform has OnCamera set
 	branches    []*node // changed nodes with children, which wait for their ancestors
 	orphans     []*ecs.Entry
 
 	tick           int // the clock's, at the last update
-	pass           int // counts updates
+	updates        int // counts the calls of update
 	placements     int // counts the places that were worked out
 	drawnSinceTick bool
 	err            error
@@ -65,14 +72,21 @@ func newHierarchy() *hierarchy {
 
 // node is what is remembered of an entity that has a Transform.
 type node struct {
-	entry                         *ecs.Entry // nil once it has gone
-	local                         *components.TransformData
-	placed                        *geom.Affine // nil until it is first placed
-	parent, child, next, previous *node
-	motion                        *components.PreviousTransformData
-	visited                       int  // the pass in which its ancestors were last brought up to date
-	dirty                         bool // it waits in branches
-	listed                        bool // in moving
+	entry  *ecs.Entry // nil once it has gone
+	local  *components.TransformData
+	world  *geom.Affine // its WorldTransform; nil until it is first placed
+	motion *components.PreviousTransformData
+
+	parent, firstChild           *node
+	nextSibling, previousSibling *node
+
+	localBefore *localPose // nil unless it has been on a camera, or below something that is
+
+	visitedIn  int  // the update in which its ancestors were last placed
+	drawnIn    int  // the update after which its RenderTransform was last blended
+	dirty      bool // it waits in branches
+	isMoving   bool // it is listed in moving
+	isOnCamera bool // it is listed in onCamera
 }
 
 func (h *hierarchy) beforeTick(app *engine.App) error {
@@ -80,7 +94,13 @@ func (h *hierarchy) beforeTick(app *engine.App) error {
 	jump := !h.drawnSinceTick
 	h.drawnSinceTick = false
 	h.tick++
-	return h.update(app, jump)
+	err := h.update(app, jump)
+	for _, n := range h.onCamera {
+		if n.entry != nil {
+			n.rememberLocals(h.tick)
+		}
+	}
+	return err
 }
 
 // update brings WorldTransform up to date. A jump is a change that is not drawn as a movement, and carries nobody.
@@ -89,7 +109,7 @@ func (h *hierarchy) update(app *engine.App, jump bool) error {
 		h.restartClock(app.Clock.Tick)
 		jump = true
 	}
-	h.pass++
+	h.updates++
 	h.branches = h.branches[:0]
 	for e := range h.changes.Drain(app.World) {
 		if !e.HasComponent(components.Transform) {
@@ -100,7 +120,14 @@ func (h *hierarchy) update(app *engine.App, jump bool) error {
 		if err != nil {
 			return err
 		}
-		if n.child == nil {
+		if n.local.OnCamera && !n.isOnCamera {
+			n.isOnCamera = true
+			h.onCamera = append(h.onCamera, n)
+		}
+		if jump || n.local.Jump {
+			n.skipLocalBlend()
+		}
+		if n.firstChild == nil {
 			h.place(n, jump)
 		} else {
 			n.dirty = true
@@ -110,9 +137,10 @@ func (h *hierarchy) update(app *engine.App, jump bool) error {
 	for _, n := range h.branches {
 		h.placeFromTop(n, jump)
 	}
+	h.placeOnCameras(jump)
 	// Adding or removing a Body changes whether the triangles below it collide.
 	for e := range h.bodyChanges.Drain(app.World) {
-		if n := h.lookup(e); n != nil && n.child != nil {
+		if n := h.lookup(e); n != nil && n.firstChild != nil {
 			n.touchWorldTransforms()
 		}
 	}
@@ -121,13 +149,14 @@ func (h *hierarchy) update(app *engine.App, jump bool) error {
 	return err
 }
 
-// restartClock follows a clock that has been set, as by loading a game. Every PreviousTransform becomes a jump in that
-// tick, since an old one could else be taken for a move in some tick to come.
+// restartClock follows a clock that has been set, as by loading a game. Every PreviousTransform becomes a jump
+// in that tick. Otherwise an old one could be mistaken for a move when the clock reaches its tick again.
 func (h *hierarchy) restartClock(tick int) {
 	h.tick = tick
 	for _, n := range h.nodes {
-		if n != nil && n.placed != nil && n.entry.HasComponent(components.PreviousTransform) {
-			n.motion.From, n.motion.Tick = *n.placed, tick
+		if n != nil && n.world != nil && n.entry.HasComponent(components.PreviousTransform) {
+			n.skipLocalBlend()
+			n.motion.From, n.motion.Tick = *n.world, tick
 		}
 	}
 }
@@ -135,10 +164,10 @@ func (h *hierarchy) restartClock(tick int) {
 // placeFromTop places the changed nodes above a node, from the top down, and then the node. In any other order, a
 // chain in which every link has moved would be placed once for each link.
 func (h *hierarchy) placeFromTop(n *node, jump bool) {
-	if n == nil || n.visited == h.pass {
+	if n == nil || n.visitedIn == h.updates {
 		return
 	}
-	n.visited = h.pass
+	n.visitedIn = h.updates
 	h.placeFromTop(n.parent, jump)
 	if n.dirty {
 		h.place(n, jump)
@@ -147,10 +176,10 @@ func (h *hierarchy) placeFromTop(n *node, jump bool) {
 
 // touchWorldTransforms makes WorldTransform count as changed for a node and all below it.
 func (n *node) touchWorldTransforms() {
-	if n.placed != nil && n.entry.HasComponent(components.WorldTransform) {
+	if n.world != nil && n.entry.HasComponent(components.WorldTransform) {
 		components.WorldTransform.Get(n.entry)
 	}
-	for child := n.child; child != nil; child = child.next {
+	for child := n.firstChild; child != nil; child = child.nextSibling {
 		child.touchWorldTransforms()
 	}
 }
@@ -194,7 +223,8 @@ func (h *hierarchy) attach(e *ecs.Entry) (*node, error) {
 		return n, nil
 	}
 	n.detach()
-	if n.placed != nil {
+	n.skipLocalBlend()
+	if n.world != nil {
 		n.touchWorldTransforms() // even where nothing moves, it may have come under a Body or left one
 	}
 	if want == ecs.Null {
@@ -207,29 +237,29 @@ func (h *hierarchy) attach(e *ecs.Entry) (*node, error) {
 	}
 	above.AddComponent(components.Transform)
 	parent := h.find(above)
-	for p := parent; p != nil && (p == n || n.child != nil); p = p.parent {
+	for p := parent; p != nil && (p == n || n.firstChild != nil); p = p.parent {
 		if p == n {
 			return nil, fmt.Errorf("%s is its own ancestor", components.Describe(e))
 		}
 	}
-	n.parent, n.next = parent, parent.child
-	parent.child = n
-	if n.next != nil {
-		n.next.previous = n
+	n.parent, n.nextSibling = parent, parent.firstChild
+	parent.firstChild = n
+	if n.nextSibling != nil {
+		n.nextSibling.previousSibling = n
 	}
 	return n, nil
 }
 
 func (n *node) detach() {
-	if n.previous != nil {
-		n.previous.next = n.next
+	if n.previousSibling != nil {
+		n.previousSibling.nextSibling = n.nextSibling
 	} else if n.parent != nil {
-		n.parent.child = n.next
+		n.parent.firstChild = n.nextSibling
 	}
-	if n.next != nil {
-		n.next.previous = n.previous
+	if n.nextSibling != nil {
+		n.nextSibling.previousSibling = n.previousSibling
 	}
-	n.parent, n.next, n.previous = nil, nil, nil
+	n.parent, n.nextSibling, n.previousSibling = nil, nil, nil
 }
 
 // forget lets go of an entity that has lost its Transform. If it is dead, its children die too.
@@ -239,8 +269,8 @@ func (h *hierarchy) forget(e *ecs.Entry) {
 		return
 	}
 	h.orphans = h.orphans[:0]
-	for n.child != nil {
-		child := n.child
+	for n.firstChild != nil {
+		child := n.firstChild
 		child.detach()
 		if child.entry.HasComponent(components.Transform) && child.local.Parent == e.Entity() {
 			components.Transform.Get(child.entry).Parent = ecs.Null
@@ -271,7 +301,7 @@ func (h *hierarchy) removeOrphans() {
 // is not placed yet waits for that.
 func (h *hierarchy) place(n *node, jump bool) {
 	n.dirty = false
-	if !n.entry.HasComponent(components.Transform) || n.parent != nil && n.parent.placed == nil {
+	if !n.entry.HasComponent(components.Transform) || n.parent != nil && n.parent.world == nil {
 		return
 	}
 	h.placements++
@@ -281,7 +311,11 @@ func (h *hierarchy) place(n *node, jump bool) {
 		world = geom.Identity()
 	}
 	if n.parent != nil {
-		world = n.parent.placed.Mul(&world)
+		space := n.parent.world
+		if n.followsEye() {
+			space = new(components.Eye(n.parent.entry))
+		}
+		world = space.Mul(&world)
 	}
 	if !isFinite(&n.local.Matrix, &world) {
 		h.err = cmp.Or(h.err, nonFiniteError(n))
@@ -290,25 +324,22 @@ func (h *hierarchy) place(n *node, jump bool) {
 	jump = jump || n.local.Jump
 	n.local.Jump = false
 	switch {
-	case n.placed == nil:
+	case n.world == nil:
 		n.entry.AddComponent(components.WorldTransform)
 		n.entry.AddComponent(components.RenderTransform)
 		components.PreviousTransform.SetValue(n.entry, components.PreviousTransformData{From: world, Tick: h.tick})
 		n.motion = components.PreviousTransform.Get(n.entry)
-	case n.placed.Equal(&world):
+	case n.world.Equal(&world):
 		return
 	case jump:
 		n.motion.From, n.motion.Tick = world, h.tick
 	case n.motion.Tick != h.tick:
-		n.motion.From, n.motion.Tick = *n.placed, h.tick
+		n.motion.From, n.motion.Tick = *n.world, h.tick
 	}
-	n.placed = components.WorldTransform.Get(n.entry)
-	*n.placed = world
-	if !n.listed {
-		n.listed = true
-		h.moving = append(h.moving, n)
-	}
-	for child := n.child; child != nil; child = child.next {
+	n.world = components.WorldTransform.Get(n.entry)
+	*n.world = world
+	h.markMoving(n)
+	for child := n.firstChild; child != nil; child = child.nextSibling {
 		h.place(child, jump)
 	}
 }
@@ -332,42 +363,4 @@ func nonFiniteError(n *node) error {
 		}
 	}
 	return fmt.Errorf("%s: its Transform.Matrix, times those of its parents, is infinite", name)
-}
-
-// frame sets RenderTransform for whatever moved in the last tick, or stopped before it.
-func (h *hierarchy) frame(app *engine.App) error {
-	h.drawnSinceTick = true
-	if err := h.update(app, true); err != nil {
-		return err
-	}
-	kept := 0
-	for _, n := range h.moving {
-		if n.entry == nil {
-			continue
-		}
-		drawn := components.RenderTransform.Get(n.entry)
-		n.listed = n.motion.Tick == h.tick && app.Clock.Alpha < 1 && !n.motion.From.Equal(n.placed)
-		if !n.listed {
-			*drawn = *n.placed
-			continue
-		}
-		interpolate(drawn, &n.motion.From, n.placed, app.Clock.Alpha)
-		h.moving[kept] = n
-		kept++
-	}
-	clear(h.moving[kept:])
-	h.moving = h.moving[:kept]
-	return nil
-}
-
-// interpolate blends two places. A sharp turn is not blended, since a matrix would shrink on the way.
-func interpolate(out, a, b *geom.Affine, t float64) {
-	const minCosine = 0.86 // about 30 degrees
-	gentle := func(p, q geom.Vec) bool { return p.Dot(q) > minCosine/2*(p.Dot(p)+q.Dot(q)) }
-	*out = *b
-	turned := a.X != b.X || a.Y != b.Y || a.Z != b.Z
-	if turned && gentle(a.X, b.X) && gentle(a.Y, b.Y) && gentle(a.Z, b.Z) {
-		out.X, out.Y, out.Z = a.X.Lerp(b.X, t), a.Y.Lerp(b.Y, t), a.Z.Lerp(b.Z, t)
-	}
-	out.Origin = a.Origin.Lerp(b.Origin, t)
 }

@@ -1,0 +1,178 @@
+package transform_test
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	c "github.com/warren/warren/components"
+	"github.com/warren/warren/engine"
+	"github.com/warren/warren/engine/ecs"
+	"github.com/warren/warren/engine/script"
+	"github.com/warren/warren/systems/camera"
+	"github.com/warren/warren/systems/playtest"
+	"github.com/warren/warren/systems/save"
+)
+
+const floor = "PLAYER at=0,0,0 eye=1.6\nPOLYGON 4\n-30 0 30\n30 0 30\n30 0 -30\n-30 0 -30\n"
+
+var (
+	gunOffset    = mgl64.Translate3D(0.2, -0.1, -0.5)
+	muzzleOffset = mgl64.Translate3D(0, 0, -0.3)
+)
+
+// arm gives the player a gun, which has a muzzle.
+func arm(g *playtest.Game) (gun, muzzle *ecs.Entry) {
+	gun = g.World.Spawn()
+	c.Transform.SetValue(gun, c.TransformData{Matrix: gunOffset, Parent: g.Player().Entity(), OnCamera: true})
+	muzzle = g.World.Spawn()
+	c.Transform.SetValue(muzzle, c.TransformData{Matrix: muzzleOffset, Parent: gun.Entity()})
+	return gun, muzzle
+}
+
+// inView returns where an entity is drawn, as seen from the frame's view.
+func inView(e *ecs.Entry) mgl64.Mat4 {
+	return c.Frame.Get(e.World).View.Frame.Mat4().Inv().Mul4(drawn(e))
+}
+
+func hold(g *playtest.Game, keys ...string) {
+	devices := c.Devices.Get(g.World)
+	for _, key := range keys {
+		devices.Keys = append(devices.Keys, c.KeyEvent{Key: key, Amount: 1})
+	}
+}
+
+func TestWhatIsOnTheCameraStandsStillInTheViewInEveryFrame(t *testing.T) {
+	g := playtest.New(t, playtest.World(floor))
+	gun, muzzle := arm(g)
+	controls := c.Controls.Get(g.World)
+	controls.Bind(c.Forward, "w")
+	controls.Bind(c.TurnLeft, "q")
+	hold(g, "w", "q")
+	bobbed := false
+	for frame := range 200 {
+		c.Devices.Get(g.World).Motion = [2]float64{float64(frame % 7), -1}
+		step(t, g)
+		wantMatrix(t, "the gun", inView(gun), gunOffset)
+		wantMatrix(t, "its muzzle", inView(muzzle), gunOffset.Mul4(muzzleOffset))
+		bobbed = bobbed || c.WalkBob.Get(g.Player()).Offset != 0
+	}
+	if angles := c.Camera.Get(g.Player()); !bobbed || angles.Yaw == 0 || angles.Pitch == 0 {
+		t.Errorf("got bob %v, yaw %v and pitch %v, want all three", bobbed, angles.Yaw, angles.Pitch)
+	}
+}
+
+func TestWhatIsOnTheCameraStaysInTheViewThroughAPortal(t *testing.T) {
+	portals := "PORTAL a to=b\n-1 0 -2\n1 0 -2\n1 3 -2\n-1 3 -2\n" +
+		"PORTAL b to=a\n20 0 -1\n20 0 1\n20 3 1\n20 3 -1\n"
+	g := playtest.New(t, playtest.World(floor+portals))
+	gun, _ := arm(g)
+	hold(g, "w")
+	for range 200 {
+		step(t, g)
+		wantMatrix(t, "the gun", inView(gun), gunOffset)
+	}
+	if got := g.Feet(); got.X() < 10 {
+		t.Errorf("the player is at %v, want beyond the portal", got)
+	}
+}
+
+func TestTheRulesSeeWhatIsOnTheCameraAtTheEye(t *testing.T) {
+	g := playtest.New(t, playtest.World(floor))
+	gun, muzzle := arm(g)
+	g.Watch("1 look=40,25\n30 forward\n20 crouch", func() {
+		want := c.Eye(g.Player()).Mat4().Mul4(gunOffset).Mul4(muzzleOffset)
+		wantMatrix(t, "WorldOf", c.WorldOf(muzzle).Mat4(), want)
+		wantMatrix(t, "WorldTransform", c.WorldTransform.Peek(muzzle).Mat4(), want)
+	})
+	target := mgl64.Vec3{3, 2, 1}
+	c.MoveTo(gun, target)
+	if got := c.Position(gun); got.Sub(target).Len() > 1e-9 {
+		t.Errorf("MoveTo put it at %v, want %v", got, target)
+	}
+}
+
+func TestRecoilIsBlendedBetweenTicksUnlessItIsAJump(t *testing.T) {
+	recoil := func() {}
+	g := playtest.New(t, playtest.World(floor), everyTick(func() { recoil() }))
+	gun, _ := arm(g)
+	g.Play("2")
+	recoil = func() { c.Transform.Get(gun).Translate(mgl64.Vec3{0, 0, 0.1}) }
+	for range 4 {
+		step(t, g)
+		wantMatrix(t, "in recoil", inView(gun), gunOffset.Mul4(mgl64.Translate3D(0, 0, 0.1*g.Clock.Alpha)))
+	}
+	recoil = func() { c.Transform.Get(gun).Teleport(gunOffset.Col(3).Vec3()) }
+	step(t, g)
+	wantMatrix(t, "after a jump", inView(gun), gunOffset)
+}
+
+func TestAnOrdinaryChildOfThePlayerDoesNotTurnWithTheView(t *testing.T) {
+	g := playtest.New(t, playtest.World(floor))
+	gun, muzzle := arm(g)
+	g.Play("1 look=40,25")
+	c.Transform.Get(gun).OnCamera = false
+	g.Play("1")
+	wantMatrix(t, "the muzzle", drawn(muzzle), gunOffset.Mul4(muzzleOffset))
+}
+
+func TestAnotherCameraSeesAGunAtItsOwnersEye(t *testing.T) {
+	g := playtest.New(t, playtest.World(floor))
+	gun, _ := arm(g)
+	camera.Hold(g.World, script.Pose{Eye: mgl64.Vec3{5, 5, 5}})
+	g.Play("1 look=40,25\n10 forward")
+	wantMatrix(t, "the gun", drawn(gun), c.Eye(g.Player()).Mat4().Mul4(gunOffset))
+}
+
+func TestASaveKeepsWhatIsOnTheCamera(t *testing.T) {
+	weapon := ecs.NewTag("Weapon")
+	saveWeapons := engine.Func("weapons", func(app *engine.App) error {
+		c.Save(app.World, "weapon", weapon)
+		return nil
+	})
+	original := playtest.New(t, playtest.World(floor), saveWeapons)
+	gun, _ := arm(original)
+	gun.AddComponent(weapon)
+	original.Play("1 look=40,25\n20 forward")
+	file := filepath.Join(t.TempDir(), "save.json")
+	if err := save.Write(original.World, file); err != nil {
+		t.Fatal(err)
+	}
+	loaded := playtest.New(t, playtest.World(floor), saveWeapons)
+	if err := save.Read(loaded.World, file); err != nil {
+		t.Fatal(err)
+	}
+	for _, g := range []*playtest.Game{original, loaded} {
+		g.Play("1 look=-10,5\n20 forward")
+	}
+	loadedGun := weapon.MustFirst(loaded.World)
+	wantMatrix(t, "in the view", inView(loadedGun), gunOffset)
+	if got, want := c.WorldTransform.GetValue(loadedGun), c.WorldTransform.GetValue(gun); got != want {
+		t.Errorf("the loaded gun is at %v, want %v", got, want)
+	}
+}
+
+func TestAFrameWithSomethingOnTheCameraAllocatesNothing(t *testing.T) {
+	g := playtest.New(t, playtest.World(floor))
+	arm(g)
+	g.Play("5")
+	turn := func() {
+		c.Camera.Get(g.Player()).Yaw += 10
+		step(t, g)
+	}
+	if got := testing.AllocsPerRun(50, turn); got != 0 {
+		t.Errorf("got %v allocations in a frame, want 0", got)
+	}
+}
+
+func TestACycleOfCamerasIsAnError(t *testing.T) {
+	g := playtest.New(t)
+	a := g.World.Spawn(c.Camera)
+	b := g.World.Spawn(c.Camera)
+	c.Transform.SetValue(a, c.TransformData{Parent: b.Entity(), OnCamera: true})
+	c.Transform.SetValue(b, c.TransformData{Parent: a.Entity(), OnCamera: true})
+	if g.Step(0) == nil {
+		t.Error("got no error, want one that names the cycle")
+	}
+}
