@@ -1,11 +1,8 @@
 package mesh
 
 import (
-	"image"
 	"image/color"
-	"image/draw"
 	"math"
-	"slices"
 	"sync"
 )
 
@@ -30,13 +27,16 @@ func (c RGB) Linear() (light [3]float32) {
 // Material is how a surface looks and whether it can be walked through. It
 // must not change once a mesh uses it: see Mesh.Recoloured.
 type Material struct {
+	Shading  Shading
+	Blending Blending
+
 	Texture   *Texture // nil for plain colour
 	Color     RGB      // multiplies the texture
 	Specular  RGB
 	Shininess float32  // the Phong exponent
 	Emissive  RGB      // light of its own
 	Glow      *Texture // if set, multiplies Emissive
-	// Transparency is 0 for an opaque surface and 1 for a clear one.
+	// Transparency is 0 for an opaque surface and 1 for a clear one. BlendOpaque and BlendMask ignore it.
 	Transparency float32
 	Shader       *Shader
 
@@ -46,6 +46,34 @@ type Material struct {
 	NoShadow  bool // lets light through, as the glass of a lamp does
 	Sky       bool // shows the sky and lets the sun in
 }
+
+// Shading is how a surface answers to light.
+type Shading uint8
+
+// The kinds of Shading.
+const (
+	// Phong has diffuse light and highlights. In a scene with no light at all, it looks Unlit.
+	Phong Shading = iota
+	// Unlit shows its colours as they are, in light or in shadow. It still casts a shadow, and fog hides it.
+	Unlit
+)
+
+// Blending is how a surface is combined with what lies behind it.
+type Blending uint8
+
+// The kinds of Blending. Surfaces with the last two are drawn from back to front, and cast no shadow.
+const (
+	// BlendAuto follows Material.Transparency and Texture.Alpha.
+	BlendAuto Blending = iota
+	// BlendOpaque covers what lies behind, whatever its alpha.
+	BlendOpaque
+	// BlendMask has holes where its texture's alpha is under a half, and is opaque elsewhere.
+	BlendMask
+	// BlendAlpha is mixed with what lies behind, by its texture's alpha and its Transparency.
+	BlendAlpha
+	// BlendAdd adds its light to what lies behind, weighted as for BlendAlpha.
+	BlendAdd
+)
 
 // Shader is GLSL that a material brings.
 type Shader struct {
@@ -70,7 +98,18 @@ func Textured(t *Texture) *Material {
 
 // Translucent reports whether the material is blended with what lies behind.
 func (m *Material) Translucent() bool {
-	return m.Transparency > 0 || m.Texture != nil && m.Texture.Alpha == Blended
+	if m.Blending == BlendAuto {
+		return m.Transparency > 0 || m.Texture != nil && m.Texture.Alpha == Blended
+	}
+	return m.Blending == BlendAlpha || m.Blending == BlendAdd
+}
+
+// Masked reports whether the material's texture cuts holes in it.
+func (m *Material) Masked() bool {
+	if m.Texture == nil {
+		return false
+	}
+	return m.Blending == BlendMask || m.Blending == BlendAuto && m.Texture.Alpha == CutOut
 }
 
 // Casts reports whether the material has a shadow.
@@ -92,122 +131,15 @@ func (m *Material) ShadowDiffers(before, after float64) bool {
 func (m *Material) displaces() bool { return m.Shader != nil && m.Shader.Displaces }
 
 func (m *Material) animatedCutOut() bool {
-	return m.Texture != nil && m.Texture.Alpha == CutOut && len(m.Texture.Frames) > 1
+	return m.Masked() && len(m.Texture.Frames) > 1
 }
 
 // Hides reports whether neither sight nor light can get through the material.
 func (m *Material) Hides() bool {
-	return m.Casts() && m.Shader == nil && (m.Texture == nil || m.Texture.Alpha == Opaque)
-}
-
-// Alpha says what a texture does with its alpha channel.
-type Alpha uint8
-
-// The kinds of Alpha.
-const (
-	Opaque  Alpha = iota
-	CutOut        // texels are there or not, as in a fence
-	Blended       // many are partly there, as in stained glass
-)
-
-// Texture is a picture, or several shown in turn. It repeats, and v = 0 is its
-// bottom edge.
-type Texture struct {
-	Frames []*image.NRGBA
-	Rate   float64 // frames a second
-	Alpha  Alpha
-}
-
-// FrameAt returns the index of the frame that shows at a time, in seconds.
-func (t *Texture) FrameAt(seconds float64) int { return int(max(0, seconds*t.Rate)) % len(t.Frames) }
-
-// NewTexture makes a texture from one picture or the frames of an animation,
-// and works out its Alpha.
-func NewTexture(pictures ...image.Image) *Texture {
-	const (
-		defaultRate = 5
-		holeBelow   = 16  // a texel with less alpha than this is a hole
-		opaqueFrom  = 240 // and one with at least this much is opaque
-	)
-	t := &Texture{Rate: defaultRate}
-	var holes, partial, all int
-	for _, picture := range pictures {
-		frame := image.NewNRGBA(image.Rectangle{Max: picture.Bounds().Size()})
-		draw.Draw(frame, frame.Rect, picture, picture.Bounds().Min, draw.Src)
-		t.Frames = append(t.Frames, frame)
-		for i := 3; i < len(frame.Pix); i += 4 {
-			all++
-			if alpha := frame.Pix[i]; alpha < holeBelow {
-				holes++
-			} else if alpha < opaqueFrom {
-				partial++
-			}
-		}
-	}
-	if holes > 0 {
-		for _, frame := range t.Frames {
-			fillHoles(frame)
-		}
-	}
-	switch {
-	case partial*4 > all-holes: // over a quarter of what shows, which is more than a cut-out's soft rim
-		t.Alpha = Blended
-	case holes > 0:
-		t.Alpha = CutOut
-	}
-	return t
-}
-
-// fillHoles gives clear texels the average colour of the visible ones.
-// Otherwise, filtering would draw a dark fringe around them.
-func fillHoles(picture *image.NRGBA) {
-	const alpha = 3 // the index of that channel
-	var sum [4]int
-	for texel := range slices.Chunk(picture.Pix, 4) {
-		if texel[alpha] >= 128 {
-			for channel, value := range texel {
-				sum[channel] += int(value)
-			}
-		}
-	}
-	if sum[alpha] == 0 {
-		return
-	}
-	var average [3]uint8
-	for channel := range average {
-		average[channel] = uint8(min(255, sum[channel]*255/sum[alpha]))
-	}
-	for texel := range slices.Chunk(picture.Pix, 4) {
-		if texel[alpha] == 0 {
-			copy(texel, average[:])
-		}
-	}
+	return m.Casts() && m.Shader == nil && !m.Masked()
 }
 
 // Default returns the material of triangles that name none: grey tiles.
 var Default = sync.OnceValue(func() *Material {
 	return Textured(tiles(color.NRGBA{176, 170, 158, 255}, color.NRGBA{150, 145, 136, 255}))
 })
-
-// Placeholder returns the texture that stands in for a missing one.
-var Placeholder = sync.OnceValue(func() *Texture {
-	return tiles(color.NRGBA{190, 130, 190, 255}, color.NRGBA{120, 110, 130, 255})
-})
-
-func tiles(light, dark color.NRGBA) *Texture {
-	const size, tile = 128, 64
-	picture := image.NewNRGBA(image.Rect(0, 0, size, size))
-	for y := range size {
-		for x := range size {
-			c := light
-			if (x/tile+y/tile)%2 == 1 {
-				c = dark
-			}
-			if (x+1)%tile < 2 || (y+1)%tile < 2 { // the joint between tiles
-				c = color.NRGBA{dark.R / 2, dark.G / 2, dark.B / 2, 255}
-			}
-			picture.SetNRGBA(x, y, c)
-		}
-	}
-	return NewTexture(picture)
-}

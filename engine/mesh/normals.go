@@ -8,19 +8,14 @@ import (
 	"github.com/warren/warren/engine/internal/grow"
 )
 
-// Shading is what a point needs, beside its place, to be lit and coloured.
-type Shading = struct {
-	Normal [4]int16 // x, y, z and padding, with 1 as the largest value
-	Color  [4]uint8
-}
-
-// Shaded returns the mesh's triangles, in the same order, over points that
-// have normals. A normal is on its triangle's counter-clockwise side.
+// Normals returns the mesh's triangles, in the same order, over copies of its points that each have one normal.
+// For each copy, normals has x, y, z and padding, with 1 as the largest value, and sources has the index of its
+// point. A normal is on its triangle's counter-clockwise side.
 //
 // One that the mesh does not give is the average of the faces around the
 // point that meet its own at less than the crease angle. Each face counts by
 // its angle there, so it does not matter how a surface was cut up.
-func (m *Mesh) Shaded() (points []Point, shading []Shading, faces [][3]uint32) {
+func (m *Mesh) Normals() (normals [][4]int16, sources []uint32, faces [][3]uint32) {
 	n := normalizer{Mesh: m, result: make([][4]int16, 3*len(m.Faces))}
 	var sites int
 	n.site, sites = m.findSites()
@@ -29,20 +24,16 @@ func (m *Mesh) Shaded() (points []Point, shading []Shading, faces [][3]uint32) {
 		n.average(n.corners[n.starts[site]:n.starts[site+1]])
 	}
 	faces, copies := m.splitPoints(n.result)
-	points, shading = make([]Point, len(copies)), make([]Shading, len(copies))
+	normals, sources = make([][4]int16, len(copies)), make([]uint32, len(copies))
 	for i, c := range copies {
-		original := m.Faces[c.corner/3][c.corner%3]
-		points[i] = m.Points[original]
-		shading[i] = Shading{n.result[c.corner], m.detail(original).Color}
-		if shading[i].Color[3] == 0 {
-			shading[i].Color = [4]uint8{255, 255, 255, 255}
-		}
+		normals[i] = n.result[c.corner]
+		sources[i] = m.Faces[c.corner/3][c.corner%3]
 	}
-	return points, shading, faces
+	return normals, sources, faces
 }
 
 // CreasedShare returns about what share of a large mesh's neighbouring faces meet
-// at a crease, where Shaded gives each its own copy of a point. It looks at a sample.
+// at a crease, where Normals gives each its own copy of a point. It looks at a sample.
 func (m *Mesh) CreasedShare() float64 {
 	const samples = 256
 	pairs, creased := 0, 0

@@ -12,18 +12,18 @@ import (
 
 // worstAngle returns how many degrees any normal is off the wanted line.
 func worstAngle(t *testing.T, m *Mesh, want func(at, face geom.Vec) geom.Vec) (worst float64) {
-	points, shading, faces := m.Shaded()
+	normals, sources, faces := m.Normals()
 	for i, f := range faces {
 		a, b, c := m.Corners(uint32(i))
 		face := geom.AreaNormal([]geom.Vec{a, b, c})
 		for _, p := range f {
-			n := shading[p].Normal
+			n := normals[p]
 			got := geom.Vec{X: float64(n[0]), Y: float64(n[1]), Z: float64(n[2])}.Unit()
 			if got.Len() == 0 || got.Dot(face) < 0 {
 				t.Fatalf("the normal %v is not on the front of its face", got)
 			}
 			if face.Len() > 1e-4 {
-				worst = max(worst, mgl64.RadToDeg(math.Asin(got.Cross(want(geom.Widen(&points[p].Position), face).Unit()).Len())))
+				worst = max(worst, mgl64.RadToDeg(math.Asin(got.Cross(want(m.Position(sources[p]), face).Unit()).Len())))
 			}
 		}
 	}
@@ -75,7 +75,7 @@ func TestCreasedShareForetellsTheCopiesOfPoints(t *testing.T) {
 			}
 		}
 		m := b.Mesh()
-		points, _, _ := m.Shaded()
+		points, _, _ := m.Normals()
 		want := float64(len(points)-len(m.Points)) / float64(3*m.Len()-len(m.Points))
 		if got := m.CreasedShare(); math.Abs(got-want) > 0.3 {
 			t.Errorf("%+v: got %.2f, want about %.2f", c, got, want)

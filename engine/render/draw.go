@@ -27,7 +27,7 @@ func (r *Renderer) Draw(frame *Frame) error {
 			return err
 		}
 	}
-	if err := r.screen.prepare(frame.Size, r.quality.samples); err != nil {
+	if err := r.screen.prepare(frame.Size, r.pass.quality.samples); err != nil {
 		return err
 	}
 	r.warmUpShaders(main, frame.WarmUp)
@@ -50,7 +50,7 @@ func (r *Renderer) drawView(v *plannedView) {
 	r.drawOpaque(&v.list)
 	r.drawSky()
 	r.drawOpenings(v) // which calls drawView for each
-	r.drawTranslucent(&v.list)
+	r.execute(r.recorder.translucent(v.list.Draws))
 }
 
 // baseState returns the state that keeps drawing within a view.
@@ -70,8 +70,8 @@ func (r *Renderer) drawSky() {
 		return
 	}
 	r.corners = append(r.corners[:0], farScreenCorners[:]...)
-	state := gpu.State{Stencil: r.base.Stencil, Scissor: r.base.Scissor, Depth: gpu.DepthTestOnly}
-	r.drawCorners(state, r.environment.skyFeatures(), mesh.White)
+	state := gpu.State{Stencil: r.pass.base.Stencil, Scissor: r.pass.base.Scissor, Depth: gpu.DepthTestOnly}
+	r.drawCorners(state, r.pass.skyFeatures, mesh.White)
 }
 
 // farScreenCorners is the whole screen at the far plane, in clip space.

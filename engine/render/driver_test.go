@@ -79,7 +79,7 @@ func TestAWindowStopsWhenTheDriverIsOutOfMemory(t *testing.T) {
 	s := newStage(t)
 	s.frame.Windowed = true
 	s.mustDraw(t)
-	s.device.NewGeometry(1<<44, 1, false)
+	s.device.NewGeometry(gpu.GeometryDesc{Vertices: 1 << 44, Layout: gpu.Layout{Stride: 20}})
 	var err error
 	for frame := 0; frame < aSecond && err == nil; frame++ {
 		err = s.draw()

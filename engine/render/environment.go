@@ -12,7 +12,7 @@ import (
 
 // environment is the light, sky and fog of one frame.
 type environment struct {
-	features   features
+	lit        bool
 	ambient    mesh.RGB
 	background mesh.RGB
 	fog        *Fog
@@ -46,14 +46,17 @@ func (r *Renderer) setEnvironment(frame *Frame) {
 		e.background = e.fog.Color
 	}
 
-	isLit := ambient != nil || lights.Len() > 0
-	if isLit != r.store.lit {
+	e.lit = ambient != nil || lights.Len() > 0
+	if e.lit != r.store.lit {
 		e.panorama = nil
-		r.store.setLit(isLit)
+		r.store.setLit(e.lit)
 	}
-	e.features = foggy.when(e.fog != nil) | lit.when(isLit) | decode.when(isLit && r.quality.sampling.SkipDecoding) |
-		lamps.when(lights.HasLamps()) | spots.when(lights.HasSpots())
 	r.bindPanorama()
+
+	r.pass.suns = len(e.suns)
+	r.pass.features = foggy.when(e.fog != nil) | linearLight.when(e.lit) |
+		lamps.when(lights.HasLamps()) | spots.when(lights.HasSpots())
+	r.pass.skyFeatures = e.skyFeatures(&r.pass.quality)
 }
 
 func (r *Renderer) bindPanorama() {
@@ -66,11 +69,15 @@ func (r *Renderer) bindPanorama() {
 		e.panorama = r.store.useTexture(picture)
 		r.store.releaseTexture(old)
 	}
-	e.panorama.bind(panoramaUnit, r.seconds)
+	r.bindTexture(panoramaUnit, e.panorama)
 }
 
-func (e *environment) skyFeatures() features {
-	return sky | (textured | e.features&(lit|decode)).when(e.panorama != nil)
+// skyFeatures returns the features of the programs that draw the sky.
+func (e *environment) skyFeatures(q *quality) features {
+	if e.panorama == nil {
+		return sky
+	}
+	return sky | textured | linearLight.when(e.lit) | decodeImage.when(e.lit && q.shaderDecodes(e.panorama.source))
 }
 
 // How many seconds a layer of clouds takes to drift by its own size, along each of its axes.
@@ -85,7 +92,7 @@ func (e *environment) setUniforms(p *program, eye geom.Vec, seconds float64) {
 		p.Set(p.ambient, e.ambient.Linear(), 0)
 	}
 	if e.fog != nil {
-		p.Set(p.fog, workingColor(e.fog.Color, e.features&lit != 0), float32(1/max(e.fog.Range, minFogRange)))
+		p.Set(p.fog, workingColor(e.fog.Color, e.lit), float32(1/max(e.fog.Range, minFogRange)))
 	}
 	behind := Sky{Color: e.background, Horizon: e.background}
 	if e.sky != nil {

@@ -1,10 +1,11 @@
-//go:build cgo
-
 package render
 
 import "slices"
 
+// span is a stretch of a buffer.
 type span struct{ first, size int }
+
+func (s span) end() int { return s.first + s.size }
 
 // freeList is the free spans of a buffer, in order, none touching another.
 type freeList []span
@@ -31,11 +32,11 @@ func (r *freeList) release(s span) {
 	free := *r
 	start, _ := slices.BinarySearchFunc(free, s.first, func(f span, first int) int { return f.first - first })
 	end := start
-	if end < len(free) && free[end].first == s.first+s.size {
+	if end < len(free) && free[end].first == s.end() {
 		s.size += free[end].size
 		end++
 	}
-	if start > 0 && free[start-1].first+free[start-1].size == s.first {
+	if start > 0 && free[start-1].end() == s.first {
 		start--
 		s = span{free[start].first, free[start].size + s.size}
 	}

@@ -4,6 +4,7 @@ package render
 
 import (
 	"github.com/warren/warren/engine/internal/gpu"
+	"github.com/warren/warren/engine/internal/vertex"
 )
 
 // overlay is what draws a canvas.
@@ -14,6 +15,17 @@ type overlay struct {
 	rows    []gpu.Rows
 }
 
+// create makes the unit square that every quad is an instance of, and the texture for the glyphs.
+func (o *overlay) create(device *gpu.Device) {
+	square := vertex.Data{Faces: [][3]uint32{{0, 1, 2}, {0, 2, 3}}}
+	vertex.Put(&square, vertex.Position, [][3]float32{{0, 0}, {1, 0}, {1, 1}, {0, 1}})
+	o.square = device.NewGeometry(square.Streams().Geometry(square.Len(), len(square.Faces)))
+	o.square.WriteVertices(0, square.Interleave(nil, 0, square.Len()))
+	o.square.WriteTriangles(0, square.Faces)
+	o.sheet = device.NewTexture(gpu.TextureDesc{Format: gpu.R8})
+	device.Bind(sheetUnit, o.sheet, gpu.SamplerDesc{})
+}
+
 func (r *Renderer) drawHUD(frame *Frame) {
 	o, canvas := &r.overlay, frame.HUD
 	wanted := frame.Windowed || frame.Settings.HUD
@@ -21,10 +33,7 @@ func (r *Renderer) drawHUD(frame *Frame) {
 		return
 	}
 	if o.square == nil {
-		o.square = r.device.NewGeometry(4, 2, false)
-		o.sheet = r.device.NewTable(sheetUnit)
-		corners := []gpu.Point{{}, {Position: [3]float32{1, 0}}, {Position: [3]float32{1, 1}}, {Position: [3]float32{0, 1}}}
-		o.square.Write(0, 0, corners, nil, [][3]uint32{{0, 1, 2}, {0, 2, 3}})
+		o.create(r.device)
 	}
 	if o.version != canvas.Version {
 		o.version = canvas.Version

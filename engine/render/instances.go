@@ -1,5 +1,3 @@
-//go:build cgo
-
 package render
 
 import (
@@ -10,61 +8,66 @@ import (
 // instances is the transforms of a mesh's copies in one view. Mirrored ones wind the other way, so they are drawn apart.
 type instances struct{ regular, mirrored []gpu.Rows }
 
-// drawInstances draws whole objects, with one instanced call for each material of each mesh.
-func (r *Renderer) drawInstances(objects []int32) {
+// instanced records whole objects, with one instanced call for each material of each mesh.
+func (r *recorder) instanced(objects []int32) *commandList {
+	r.list.reset()
 	var stored *storedMesh
 	for _, id := range objects {
 		o := &r.objects[id]
 		if stored == nil || stored.mesh != o.Mesh {
-			stored = r.store.mesh(o.Mesh)
+			stored = r.resources.mesh(o.Mesh)
 		}
 		if r.tintOf(id) != mesh.White { // an instance has only a transform of its own
-			r.drawAlone(stored, id)
+			r.addAlone(stored, id)
 			continue
 		}
 		copies := &stored.instances
 		if len(copies.regular)+len(copies.mirrored) == 0 {
-			r.instanced = append(r.instanced, stored)
+			r.copied = append(r.copied, stored)
 		}
-		rows := rowsOf(&o.Place, o.Place.Origin.Sub(r.view.Eye()))
+		rows := rowsOf(&o.Place, o.Place.Origin.Sub(r.pass.view.Eye()))
 		if o.Place.Det() < 0 {
 			copies.mirrored = append(copies.mirrored, rows)
 		} else {
 			copies.regular = append(copies.regular, rows)
 		}
 	}
-	for _, stored := range r.instanced {
+	for _, stored := range r.copied {
 		copies := &stored.instances
-		r.drawCopies(stored, copies.regular, false)
-		r.drawCopies(stored, copies.mirrored, true)
+		r.addCopies(stored, copies.regular, false)
+		r.addCopies(stored, copies.mirrored, true)
 		copies.regular = copies.regular[:0]
 		copies.mirrored = copies.mirrored[:0]
 	}
-	r.instanced = emptied(r.instanced)
+	r.copied = emptied(r.copied)
+	return &r.list
 }
 
-// drawAlone draws a whole object without instancing.
-func (r *Renderer) drawAlone(stored *storedMesh, object int32) {
+// addAlone adds a whole object without instancing.
+func (r *recorder) addAlone(stored *storedMesh, object int32) {
 	var first uint32
 	for _, run := range stored.mesh.Runs {
-		if r.draws(run.Material) {
-			r.add(r.store.materials[run.Material], stored, object, first, run.End-first)
+		if r.pass.draws(run.Material) {
+			r.add(r.resources.material(run.Material), stored, object, first, run.End-first)
 		}
 		first = run.End
 	}
-	r.drawPending()
 }
 
-func (r *Renderer) drawCopies(stored *storedMesh, rows []gpu.Rows, mirrored bool) {
+// addCopies adds the instances of one mesh that wind one way.
+func (r *recorder) addCopies(stored *storedMesh, rows []gpu.Rows, mirrored bool) {
 	if len(rows) == 0 {
 		return
 	}
-	stored.page.SetInstances(rows)
+	l := &r.list
+	part := span{first: len(l.instances), size: len(rows)}
+	l.instances = append(l.instances, rows...)
+	l.commands = append(l.commands, command{operation: setInstances, part: part, batch: batch{stored: stored}})
 	first := 0
 	for _, run := range stored.mesh.Runs {
-		b := batch{material: r.store.materials[run.Material], stored: stored, tint: mesh.White}
-		if r.draws(run.Material) && r.useMaterial(&b, instanced, mirrored) != nil {
-			stored.page.DrawInstances(stored.points.first, stored.triangles.first+first, int(run.End)-first, len(rows))
+		if r.pass.draws(run.Material) {
+			b := batch{material: r.resources.material(run.Material), stored: stored, tint: mesh.White}
+			r.record(drawInstanced, span{first: first, size: int(run.End) - first}, &b, mirrored).copies = len(rows)
 		}
 		first = int(run.End)
 	}

@@ -10,15 +10,12 @@ import (
 
 // Mirrors and portals are drawn through the stencil buffer, which counts how many openings deep each pixel is.
 
-// maxOutlineCorners is the length of the array of corners in outline.vert.
-const maxOutlineCorners = 12
-
 // stencilAt returns the test that passes the pixels that are so many openings deep.
 func stencilAt(depth int) gpu.Stencil { return gpu.Stencil{On: true, Level: uint8(depth)} }
 
 // maskState returns the state for drawing an outline within the current view, with no colour.
 func (r *Renderer) maskState() gpu.State {
-	return gpu.State{Stencil: r.base.Stencil, Scissor: r.base.Scissor, Clamp: true, NoColor: true}
+	return gpu.State{Stencil: r.pass.base.Stencil, Scissor: r.pass.base.Scissor, Clamp: true, NoColor: true}
 }
 
 // drawOpeningDepths puts a view's openings in the depth buffer, so that the walls behind them are never shaded.
@@ -72,7 +69,7 @@ func (r *Renderer) drawOpening(v, parent *plannedView) {
 // projectOutline takes a polygon that is relative to the eye to the screen, and leaves it in r.corners.
 func (r *Renderer) projectOutline(polygon []geom.Vec) {
 	r.corners = r.corners[:0]
-	matrix := r.view.Matrix()
+	matrix := r.pass.view.Matrix()
 	for _, p := range polygon[:min(len(polygon), maxOutlineCorners)] {
 		at := matrix.Mul4x1(p.Mul(openingDepthScale).Mgl().Vec4(1))
 		at = at.Mul(1 / at[3])
@@ -88,9 +85,9 @@ func (r *Renderer) drawCorners(state gpu.State, f features, color mesh.RGB) {
 	}
 	r.device.Apply(state)
 	r.useProgram(p)
-	screenToWorld := r.view.Frame
-	screenToWorld.X = screenToWorld.X.Mul(r.view.Width)
-	screenToWorld.Y = screenToWorld.Y.Mul(r.view.Height)
+	screenToWorld := r.pass.view.Frame
+	screenToWorld.X = screenToWorld.X.Mul(r.pass.view.Width)
+	screenToWorld.Y = screenToWorld.Y.Mul(r.pass.view.Height)
 	rows := rowsOf(&screenToWorld, geom.Vec{})
 	p.SetRows(p.model, &rows)
 	p.SetArray(p.corners, r.corners)

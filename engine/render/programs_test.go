@@ -16,19 +16,20 @@ import (
 
 // dependent lists the features that mean nothing without another.
 var dependent = map[features]features{
-	decode: lit, lamps: lit, spots: lamps, glossy: lit, cutOut: textured, glowing: tinted,
+	decodeImage: linearLight, phong: linearLight, lamps: phong, spots: lamps, glossy: phong,
+	cutOut: textured, glowing: tinted,
 }
 
 // stages holds, for each shader, the features that its source asks about.
 var stages = map[string]features{
-	"vert": instanced | clipped | lit | displaced | multisampled,
-	"frag": textured | tinted | cutOut | hasVertexColor | foggy | lit | decode | lamps | spots | glossy | glowing |
-		sky | shaded,
+	"vert": instanced | clipped | linearLight | phong | displaced | multisampled,
+	"frag": textured | tinted | cutOut | hasVertexColor | foggy | linearLight | phong | decodeImage |
+		lamps | spots | glossy | glowing | sky | shaded,
 }
 
 // settings are features that follow the quality and the blending. Each has a part of the fragment shader to
 // itself, so they are tried all together and not in every combination.
-const settings = anisotropic | multisampled | linearOutput
+const settings = anisotropic | multisampled | linearOutput | decodeGlow | additive
 
 // isUsed reports whether the renderer may ask for a stage with these features.
 func isUsed(stage string, f features) bool {
@@ -37,7 +38,7 @@ func isUsed(stage string, f features) bool {
 		return false
 	case f&hud != 0 && f&^(hud|textured) != 0:
 		return false
-	case f&(sky|outline) != 0 && f&^(sky|outline|textured|lit|decode) != 0:
+	case f&(sky|outline) != 0 && f&^(sky|outline|textured|linearLight|decodeImage) != 0:
 		return false
 	}
 	for feature, needs := range dependent {
@@ -54,10 +55,10 @@ func variantsOf(stage string) (variants []variant) {
 			continue
 		}
 		variants = append(variants, variant{features: f, custom: &mesh.Shader{}})
-		if f&lit != 0 {
+		if f&phong != 0 {
 			variants = append(variants, variant{features: f, suns: 2, custom: &mesh.Shader{}})
 		}
-		if stage == "frag" && f&(foggy|shaded|cutOut|lamps|sky|outline|hud) == 0 {
+		if stage == "frag" && f&(shaded|cutOut|lamps|sky|outline|hud) == 0 {
 			variants = append(variants, variant{features: f | settings})
 		}
 	}
@@ -76,9 +77,10 @@ func TestEveryVariantIsValidGLSL(t *testing.T) {
 	folder, files := t.TempDir(), []string{}
 	for stage := range stages {
 		for _, v := range variantsOf(stage) {
-			source, fragment := v.sources()
+			desc := v.describe()
+			source := desc.Vertex
 			if stage == "frag" {
-				source = fragment
+				source = desc.Fragment
 			}
 			name := fmt.Sprintf("%x-%d.%s", v.features, v.suns, stage)
 			if err := os.WriteFile(filepath.Join(folder, name), []byte(source[0]), 0o666); err != nil {

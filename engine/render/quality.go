@@ -1,21 +1,16 @@
-//go:build cgo
-
 package render
 
 import (
-	"cmp"
-	"fmt"
-	"os"
-
 	"github.com/warren/warren/engine/internal/gpu"
-	"github.com/warren/warren/internal/text"
+	"github.com/warren/warren/engine/mesh"
 )
 
 // quality is how frames are drawn, with every default filled in.
 type quality struct {
-	filter   Filter
-	samples  int
-	sampling gpu.Sampling
+	filter  Filter
+	samples int
+	// skipDecoding has shaders decode sRGB texels, after filtering, which a software rasteriser finds much quicker.
+	skipDecoding bool
 	// shaderAnisotropy has shaders do the anisotropic filtering. llvmpipe's own visits every texel of a pixel's
 	// footprint, and never finishes one that reaches the horizon.
 	shaderAnisotropy bool
@@ -23,32 +18,43 @@ type quality struct {
 	flushes bool
 }
 
-// defaultQuality returns what AutoQuality stands for.
-func defaultQuality(device *gpu.Device) (Quality, error) {
-	switch name := os.Getenv(QualityVariable); {
-	case name == "software" || name == "" && device.Software:
-		return SoftwareQuality, nil
-	case name == "gpu" || name == "":
-		return GPUQuality, nil
+var (
+	gpuFilters = [...]gpu.Filter{Nearest: gpu.Nearest, Linear: gpu.Linear, Trilinear: gpu.Trilinear, Anisotropic: gpu.Anisotropic}
+	gpuWraps   = [...]gpu.Wrap{mesh.WrapRepeat: gpu.Repeat, mesh.WrapClamp: gpu.ClampToEdge, mesh.WrapMirror: gpu.MirroredRepeat}
+)
+
+// filterOf returns the filter of a texture, whose own choice wins over the settings.
+func (q *quality) filterOf(t *mesh.Texture) Filter {
+	switch t.Filter {
+	case mesh.FilterNearest:
+		return Nearest
+	case mesh.FilterLinear:
+		return max(q.filter, Trilinear)
 	default:
-		return 0, fmt.Errorf("%s is %s; it must be gpu or software", QualityVariable, text.Quote(name))
+		return q.filter
 	}
 }
 
-// Filter returns the filter that some settings come to on this driver.
-func (r *Renderer) Filter(settings Settings) Filter { return r.chooseQuality(settings).filter }
-
-func (r *Renderer) chooseQuality(settings Settings) quality {
-	q := quality{filter: Anisotropic, samples: 4}
-	if cmp.Or(settings.Quality, r.scene.shadowSizes.defaultQuality) == SoftwareQuality {
-		q = quality{filter: Trilinear, samples: 1, flushes: true}
-		q.sampling.SkipDecoding = r.device.CanSkipDecoding // it is much quicker to decode sRGB after filtering
+// sampler returns how the driver reads a texture.
+func (q *quality) sampler(t *mesh.Texture) gpu.SamplerDesc {
+	filter := min(q.filterOf(t), Anisotropic)
+	if q.shaderAnisotropy {
+		filter = min(filter, Trilinear)
 	}
-	q.filter = cmp.Or(settings.Filter, q.filter)
-	q.samples = cmp.Or(settings.Samples, q.samples)
-	q.sampling.Linear = q.filter >= Linear
-	q.sampling.Mipmaps = q.filter >= Trilinear
-	q.sampling.Anisotropic = q.filter == Anisotropic && !r.device.Software
-	q.shaderAnisotropy = q.filter == Anisotropic && r.device.Software
-	return q
+	return gpu.SamplerDesc{Filter: gpuFilters[filter], Wrap: gpuWraps[t.Wrap], SkipDecoding: q.skipDecoding}
+}
+
+// shaderDecodes reports whether a texture, which may be nil, reaches a lit scene's shaders as sRGB.
+func (q *quality) shaderDecodes(t *mesh.Texture) bool {
+	return q.skipDecoding && t != nil && t.ColorSpace == mesh.SRGB
+}
+
+// shaderFilters reports whether shaders filter a material's textures anisotropically.
+// They do so for all of them or for none, and it would blur a nearest one.
+func (q *quality) shaderFilters(m *mesh.Material) bool {
+	if !q.shaderAnisotropy || m.Texture == nil && m.Glow == nil {
+		return false
+	}
+	isNearest := func(t *mesh.Texture) bool { return t != nil && t.Filter == mesh.FilterNearest }
+	return !isNearest(m.Texture) && !isNearest(m.Glow)
 }

@@ -6,6 +6,7 @@ import (
 	"image"
 
 	"github.com/warren/warren/engine/internal/gpu"
+	"github.com/warren/warren/engine/internal/lighting"
 )
 
 // Renderer draws one Scene. Use it on the thread that owns its context, which frees all that it has made.
@@ -13,8 +14,6 @@ type Renderer struct {
 	scene    *Scene
 	context  Context
 	device   *gpu.Device
-	quality  quality
-	sampler  *gpu.Sampler
 	programs map[variant]*program
 
 	screen      screen
@@ -22,10 +21,20 @@ type Renderer struct {
 	shadows     shadows
 	environment environment
 	overlay     overlay
-	clipper     clipper
 	warmUp      warmUp
 	problems    problems
-	batcher
+	recorder    recorder
+	pass        *pass // the recorder's
+
+	seconds    float64 // that the frame shows
+	wireframe  bool
+	viewNumber int // counts views, so that a program can tell whether its uniforms are for this one
+	projection [16]float32
+	grid       *lighting.Grid // of the view
+
+	// Scratch space.
+	corners  [][4]float32
+	fanRange gpu.Ranges
 }
 
 // NewRenderer returns the renderer of a scene. Call it before the scene's first Commit.
@@ -44,12 +53,13 @@ func NewRenderer(context Context, scene *Scene) (*Renderer, error) {
 		scene:    scene,
 		context:  context,
 		device:   device,
-		sampler:  device.NewSampler(imageUnit, glowUnit, panoramaUnit),
 		programs: map[variant]*program{},
 		screen:   screen{device: device},
 		store:    newStore(device),
 	}
 	r.store.deletePrograms = r.deletePrograms
+	r.recorder.resources = &r.store
+	r.pass = &r.recorder.pass
 	return r, nil
 }
 
@@ -82,13 +92,12 @@ func (r *Renderer) followScene() {
 
 // beginFrame takes in what all of a frame's passes share.
 func (r *Renderer) beginFrame(frame *Frame) {
-	r.quality = r.chooseQuality(frame.Settings)
-	r.sampler.Set(r.quality.sampling)
+	r.pass.quality = r.chooseQuality(frame.Settings)
 	r.seconds = r.scene.meshes.Seconds
-	r.objects = r.scene.meshes.Objects
-	r.tints = r.scene.tints
-	r.giantSize = r.scene.meshes.GiantSize()
-	r.additive = frame.Settings.Additive
+	r.recorder.objects = r.scene.meshes.Objects
+	r.recorder.tints = r.scene.tints
+	r.recorder.giantSize = r.scene.meshes.GiantSize()
+	r.pass.additive = frame.Settings.Additive
 	r.wireframe = frame.Settings.Wireframe
 	r.setEnvironment(frame)
 }

@@ -36,10 +36,10 @@ func (s *screen) resize(size image.Point, samples int) (err error) {
 	s.picture.Delete()
 	s.samples = samples
 	s.onWindow = s.device.Window(size)
-	s.picture, err = s.device.NewTarget(size, 0)
+	s.picture, err = s.device.NewTarget(gpu.TargetDesc{Size: size})
 	s.canvas = s.picture
 	if err == nil && samples > 1 {
-		s.canvas, err = s.device.NewTarget(size, samples)
+		s.canvas, err = s.device.NewTarget(gpu.TargetDesc{Size: size, Samples: samples})
 	}
 	return err
 }

@@ -22,11 +22,10 @@ func (r *Renderer) drawShadows(lights *lighting.Planner) error {
 		return err
 	}
 	if lights.HasLamps() {
-		s.cells.SetNumbers(lights.Cells)
-		s.table.SetRows(lights.Table)
+		gpu.SetTable(s.cells, lights.Cells)
+		gpu.SetTable(s.table, lights.Table)
 	}
 
-	r.casting = true
 	var bound *gpu.Target
 	for i := range lights.Jobs {
 		job, target := &lights.Jobs[i], s.atlas
@@ -39,7 +38,6 @@ func (r *Renderer) drawShadows(lights *lighting.Planner) error {
 		}
 		r.drawShadow(job)
 	}
-	r.casting = false
 	lights.JobsDone()
 	return nil
 }
@@ -47,11 +45,14 @@ func (r *Renderer) drawShadows(lights *lighting.Planner) error {
 // resize makes the textures that the lights need. When their sizes change, the planner has every map drawn again.
 func (s *shadows) resize(device *gpu.Device, lights *lighting.Planner) (err error) {
 	if lights.HasLamps() && s.cells == nil {
-		s.cells, s.table = device.NewTable(cellsUnit), device.NewTable(tableUnit)
+		s.cells = device.NewTexture(gpu.TextureDesc{Format: gpu.R32F})
+		s.table = device.NewTexture(gpu.TextureDesc{Format: gpu.RGBA32F})
+		device.Bind(cellsUnit, s.cells, gpu.SamplerDesc{})
+		device.Bind(tableUnit, s.table, gpu.SamplerDesc{})
 	}
 	if size := lights.Atlas.Size; lights.HasLamps() && (s.atlas == nil || s.atlas.Size != size) {
 		s.atlas.Delete()
-		s.atlas, err = device.NewShadowTarget(size, false, atlasUnit)
+		s.atlas, err = newShadowTarget(device, gpu.TextureDesc{Size: size, Format: gpu.Depth16}, atlasUnit)
 		if err != nil {
 			return err
 		}
@@ -59,9 +60,16 @@ func (s *shadows) resize(device *gpu.Device, lights *lighting.Planner) (err erro
 	size := image.Pt(lighting.Cascades, len(lights.Suns)).Mul(lights.Atlas.SunSize)
 	if size.Y > 0 && (s.suns == nil || s.suns.Size != size) {
 		s.suns.Delete()
-		s.suns, err = device.NewShadowTarget(size, true, sunMapsUnit)
+		s.suns, err = newShadowTarget(device, gpu.TextureDesc{Size: size, Format: gpu.Depth24}, sunMapsUnit)
 	}
 	return err
+}
+
+// newShadowTarget makes a target with only depth, whose texture stays on a unit for a sampler2DShadow.
+func newShadowTarget(device *gpu.Device, desc gpu.TextureDesc, unit int) (*gpu.Target, error) {
+	depth := device.NewTexture(desc)
+	device.Bind(unit, depth, gpu.SamplerDesc{Filter: gpu.Linear, Wrap: gpu.ClampToEdge, Compare: true})
+	return device.NewTarget(gpu.TargetDesc{Size: desc.Size, Texture: depth})
 }
 
 func (r *Renderer) drawShadow(job *lighting.Job) {

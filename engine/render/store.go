@@ -6,93 +6,76 @@ import (
 	"slices"
 
 	"github.com/warren/warren/engine/internal/gpu"
+	"github.com/warren/warren/engine/internal/vertex"
 	"github.com/warren/warren/engine/mesh"
 )
 
 // store keeps meshes, materials and textures on the GPU, from when they are
-// first drawn until no object has them.
+// preloaded or first drawn until no object has them.
 type store struct {
 	device         *gpu.Device
 	lit            bool // meshes have normals, and colours are linear
 	deletePrograms func(*mesh.Shader)
 	pages          []*page
+	fans           map[vertex.Set]*gpu.Geometry
 	meshes         map[*mesh.Mesh]*storedMesh
 	materials      map[*mesh.Material]*material
 	textures       map[*mesh.Texture]*texture
+	uploaded       int // bytes of meshes and textures, since the start
+
+	interleaved []byte // scratch space
 }
 
 // The size of a page, unless one mesh needs more.
 const (
 	pageTriangles = 1 << 18
-	pagePoints    = pageTriangles * 3 / 2
+	pageVertices  = pageTriangles * 3 / 2
 )
-
-// page is buffers that many meshes share.
-type page struct {
-	*gpu.Geometry
-	points, triangles freeList
-	shaded            bool
-	users             int
-}
-
-type storedMesh struct {
-	mesh              *mesh.Mesh
-	page              *page
-	points, triangles span
-	hasVertexColor    bool
-	materials         []*material
-	instances         instances // in this view
-
-	diagonal    float64   // of the box around it
-	largestFace float64   // the same for its largest triangle, or 0 until that is needed
-	vertices    *vertices // nil until a giant triangle is clipped
-}
-
-type material struct {
-	*mesh.Material
-	texture, glow             *texture
-	color, emissive, specular [3]float32 // as shaders work with them
-	users                     int
-	queue                     []queuedDraw // in this view
-}
-
-type texture struct {
-	source *mesh.Texture
-	frames []*gpu.Texture
-	users  int
-}
 
 func newStore(device *gpu.Device) store {
 	return store{
-		device: device, meshes: map[*mesh.Mesh]*storedMesh{},
-		materials: map[*mesh.Material]*material{}, textures: map[*mesh.Texture]*texture{},
+		device:    device,
+		fans:      map[vertex.Set]*gpu.Geometry{},
+		meshes:    map[*mesh.Mesh]*storedMesh{},
+		materials: map[*mesh.Material]*material{},
+		textures:  map[*mesh.Texture]*texture{},
 	}
 }
 
+// mesh returns a mesh, which it uploads with its materials if need be.
 func (s *store) mesh(m *mesh.Mesh) *storedMesh {
 	if stored := s.meshes[m]; stored != nil {
 		return stored
 	}
-	stored := &storedMesh{mesh: m, hasVertexColor: hasVertexColors(m), diagonal: 2 * m.Bounds().Half().Len()}
-	points, shading, faces := m.Points, []gpu.Shading(nil), m.Faces
-	if s.lit || stored.hasVertexColor || m.Reach > 0 {
-		points, shading, faces = m.Shaded()
-	}
-	s.allocate(stored, len(points), len(faces), shading != nil)
-	stored.page.Write(stored.points.first, stored.triangles.first, points, shading, faces)
-	seen := map[*mesh.Material]bool{}
-	for _, run := range m.Runs {
-		if !seen[run.Material] {
-			seen[run.Material] = true
-			stored.materials = append(stored.materials, s.useMaterial(run.Material))
-		}
-	}
-	s.meshes[m] = stored
-	return stored
+	return s.upload(m, vertex.FromMesh(m, s.lit))
 }
 
-func hasVertexColors(m *mesh.Mesh) bool {
-	return slices.ContainsFunc(m.Details, func(d mesh.Detail) bool { return d.Color[3] != 0 })
+func (s *store) material(m *mesh.Material) *material { return s.materials[m] }
+
+// replace has a mesh of the scene drawn from other vertices, until it is released or the store is emptied.
+// They must have at least the streams of vertex.FromMesh, and the mesh's faces in its own order.
+// Do not call it between recording commands and executing them.
+func (s *store) replace(m *mesh.Mesh, data *vertex.Data) { s.upload(m, data).data = data }
+
+// upload stores a mesh's vertices, in place of any that it has.
+func (s *store) upload(m *mesh.Mesh, data *vertex.Data) *storedMesh {
+	stored := s.meshes[m]
+	if stored == nil {
+		stored = &storedMesh{mesh: m, materials: s.useMaterials(m), diagonal: 2 * m.Bounds().Half().Len(), lit: s.lit}
+		s.meshes[m] = stored
+	} else {
+		s.free(stored)
+	}
+	s.allocate(stored, data)
+
+	const chunk = 4096 // vertices, so that a large mesh needs no second copy
+	for first := 0; first < data.Len(); first += chunk {
+		s.interleaved = data.Interleave(s.interleaved, first, min(first+chunk, data.Len()))
+		stored.page.geometry.WriteVertices(stored.vertices.first+first, s.interleaved)
+	}
+	stored.page.geometry.WriteTriangles(stored.triangles.first, data.Faces)
+	s.uploaded += data.Len()*data.Streams().Stride() + len(data.Faces)*gpu.TriangleBytes
+	return stored
 }
 
 // setLit empties the store, which fills again in the other form.
@@ -107,62 +90,89 @@ func (s *store) setLit(lit bool) {
 	s.lit = lit
 }
 
-func (s *store) allocate(stored *storedMesh, points, triangles int, shaded bool) {
+// allocate finds room for a mesh's vertices, in a new page if need be.
+func (s *store) allocate(stored *storedMesh, data *vertex.Data) {
+	streams, vertices, triangles := data.Streams(), data.Len(), len(data.Faces)
 	i := slices.IndexFunc(s.pages, func(p *page) bool {
-		return p.shaded == shaded && p.points.find(points) >= 0 && p.triangles.find(triangles) >= 0
+		return p.streams == streams && p.vertices.find(vertices) >= 0 && p.triangles.find(triangles) >= 0
 	})
 	if i < 0 {
 		i = len(s.pages)
-		s.pages = append(s.pages, s.newPage(max(points, pagePoints), max(triangles, pageTriangles), shaded))
+		s.pages = append(s.pages, s.newPage(streams, max(vertices, pageVertices), max(triangles, pageTriangles)))
 	}
 	p := s.pages[i]
 	stored.page = p
-	stored.points = p.points.allocate(points)
+	stored.vertices = p.vertices.allocate(vertices)
 	stored.triangles = p.triangles.allocate(triangles)
 	p.users++
 }
 
-func (s *store) newPage(points, triangles int, shaded bool) *page {
+// free undoes allocate.
+func (s *store) free(stored *storedMesh) {
+	p := stored.page
+	p.vertices.release(stored.vertices)
+	p.triangles.release(stored.triangles)
+	p.users--
+	if p.users == 0 {
+		p.geometry.Delete()
+		s.pages = slices.DeleteFunc(s.pages, func(other *page) bool { return other == p })
+	}
+}
+
+func (s *store) newPage(streams vertex.Set, vertices, triangles int) *page {
 	return &page{
-		Geometry:  s.device.NewGeometry(points, triangles, shaded),
-		points:    freeList{{size: points}},
+		geometry:  s.device.NewGeometry(streams.Geometry(vertices, triangles)),
+		streams:   streams,
+		vertices:  freeList{{size: vertices}},
 		triangles: freeList{{size: triangles}},
-		shaded:    shaded,
 	}
 }
 
-func (s *store) useMaterial(m *mesh.Material) *material {
-	if s.materials[m] == nil {
-		s.materials[m] = &material{
-			Material: m, texture: s.useTexture(m.Texture), glow: s.useTexture(m.Glow),
-			color: workingColor(m.Color, s.lit), emissive: workingColor(m.Emissive, s.lit), specular: m.Specular.Linear(),
+// fan returns geometry with room for one clipped polygon, whose triangles fan out from its first vertex.
+func (s *store) fan(streams vertex.Set) *gpu.Geometry {
+	if s.fans[streams] == nil {
+		var triangles [][3]uint32
+		for corner := uint32(2); corner < maxClippedCorners; corner++ {
+			triangles = append(triangles, [3]uint32{0, corner - 1, corner})
 		}
+		s.fans[streams] = s.device.NewGeometry(streams.Geometry(maxClippedCorners, len(triangles)))
+		s.fans[streams].WriteTriangles(0, triangles)
 	}
-	s.materials[m].users++
-	return s.materials[m]
+	return s.fans[streams]
 }
 
-func (s *store) useTexture(source *mesh.Texture) *texture {
-	if source == nil {
-		return nil
-	}
-	t := s.textures[source]
-	if t == nil {
-		t = &texture{source: source}
-		for _, frame := range source.Frames {
-			t.frames = append(t.frames, s.device.NewTexture(frame, s.lit))
+// useMaterials counts a mesh as a user of each of its materials, and returns them.
+func (s *store) useMaterials(m *mesh.Mesh) (used []*material) {
+	seen := map[*mesh.Material]bool{}
+	for _, run := range m.Runs {
+		source := run.Material
+		if seen[source] {
+			continue
 		}
-		s.textures[source] = t
+		seen[source] = true
+		if s.materials[source] == nil {
+			s.materials[source] = s.newMaterial(source)
+		}
+		s.materials[source].users++
+		used = append(used, s.materials[source])
 	}
-	t.users++
-	return t
+	return used
 }
 
-// bind puts the frame that is due on a unit. A nil texture does nothing.
-func (t *texture) bind(unit int, seconds float64) {
-	if t != nil {
-		t.frames[t.source.FrameAt(seconds)].Bind(unit)
+func (s *store) newMaterial(source *mesh.Material) *material {
+	m := &material{
+		Material: source,
+		texture:  s.useTexture(source.Texture),
+		glow:     s.useTexture(source.Glow),
+		color:    workingColor(source.Color, s.lit),
+		emissive: workingColor(source.Emissive, s.lit),
+		specular: source.Specular.Linear(),
+		opacity:  1,
 	}
+	if source.Translucent() {
+		m.opacity -= source.Transparency
+	}
+	return m
 }
 
 func (s *store) release(m *mesh.Mesh) {
@@ -171,14 +181,7 @@ func (s *store) release(m *mesh.Mesh) {
 		return
 	}
 	delete(s.meshes, m)
-	p := stored.page
-	p.points.release(stored.points)
-	p.triangles.release(stored.triangles)
-	p.users--
-	if p.users == 0 {
-		p.Delete()
-		s.pages = slices.DeleteFunc(s.pages, func(other *page) bool { return other == p })
-	}
+	s.free(stored)
 	for _, used := range stored.materials {
 		used.users--
 		if used.users == 0 {
@@ -186,19 +189,6 @@ func (s *store) release(m *mesh.Mesh) {
 			s.releaseTexture(used.texture)
 			s.releaseTexture(used.glow)
 			s.releaseShader(used.Shader)
-		}
-	}
-}
-
-func (s *store) releaseTexture(t *texture) {
-	if t == nil {
-		return
-	}
-	t.users--
-	if t.users == 0 {
-		delete(s.textures, t.source)
-		for _, frame := range t.frames {
-			frame.Delete()
 		}
 	}
 }

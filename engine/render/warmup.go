@@ -10,6 +10,7 @@ import (
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/internal/cull"
 	"github.com/warren/warren/engine/internal/gpu"
+	"github.com/warren/warren/engine/internal/vertex"
 	"github.com/warren/warren/engine/mesh"
 )
 
@@ -38,7 +39,16 @@ type warmUpSetting struct {
 type materialKind struct {
 	variant
 	translucent, casts, mayBeInstanced bool
-	powerOfTwo                         [2]bool // the sizes of its textures, for which Mesa has special code
+	streams                            vertex.Set
+	textures                           [2]textureKind
+}
+
+// textureKind is what Mesa has special code for in a texture.
+type textureKind struct {
+	powerOfTwo bool // its size
+	colorSpace mesh.ColorSpace
+	wrap       mesh.Wrap
+	filter     mesh.Filter
 }
 
 // maxPending bounds the list of objects in an app that never warms up. Past it, the scene is searched afresh.
@@ -74,10 +84,10 @@ func (r *Renderer) warmUpShaders(main *plannedView, amount WarmUp) {
 	}
 	w, e := &r.warmUp, &r.environment
 	setting := warmUpSetting{
-		quality:     r.quality,
+		quality:     r.pass.quality,
 		shadowTile:  r.scene.shadowSizes.largestTile,
-		features:    e.features,
-		skyFeatures: e.skyFeatures().when(e.sky != nil),
+		features:    r.pass.features,
+		skyFeatures: r.pass.skyFeatures.when(e.sky != nil),
 		suns:        len(e.suns),
 		hasOpenings: len(r.scene.openings) > 0,
 	}
@@ -87,11 +97,11 @@ func (r *Renderer) warmUpShaders(main *plannedView, amount WarmUp) {
 		w.rescan = true
 	}
 	if w.rescan {
-		w.listMeshes(r.objects)
+		w.listMeshes(r.recorder.objects)
 	}
 	for len(w.pending) > 0 {
 		last := len(w.pending) - 1
-		if !r.warmUpNextKind(main, r.objects[w.pending[last]].Mesh) {
+		if !r.warmUpNextKind(main, r.recorder.objects[w.pending[last]].Mesh) {
 			w.pending = w.pending[:last]
 		} else if amount == WarmUpOne {
 			return
@@ -104,18 +114,20 @@ func (r *Renderer) warmUpNextKind(main *plannedView, m *mesh.Mesh) bool {
 	if m == nil {
 		return false
 	}
-	vertexColor := hasVertexColor.when(hasVertexColors(m))
+	streams := vertex.Needed(m, r.store.lit)
 	isTranslucent := func(run mesh.Run) bool { return run.Material.Translucent() }
 	mayBeInstanced := m.Len() <= cull.MaxInstanceTriangles && !slices.ContainsFunc(m.Runs, isTranslucent)
-	r.viewFeatures = 0
+	direct := *r.pass // the camera's own view
+	direct.base, direct.casting = gpu.State{}, false
 	for _, run := range m.Runs {
 		material := run.Material
 		kind := materialKind{
-			variant:        r.variant(material, vertexColor),
+			variant:        direct.variant(material, streams, mesh.White),
+			streams:        streams,
 			translucent:    material.Translucent(),
 			casts:          material.Casts(),
 			mayBeInstanced: mayBeInstanced,
-			powerOfTwo:     [2]bool{hasPowerOfTwoSize(material.Texture), hasPowerOfTwoSize(material.Glow)},
+			textures:       [2]textureKind{kindOf(material.Texture), kindOf(material.Glow)},
 		}
 		if material.Invisible || r.warmUp.done[kind] {
 			continue
@@ -131,20 +143,23 @@ func (r *Renderer) warmUpNextKind(main *plannedView, m *mesh.Mesh) bool {
 	return false
 }
 
-func hasPowerOfTwoSize(t *mesh.Texture) bool {
-	return t != nil && bits.OnesCount(uint(t.Frames[0].Rect.Dx()*t.Frames[0].Rect.Dy())) == 1
+func kindOf(t *mesh.Texture) textureKind {
+	if t == nil {
+		return textureKind{}
+	}
+	texels := t.Frames[0].Rect.Dx() * t.Frames[0].Rect.Dy()
+	return textureKind{powerOfTwo: bits.OnesCount(uint(texels)) == 1, colorSpace: t.ColorSpace, wrap: t.Wrap, filter: t.Filter}
 }
 
 // drawOutOfSight draws a list, whose only object has that mesh, into each kind of target and view.
 func (r *Renderer) drawOutOfSight(main *plannedView, m *mesh.Mesh, list cull.List) {
 	// The mesh is shrunk to a point far to one side, so that it leaves no mark on a shadow map.
 	const farAside = 1e12
-	scene := r.objects
+	scene := r.recorder.objects
 	place := geom.Affine{Origin: main.view.Eye().AddScaled(main.view.Frame.X, farAside)}
-	r.objects = []cull.Object{{Mesh: m, Place: place}}
-	defer func() { r.objects = scene }()
+	r.recorder.objects = []cull.Object{{Mesh: m, Place: place}}
+	defer func() { r.recorder.objects = scene }()
 
-	r.casting = true
 	for _, target := range []*gpu.Target{r.shadows.atlas, r.shadows.suns} {
 		if target != nil {
 			target.Bind()
@@ -152,7 +167,6 @@ func (r *Renderer) drawOutOfSight(main *plannedView, m *mesh.Mesh, list cull.Lis
 			r.drawOpaque(&list)
 		}
 	}
-	r.casting = false
 	r.screen.canvas.Bind()
 
 	const corner = 1e-3 // of the picture, to keep an opening's fill cheap

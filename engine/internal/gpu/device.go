@@ -14,26 +14,6 @@ import (
 	"github.com/go-gl/gl/v3.3-core/gl"
 )
 
-// Device is the OpenGL context that is current on this thread.
-type Device struct {
-	Renderer string
-	// Software is set if the processor does the drawing.
-	Software               bool
-	MaxTexture, MaxSamples int
-	// Objects counts the OpenGL objects that have been made and not deleted.
-	Objects int
-	// Allocated is set if the driver has been asked for memory since the last call of Err.
-	Allocated bool
-	// CanSkipDecoding is set if the driver obeys Sampling.SkipDecoding.
-	CanSkipDecoding bool
-
-	noVertices    uint32 // an array for DrawFan
-	anisotropy    float32
-	drawInstances unsafe.Pointer
-	state         State
-	program       *Program
-}
-
 // maxAnisotropy is the most samples that anisotropic filtering takes.
 const maxAnisotropy = 8
 
@@ -54,6 +34,7 @@ func Open(procAddress func(name string) unsafe.Pointer) (*Device, error) {
 		MaxSamples: integer(gl.MAX_SAMPLES),
 
 		drawInstances: procAddress("glDrawElementsInstancedBaseVertex"),
+		samplers:      map[SamplerDesc]uint32{},
 	}
 	for _, name := range []string{"llvmpipe", "softpipe", "swiftshader", "software", "basic render"} {
 		d.Software = d.Software || strings.Contains(strings.ToLower(d.Renderer), name)

@@ -1,5 +1,7 @@
 // Package gpu is the only user of OpenGL, of which it needs version 3.3 core.
-// It offers programs, textures, targets and buffers behind handles, and knows
-// nothing of windows or worlds. Call it on the thread that owns the context.
-// Without cgo it is empty.
+// It makes programs, textures, targets and geometry from plain descriptions, whose
+// zero values are useful, and knows nothing of windows, worlds or what a vertex means.
+// Call it on the thread that owns the context.
+//
+// Its types need no cgo, so that code which only decides what to draw can name them. Their methods do.
 package gpu

@@ -19,142 +19,89 @@ import (
 	"github.com/go-gl/gl/v3.3-core/gl"
 )
 
-// The vertex attributes, by location:
-//
-//	0 vec3 position, 1 vec2 texture coordinates
-//	2 vec3 normal, 3 vec4 colour     (in Geometry that has Shading)
-//	4, 5, 6 vec4 rows of a matrix    (when instances are drawn)
-const instanceRows = 4
-
-const (
-	triangleBytes = 12 // three 32-bit indices
-	rowBytes      = 16 // a vec4
-)
-
-// Point is the part of a vertex that all geometry has.
-type Point = struct {
-	Position [3]float32
-	UV       [2]float32
-}
-
-// Shading is the rest of a vertex.
-type Shading = struct {
-	Normal [4]int16
-	Color  [4]uint8
-}
-
-// Rows is the first three rows of a 4x4 matrix.
-type Rows [12]float32
-
-// Geometry is a vertex and an index buffer of a fixed size, which many meshes
-// can share so that one call draws them all.
-type Geometry struct {
-	device                          *Device
-	array, points, shading, indices uint32
-	instances                       uint32
-}
-
-// NewGeometry makes room for so many points and triangles.
-func (d *Device) NewGeometry(points, triangles int, shaded bool) *Geometry {
-	g := &Geometry{device: d, array: d.generate(gl.GenVertexArrays)}
+// NewGeometry makes room for vertices and triangles.
+func (d *Device) NewGeometry(desc GeometryDesc) *Geometry {
+	g := &Geometry{device: d, desc: desc, array: d.generate(gl.GenVertexArrays), instances: d.generate(gl.GenBuffers)}
 	gl.BindVertexArray(g.array)
-	g.indices = g.buffer(gl.ELEMENT_ARRAY_BUFFER, triangles*triangleBytes)
-	g.points = g.buffer(gl.ARRAY_BUFFER, points*sizeOf[Point]())
-	attribute[Point](0, 3, gl.FLOAT, 0)
-	attribute[Point](1, 2, gl.FLOAT, unsafe.Offsetof(Point{}.UV))
-	if shaded {
-		g.shading = g.buffer(gl.ARRAY_BUFFER, points*sizeOf[Shading]())
-		attribute[Shading](2, 3, gl.SHORT, 0)
-		attribute[Shading](3, 4, gl.UNSIGNED_BYTE, unsafe.Offsetof(Shading{}.Color))
+	g.indices = g.newBuffer(gl.ELEMENT_ARRAY_BUFFER, desc.Triangles*TriangleBytes)
+	g.vertices = g.newBuffer(gl.ARRAY_BUFFER, desc.Vertices*desc.Layout.Stride)
+	for _, attribute := range desc.Layout.Attributes {
+		enableAttribute(attribute, desc.Layout.Stride)
 	}
 	return g
 }
 
 func sizeOf[T any]() int { return int(unsafe.Sizeof(*new(T))) }
 
-func (g *Geometry) buffer(target uint32, bytes int) uint32 {
+func (g *Geometry) newBuffer(target uint32, bytes int) uint32 {
 	name := g.device.generate(gl.GenBuffers)
 	gl.BindBuffer(target, name)
 	gl.BufferData(target, bytes, nil, gl.STATIC_DRAW)
 	return name
 }
 
-func attribute[Vertex any](location uint32, size int32, kind uint32, offset uintptr) {
-	gl.VertexAttribPointerWithOffset(location, size, kind, kind != gl.FLOAT, int32(sizeOf[Vertex]()), offset)
-	gl.EnableVertexAttribArray(location)
+var componentTypes = [...]uint32{Float32: gl.FLOAT, Snorm16: gl.SHORT, Unorm8: gl.UNSIGNED_BYTE}
+
+// enableAttribute has the bound vertex array read an attribute from the bound buffer.
+func enableAttribute(a Attribute, stride int) {
+	normalized := a.Type != Float32
+	gl.VertexAttribPointerWithOffset(uint32(a.Location), int32(a.Components), componentTypes[a.Type], normalized,
+		int32(stride), uintptr(a.Offset))
+	gl.EnableVertexAttribArray(uint32(a.Location))
 }
 
-// Write stores a mesh from the given point and triangle on. Its indices count from its own first point.
-func (g *Geometry) Write(firstPoint, firstTriangle int, points []Point, shading []Shading, triangles [][3]uint32) {
-	write(g.points, firstPoint, points)
-	write(g.shading, firstPoint, shading)
-	write(g.indices, firstTriangle, triangles)
+// WriteVertices stores vertices, which have the geometry's layout, from the given one on.
+func (g *Geometry) WriteVertices(first int, vertices []byte) {
+	write(g.vertices, first*g.desc.Layout.Stride, vertices)
 }
 
-func write[T any](buffer uint32, first int, values []T) {
+// WriteTriangles stores triangles from the given one on. Their indices count from their mesh's first vertex.
+func (g *Geometry) WriteTriangles(first int, triangles [][3]uint32) {
+	write(g.indices, first*TriangleBytes, triangles)
+}
+
+func write[T any](buffer uint32, offset int, values []T) {
 	if len(values) > 0 {
 		gl.BindBuffer(gl.COPY_WRITE_BUFFER, buffer)
-		gl.BufferSubData(gl.COPY_WRITE_BUFFER, first*sizeOf[T](), len(values)*sizeOf[T](), unsafe.Pointer(&values[0]))
+		gl.BufferSubData(gl.COPY_WRITE_BUFFER, offset, len(values)*sizeOf[T](), unsafe.Pointer(&values[0]))
 	}
 }
 
-// Ranges is a list of runs of triangles, to draw in one call.
-type Ranges struct {
-	counts, bases []int32
-	offsets       []uintptr
-}
-
-// Add appends a run, whose indices count from firstPoint.
-func (r *Ranges) Add(firstPoint, firstTriangle, triangles int) {
-	r.counts = append(r.counts, int32(3*triangles))
-	r.bases = append(r.bases, int32(firstPoint))
-	r.offsets = append(r.offsets, uintptr(triangleBytes*firstTriangle))
-}
-
-// Draw draws the ranges, of which there must be some.
-func (g *Geometry) Draw(r *Ranges) {
+// Draw draws count of the ranges, from the first on. There must be some.
+func (g *Geometry) Draw(r *Ranges, first, count int) {
 	gl.BindVertexArray(g.array)
-	gl.MultiDrawElementsBaseVertex(gl.TRIANGLES, &r.counts[0], gl.UNSIGNED_INT,
-		(*unsafe.Pointer)(unsafe.Pointer(&r.offsets[0])), int32(len(r.counts)), &r.bases[0])
-}
-
-// Reset empties the list.
-func (r *Ranges) Reset() {
-	r.counts = r.counts[:0]
-	r.bases = r.bases[:0]
-	r.offsets = r.offsets[:0]
+	gl.MultiDrawElementsBaseVertex(gl.TRIANGLES, &r.counts[first], gl.UNSIGNED_INT,
+		(*unsafe.Pointer)(unsafe.Pointer(&r.offsets[first])), int32(count), &r.bases[first])
 }
 
 // SetInstances uploads the matrices for DrawInstances.
 func (g *Geometry) SetInstances(rows []Rows) {
 	gl.BindVertexArray(g.array)
-	first := g.instances == 0
-	if first {
-		g.instances = g.device.generate(gl.GenBuffers)
-	}
 	gl.BindBuffer(gl.ARRAY_BUFFER, g.instances)
 	gl.BufferData(gl.ARRAY_BUFFER, len(rows)*sizeOf[Rows](), unsafe.Pointer(&rows[0]), gl.STREAM_DRAW)
-	if !first {
+	if g.instanced {
 		return
 	}
-	for row := range uint32(3) {
-		attribute[Rows](instanceRows+row, 4, gl.FLOAT, uintptr(rowBytes*row))
-		gl.VertexAttribDivisor(instanceRows+row, 1)
+	g.instanced = true
+	for row := range 3 {
+		location := g.desc.InstanceLocation + row
+		enableAttribute(Attribute{Location: location, Components: 4, Offset: row * sizeOf[[4]float32]()}, sizeOf[Rows]())
+		gl.VertexAttribDivisor(uint32(location), 1)
 	}
 }
 
 // DrawInstances draws one run of triangles under each of the first n matrices.
-func (g *Geometry) DrawInstances(firstPoint, firstTriangle, triangles, n int) {
+func (g *Geometry) DrawInstances(firstVertex, firstTriangle, triangles, n int) {
 	gl.BindVertexArray(g.array)
-	offset := C.uintptr_t(triangleBytes * firstTriangle)
+	offset := C.uintptr_t(TriangleBytes * firstTriangle)
 	C.drawInstances(g.device.drawInstances, gl.TRIANGLES, C.int(3*triangles), gl.UNSIGNED_INT, offset,
-		C.int(n), C.int(firstPoint))
+		C.int(n), C.int(firstVertex))
 }
 
 // Delete frees the buffers.
 func (g *Geometry) Delete() {
 	g.device.destroy(gl.DeleteVertexArrays, g.array)
-	for _, buffer := range []uint32{g.points, g.shading, g.indices, g.instances} {
+	for _, buffer := range []uint32{g.vertices, g.indices, g.instances} {
 		g.device.destroy(gl.DeleteBuffers, buffer)
 	}
 }

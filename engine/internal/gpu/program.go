@@ -10,37 +10,30 @@ import (
 	"github.com/go-gl/gl/v3.3-core/gl"
 )
 
-// Program is a linked pair of shaders.
-type Program struct {
-	device *Device
-	name   uint32
-	// values holds what is being passed to OpenGL. On the stack it would escape, and be allocated.
-	values [16]float32
-}
-
-// Uniform is the place of one of a program's inputs. Setting one that the
-// program does not use does nothing.
-type Uniform int32
-
-// NewProgram compiles and links GLSL, of which each stage may have several
-// sources. An error's text is the driver's log.
-func (d *Device) NewProgram(vertex, fragment []string) (_ *Program, err error) {
+// NewProgram compiles and links a program. An error's text is the driver's log.
+func (d *Device) NewProgram(desc ProgramDesc) (*Program, error) {
 	p := &Program{device: d, name: gl.CreateProgram()}
 	d.Objects++
-	for i, source := range slices.Concat(vertex, fragment) {
-		if err == nil {
-			err = p.attach(either(i < len(vertex), gl.VERTEX_SHADER, gl.FRAGMENT_SHADER), source)
-		}
-	}
-	if err == nil {
-		gl.LinkProgram(p.name)
-		err = checkStatus(p.name, gl.LINK_STATUS, gl.GetProgramiv, gl.GetProgramInfoLog)
-	}
-	if err != nil {
+	if err := p.link(desc); err != nil {
 		p.Delete()
 		return nil, err
 	}
+	p.Use()
+	for unit, sampler := range desc.Samplers {
+		gl.Uniform1i(int32(p.Uniform(sampler)), int32(unit))
+	}
 	return p, nil
+}
+
+func (p *Program) link(desc ProgramDesc) error {
+	for i, source := range slices.Concat(desc.Vertex, desc.Fragment) {
+		stage := either(i < len(desc.Vertex), gl.VERTEX_SHADER, gl.FRAGMENT_SHADER)
+		if err := p.attach(stage, source); err != nil {
+			return err
+		}
+	}
+	gl.LinkProgram(p.name)
+	return checkStatus(p.name, gl.LINK_STATUS, gl.GetProgramiv, gl.GetProgramInfoLog)
 }
 
 func (p *Program) attach(kind uint32, source string) error {
@@ -88,11 +81,6 @@ func (p *Program) Use() {
 // Uniform finds an input by name.
 func (p *Program) Uniform(name string) Uniform {
 	return Uniform(gl.GetUniformLocation(p.name, gl.Str(name+"\x00")))
-}
-
-// SetUnit tells a sampler which texture unit to read.
-func (p *Program) SetUnit(sampler string, unit int) {
-	gl.Uniform1i(int32(p.Uniform(sampler)), int32(unit))
 }
 
 // Set sets a vec4.

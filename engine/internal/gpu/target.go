@@ -10,48 +10,32 @@ import (
 	"github.com/go-gl/gl/v3.3-core/gl"
 )
 
-// Target is somewhere to draw: a framebuffer object, or the window.
-type Target struct {
-	Size    image.Point
-	Samples int
-
-	device             *Device
-	name, color, depth uint32
-	shadow             *Texture
-}
-
 // Window returns the window's own framebuffer, which has the given size.
-func (d *Device) Window(size image.Point) *Target { return &Target{Size: size, device: d} }
-
-// NewTarget makes a target with colour, 24-bit depth and stencil. Samples is 0
-// for no antialiasing, and is lowered to what the driver has.
-func (d *Device) NewTarget(size image.Point, samples int) (*Target, error) {
-	if max(size.X, size.Y) > d.MaxTexture {
-		return nil, fmt.Errorf("a picture of %dx%d is over this driver's limit of %d pixels a side",
-			size.X, size.Y, d.MaxTexture)
-	}
-	t := &Target{Size: size, Samples: min(samples, d.MaxSamples), device: d, name: d.generate(gl.GenFramebuffers)}
-	gl.BindFramebuffer(gl.FRAMEBUFFER, t.name)
-	t.color = t.attach(gl.COLOR_ATTACHMENT0, gl.SRGB8_ALPHA8) // which is plain RGBA8 but under State.Linear
-	t.depth = t.attach(gl.DEPTH_STENCIL_ATTACHMENT, gl.DEPTH24_STENCIL8)
-	return t.checked()
+func (d *Device) Window(size image.Point) *Target {
+	return &Target{TargetDesc: TargetDesc{Size: size}, device: d}
 }
 
-// NewShadowTarget makes a target with only depth, of 16 bits or else of 24 if
-// it is fine. Its texture stays on a unit, for a sampler2DShadow.
-func (d *Device) NewShadowTarget(size image.Point, fine bool, unit int) (*Target, error) {
-	t := &Target{Size: size, device: d, name: d.generate(gl.GenFramebuffers), shadow: d.newTexture(size)}
-	storage := int32(either(fine, gl.DEPTH_COMPONENT24, gl.DEPTH_COMPONENT16))
-	gl.TexImage2D(gl.TEXTURE_2D, 0, storage, int32(size.X), int32(size.Y), 0, gl.DEPTH_COMPONENT, gl.UNSIGNED_INT, nil)
-	filter(gl.LINEAR)
-	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE)
-	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE)
-	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE)
-	t.shadow.Bind(unit)
+// NewTarget makes a target, and leaves its framebuffer bound.
+func (d *Device) NewTarget(desc TargetDesc) (*Target, error) {
+	desc.Samples = min(desc.Samples, d.MaxSamples)
+	t := &Target{TargetDesc: desc, device: d, name: d.generate(gl.GenFramebuffers)}
+	if max(desc.Size.X, desc.Size.Y) > d.MaxTexture {
+		t.Delete()
+		return nil, fmt.Errorf("a picture of %dx%d is over this driver's limit of %d pixels a side",
+			desc.Size.X, desc.Size.Y, d.MaxTexture)
+	}
 	gl.BindFramebuffer(gl.FRAMEBUFFER, t.name)
-	gl.FramebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.TEXTURE_2D, t.shadow.name, 0)
-	gl.DrawBuffer(gl.NONE)
-	gl.ReadBuffer(gl.NONE)
+	switch {
+	case desc.Texture == nil:
+		t.color = t.attach(gl.COLOR_ATTACHMENT0, gl.SRGB8_ALPHA8) // which is plain RGBA8 but under State.Linear
+		t.depth = t.attach(gl.DEPTH_STENCIL_ATTACHMENT, gl.DEPTH24_STENCIL8)
+	case pixelFormats[desc.Texture.desc.Format].channels == gl.DEPTH_COMPONENT:
+		gl.FramebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.TEXTURE_2D, desc.Texture.name, 0)
+		gl.DrawBuffer(gl.NONE)
+		gl.ReadBuffer(gl.NONE)
+	default:
+		gl.FramebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, desc.Texture.name, 0)
+	}
 	return t.checked()
 }
 
@@ -108,8 +92,8 @@ func (t *Target) Delete() {
 	if t == nil {
 		return
 	}
-	if t.shadow != nil {
-		t.shadow.Delete()
+	if t.Texture != nil {
+		t.Texture.Delete()
 	}
 	t.device.destroy(gl.DeleteFramebuffers, t.name)
 	t.device.destroy(gl.DeleteRenderbuffers, t.color)

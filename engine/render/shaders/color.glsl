@@ -1,7 +1,7 @@
 // An unlit world works with colours as they are stored, and a lit one in linear light.
 
 vec3 warrenToLinear(vec3 c) {
-#if LIT
+#if LINEAR_LIGHT
 	// A least-squares fit to sRGB's curve, good to a fraction of a level.
 	vec3 curve = 0.001142 + c * (0.026481 + c * (0.569730 + c * (0.511761 + c * -0.109729)));
 	return mix(c / 12.92, curve, greaterThan(c, vec3(0.04045)));
@@ -10,16 +10,13 @@ vec3 warrenToLinear(vec3 c) {
 #endif
 }
 
-vec3 warrenTexel(vec3 c) {
-#if DECODE
-	return warrenToLinear(c);
-#else
-	return c;
-#endif
+// Returns a texel as shaders work with it. decode is one of the DECODE features, and so a constant.
+vec3 warrenTexel(vec3 c, int decode) {
+	return decode == 1 ? warrenToLinear(c) : c;
 }
 
 vec3 warrenToSRGB(vec3 c) {
-#if LIT
+#if LINEAR_LIGHT
 	// A fit to the inverse curve with square roots, which cost a software rasteriser far less than pow.
 	vec3 squareRoot = sqrt(max(c, 0.0));
 	vec3 fourthRoot = sqrt(squareRoot);
@@ -52,7 +49,7 @@ vec3 warrenSky(vec3 direction) {
 	vec2 cloudUV = repeats * normalize(direction * vec3(1, flattening, 1)).xz + drift.xy;
 
 	vec3 texel = textureLod(panorama, mix(panoramaUV, cloudUV, horizon.w), 0.0).rgb;
-	return zenith.rgb * warrenToSRGB(warrenTexel(texel));
+	return zenith.rgb * warrenToSRGB(warrenTexel(texel, DECODE_IMAGE));
 #else
 	float down = 1.0 - max(direction.y, 0.0);
 	return mix(zenith.rgb, horizon.rgb, down * down * down);

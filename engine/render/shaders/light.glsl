@@ -1,5 +1,5 @@
 // Phong lighting. Package lighting describes the grid, the table and the shadow maps.
-#if LIT
+#if PHONG
 uniform vec4 ambient;
 uniform vec4 specular; // its colour; then the exponent
 

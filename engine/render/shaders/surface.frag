@@ -62,10 +62,10 @@ void main() {
 	vec3 emitted = emissive.rgb;
 #if TEXTURED
 	surface = warrenSample(image, uv);
-	surface.rgb = warrenTexel(surface.rgb);
+	surface.rgb = warrenTexel(surface.rgb, DECODE_IMAGE);
 #endif
 #if GLOWING
-	emitted *= warrenTexel(warrenSample(glow, uv).rgb);
+	emitted *= warrenTexel(warrenSample(glow, uv).rgb, DECODE_GLOW);
 #endif
 #if CUT_OUT
 	const float alphaCutoff = 0.5;
@@ -83,14 +83,15 @@ void main() {
 #if SHADED
 	surface = shade(surface, fromEye + eye.xyz, uv, eye.w);
 #endif
-#if LIT
+#if PHONG
 	surface.rgb = warrenLit(surface.rgb, fromEye, normalize(gl_FrontFacing ? normal : -normal));
 #endif
 #if TINTED
 	surface.rgb += emitted;
 #endif
 #if FOGGY
-	surface.rgb = mix(min(surface.rgb, 1.0), fog.rgb, min(length(fromEye) * fog.w, 1.0));
+	vec3 fogColor = ADDITIVE == 1 ? vec3(0.0) : fog.rgb; // what lies behind an additive surface has the fog's already
+	surface.rgb = mix(min(surface.rgb, 1.0), fogColor, min(length(fromEye) * fog.w, 1.0));
 #endif
 #if LINEAR_OUTPUT
 	result = surface;

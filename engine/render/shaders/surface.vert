@@ -1,11 +1,8 @@
 // Positions are made relative to the eye before anything else, so that they
 // stay sharp far from the world's origin.
-layout(location = 0) in vec4 position; // w is 1, which a compiler cannot know and fold away
-layout(location = 1) in vec2 texel;
-layout(location = 2) in vec3 vertexNormal;
-layout(location = 3) in vec4 vertexColor;
+// Package vertex declares the inputs: vertexPosition, vertexUV and so on.
 #if INSTANCED
-layout(location = 4) in vec4 model[3];
+layout(location = INSTANCE_LOCATION) in vec4 model[3];
 #else
 uniform vec4 model[3]; // rows
 #endif
@@ -40,15 +37,15 @@ vec3 displace(vec3 position, vec3 normal, vec2 uv, float time);
 // Returns where a vertex moves to, which is no further than culling allows for.
 vec3 warrenDisplaced(vec3 p, vec3 n) {
 	const float minLength = 1e-20; // keeps a vertex that stays put from dividing by zero
-	vec3 offset = displace(p + eye.xyz, n, texel, eye.w) - (p + eye.xyz);
+	vec3 offset = displace(p + eye.xyz, n, vertexUV, eye.w) - (p + eye.xyz);
 	return p + offset * min(1.0, custom.x / max(length(offset), minLength));
 }
 #endif
 
 void main() {
-	vec4 local = vec4(position.xyz - origin.xyz, 1.0);
+	vec4 local = vec4(vertexPosition.xyz - origin.xyz, 1.0);
 	vec3 at = vec3(dot(model[0], local), dot(model[1], local), dot(model[2], local));
-#if LIT || DISPLACED
+#if PHONG || DISPLACED
 	// Normals are transformed by the cofactor matrix, which is the inverse transpose but for its scale.
 	vec3 x = model[0].xyz;
 	vec3 y = model[1].xyz;
@@ -66,11 +63,11 @@ void main() {
 	normal = n;
 #endif
 #if MULTISAMPLED
-	scaledUV = vec3(texel, position.w);
-	scaledFromEye = vec4(at, position.w);
+	scaledUV = vec3(vertexUV, vertexPosition.w);
+	scaledFromEye = vec4(at, vertexPosition.w);
 	scaledColor = vertexColor.rgb;
 #else
-	uv = texel;
+	uv = vertexUV;
 	fromEye = at;
 	pointColor = vertexColor.rgb;
 #endif

@@ -1,0 +1,88 @@
+package render
+
+import (
+	"github.com/warren/warren/engine/internal/gpu"
+	"github.com/warren/warren/engine/internal/vertex"
+	"github.com/warren/warren/engine/mesh"
+)
+
+// pass is what the commands that draw one view, or one shadow map, have in common.
+// It chooses the program and the state for each material.
+type pass struct {
+	// For the frame.
+	quality     quality
+	features    features // of the environment
+	skyFeatures features
+	suns        int
+	additive    bool // see Settings.Additive
+
+	// For the view.
+	view      *View
+	base      gpu.State // which keeps drawing inside the view
+	clipSlack float64   // see plannedView
+	casting   bool      // a shadow map is being drawn
+}
+
+// draws reports whether a material appears in the pass.
+func (p *pass) draws(m *mesh.Material) bool {
+	if p.casting {
+		return m.Casts()
+	}
+	return !m.Invisible
+}
+
+// variant picks the program for a material, on a mesh with some streams.
+func (p *pass) variant(m *mesh.Material, streams vertex.Set, tint mesh.RGB) variant {
+	v := variant{features: cutOut.when(m.Masked())}
+	if s := m.Shader; s != nil {
+		v.features |= displaced.when(s.Displaces) | shaded.when(s.Shades && !p.casting)
+		if v.features&(displaced|shaded) != 0 {
+			v.custom = s
+		}
+	}
+	switch {
+	case p.casting:
+		v.features |= textured.when(m.Masked())
+		return v
+	case m.Sky:
+		return variant{features: p.skyFeatures | clipped.when(p.base.Clip)}
+	}
+
+	v.features |= p.features&(foggy|linearLight) |
+		clipped.when(p.base.Clip) |
+		hasVertexColor.when(streams.Has(vertex.Color)) |
+		textured.when(m.Texture != nil) |
+		glowing.when(m.Glow != nil) |
+		additive.when(m.Blending == mesh.BlendAdd) |
+		anisotropic.when(p.quality.shaderFilters(m)) |
+		multisampled.when(p.quality.samples > 1) |
+		tinted.when(tint != mesh.White || m.Color != mesh.White || m.Emissive != mesh.RGB{} || m.Transparency > 0)
+	if p.features&linearLight == 0 {
+		return v
+	}
+	v.features |= decodeImage.when(p.quality.shaderDecodes(m.Texture)) |
+		decodeGlow.when(p.quality.shaderDecodes(m.Glow)) |
+		linearOutput.when(m.Translucent() && !p.additive)
+	if m.Shading == mesh.Phong {
+		v.features |= phong | p.features&(lamps|spots) | glossy.when(m.Specular != mesh.RGB{})
+		v.suns = p.suns
+	}
+	return v
+}
+
+// state returns how a material's fragments reach the target. A mirrored object winds the other way.
+func (p *pass) state(m *mesh.Material, v variant, mirrored bool) gpu.State {
+	state := p.base
+	state.Cull = m.OneSided && !p.casting
+	state.Mirrored = mirrored != (p.view.Frame.Det() < 0)
+	state.Linear = v.features&linearOutput != 0
+	switch {
+	case p.additive && !p.casting:
+		state.Blend, state.Depth = gpu.BlendAdd, gpu.DepthOff
+	case m.Blending == mesh.BlendAdd:
+		state.Blend, state.Depth = gpu.BlendAdd, gpu.DepthTestOnly
+	case m.Translucent():
+		state.Blend, state.Depth = gpu.BlendOver, gpu.DepthTestOnly
+	}
+	return state
+}

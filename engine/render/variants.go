@@ -1,0 +1,147 @@
+package render
+
+import (
+	"embed"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/warren/warren/engine/internal/gpu"
+	"github.com/warren/warren/engine/internal/lighting"
+	"github.com/warren/warren/engine/internal/vertex"
+	"github.com/warren/warren/engine/mesh"
+)
+
+//go:embed shaders
+var shaders embed.FS
+
+// features is what a variant of the shaders does. Each is a #define, so that a
+// plain surface pays for none of them.
+type features uint32
+
+const (
+	textured features = 1 << iota
+	tinted
+	cutOut
+	hasVertexColor
+	instanced
+	clipped
+	foggy
+	linearLight // the scene is lit, so colours are worked with in linear light
+	phong
+	decodeImage // the texels of the image or the panorama reach the shader as sRGB
+	decodeGlow
+	lamps
+	spots
+	glossy
+	glowing
+	sky
+	displaced
+	shaded
+	additive
+	anisotropic // shaders do the anisotropic filtering, and not the driver
+	multisampled
+	linearOutput // the target blends in linear light, and encodes sRGB itself
+	outline      // the program draws a polygon on the screen, and not a mesh
+	hud          // the program draws the HUD
+)
+
+// featureNames holds the #define of each feature.
+var featureNames = map[features]string{
+	textured: "TEXTURED", tinted: "TINTED", cutOut: "CUT_OUT", hasVertexColor: "VERTEX_COLOR",
+	instanced: "INSTANCED", clipped: "CLIPPED", foggy: "FOGGY", linearLight: "LINEAR_LIGHT", phong: "PHONG",
+	decodeImage: "DECODE_IMAGE", decodeGlow: "DECODE_GLOW", lamps: "LAMPS", spots: "SPOTS",
+	glossy: "GLOSSY", glowing: "GLOWING", sky: "SKY", displaced: "DISPLACED", shaded: "SHADED", additive: "ADDITIVE",
+	anisotropic: "ANISOTROPIC", multisampled: "MULTISAMPLED", linearOutput: "LINEAR_OUTPUT",
+}
+
+// when returns the features if the condition holds, and else none.
+func (f features) when(condition bool) features {
+	if condition {
+		return f
+	}
+	return 0
+}
+
+// The texture units, each named as its sampler is.
+const (
+	imageUnit = iota
+	glowUnit
+	panoramaUnit
+	cellsUnit
+	tableUnit
+	atlasUnit
+	sunMapsUnit
+	sheetUnit
+)
+
+var samplers = strings.Fields("image glow panorama cells table atlas sunMaps sheet")
+
+// variant names a program.
+type variant struct {
+	features
+	suns   int
+	custom *mesh.Shader
+}
+
+const version = "#version 330 core\n"
+
+// header returns the lines that each of our shaders starts with.
+func (v variant) header() string {
+	var header strings.Builder
+	header.WriteString(version)
+	define := func(name string, value any) { fmt.Fprintf(&header, "#define %s %v\n", name, value) }
+	for _, feature := range slices.Sorted(maps.Keys(featureNames)) {
+		define(featureNames[feature], min(v.features&feature, 1))
+	}
+	define("SUNS", v.suns)
+	define("TABLE_SHIFT", gpu.TableShift)
+	define("TABLE_WIDTH", 1<<gpu.TableShift)
+	define("NEAR_SHARE", lighting.NearShare)
+	define("SLOT_X_BITS", lighting.SlotXBits)
+	define("SLOT_Y_BITS", lighting.SlotYBits)
+	define("SMALLEST_TILE", lighting.SmallestTile)
+	define("CASCADES", lighting.Cascades)
+	define("MAX_OUTLINE_CORNERS", maxOutlineCorners)
+	define("INSTANCE_LOCATION", vertex.InstanceLocation)
+	return header.String()
+}
+
+// describe returns a variant's shaders. A material's own GLSL is compiled apart from ours,
+// so that nothing in it can change ours.
+func (v variant) describe() gpu.ProgramDesc {
+	vertexShader, fragmentShader := readShaders("surface.vert"), readShaders("color.glsl", "light.glsl", "surface.frag")
+	switch {
+	case v.features&hud != 0:
+		vertexShader, fragmentShader = readShaders("hud.vert"), readShaders("hud.frag")
+	case v.features&outline != 0:
+		vertexShader, fragmentShader = readShaders("outline.vert"), readShaders("color.glsl", "outline.frag")
+	}
+	header := v.header()
+	desc := gpu.ProgramDesc{
+		Vertex:   []string{header + vertex.Declarations() + vertexShader},
+		Fragment: []string{header + fragmentShader},
+		Samplers: samplers,
+	}
+	if v.features&displaced != 0 {
+		desc.Vertex = append(desc.Vertex, version+"#define VERTEX\n"+v.custom.Source)
+	}
+	if v.features&shaded != 0 {
+		desc.Fragment = append(desc.Fragment, version+"#define FRAGMENT\n"+v.custom.Source)
+	}
+	return desc
+}
+
+// readShaders returns some embedded files, one after another.
+func readShaders(names ...string) string {
+	var all []byte
+	for _, name := range names {
+		source, _ := shaders.ReadFile("shaders/" + name) // it is embedded
+		all = append(all, source...)
+	}
+	return string(all)
+}
+
+// maxOutlineCorners is the length of the array of corners in outline.vert.
+const maxOutlineCorners = 12
