@@ -30,7 +30,7 @@ func (r *Renderer) Draw(frame *Frame) error {
 	if err := r.screen.prepare(frame.Size, r.pass.quality.samples); err != nil {
 		return err
 	}
-	r.warmUpShaders(main, frame.WarmUp)
+	r.preload(main, frame.Preload)
 	r.device.Clear(r.environment.background, image.Rectangle{})
 	if main != nil {
 		r.drawView(main)

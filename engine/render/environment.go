@@ -50,6 +50,7 @@ func (r *Renderer) setEnvironment(frame *Frame) {
 	if e.lit != r.store.lit {
 		e.panorama = nil
 		r.store.setLit(e.lit)
+		r.preloader.invalidate()
 	}
 	r.bindPanorama()
 

@@ -19,7 +19,7 @@ type Frame struct {
 	HUD         *canvas.Canvas // nil for none
 	// Windowed copies the finished picture to the context's window.
 	Windowed bool
-	WarmUp   WarmUp
+	Preload  Preload
 }
 
 func (f *Frame) hasPixels() bool { return f.Size.X > 0 && f.Size.Y > 0 }
@@ -54,15 +54,15 @@ type Fog struct {
 	Range float64
 }
 
-// WarmUp says how many of the shaders that the scene may need are compiled in
-// a frame, so that the driver does not stall when a material is first seen.
-type WarmUp uint8
+// Preload says how much a frame readies that is not in view yet, so that there is no stall at first sight.
+// That is the meshes near the eye with their textures, and the shaders of all meshes.
+type Preload uint8
 
-// The amounts of warming up.
+// The amounts of preloading.
 const (
-	WarmUpNone WarmUp = iota
-	WarmUpOne         // one kind of material, which keeps the frame short
-	WarmUpAll
+	PreloadAll  Preload = iota // all that has come into the scene, as a part of loading
+	PreloadSome                // a few meshes and one kind of material, which keeps the frame short
+	PreloadNone
 )
 
 // Stats counts what the last frame's culling did, over all of its views.

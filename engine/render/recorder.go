@@ -158,8 +158,9 @@ func (r *recorder) record(op operation, part span, b *batch, mirrored bool) *com
 	m := b.material.Material
 	v := r.pass.variant(m, b.stored.page.streams, b.tint)
 	v.features |= instanced.when(op == drawInstanced)
+	state := r.pass.state(m, v, mirrored)
 	l := &r.list
-	l.commands = append(l.commands, command{operation: op, part: part, batch: *b, variant: v, state: r.pass.state(m, v, mirrored)})
+	l.commands = append(l.commands, command{operation: op, part: part, batch: *b, variant: v, state: state})
 	return &l.commands[len(l.commands)-1]
 }
 

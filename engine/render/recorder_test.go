@@ -24,7 +24,9 @@ type paperStore struct {
 
 func (s *paperStore) mesh(m *mesh.Mesh) *storedMesh {
 	if s.meshes[m] == nil {
-		s.meshes[m] = &storedMesh{mesh: m, page: &s.page, triangles: span{s.triangles, m.Len()}, diagonal: 2 * m.Bounds().Half().Len()}
+		s.meshes[m] = &storedMesh{
+			mesh: m, page: &s.page, triangles: span{s.triangles, m.Len()}, diagonal: 2 * m.Bounds().Half().Len(),
+		}
 		s.triangles += m.Len()
 	}
 	return s.meshes[m]

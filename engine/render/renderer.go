@@ -22,6 +22,7 @@ type Renderer struct {
 	environment environment
 	overlay     overlay
 	warmUp      warmUp
+	preloader   preloader
 	problems    problems
 	recorder    recorder
 	pass        *pass // the recorder's
@@ -88,6 +89,7 @@ func (r *Renderer) followScene() {
 		r.store.release(m)
 	}
 	r.warmUp.noteAdded(r.scene.meshes.Added)
+	r.preloader.noteChanges(&r.scene.meshes)
 }
 
 // beginFrame takes in what all of a frame's passes share.

@@ -77,11 +77,8 @@ func (w *warmUp) listMeshes(objects []cull.Object) {
 	}
 }
 
-// warmUpShaders does nothing without a view. It leaves the canvas bound, and in need of clearing.
-func (r *Renderer) warmUpShaders(main *plannedView, amount WarmUp) {
-	if main == nil || amount == WarmUpNone {
-		return
-	}
+// warmUpShaders draws the kinds of material that are new, or with PreloadSome the first of them.
+func (r *Renderer) warmUpShaders(main *plannedView, amount Preload) {
 	w, e := &r.warmUp, &r.environment
 	setting := warmUpSetting{
 		quality:     r.pass.quality,
@@ -98,12 +95,16 @@ func (r *Renderer) warmUpShaders(main *plannedView, amount WarmUp) {
 	}
 	if w.rescan {
 		w.listMeshes(r.recorder.objects)
+		// The nearest go first. They are needed soonest, and drawing them uploads nothing beyond the budget.
+		for _, neighbor := range slices.Backward(r.preloader.neighborhood.Objects) {
+			w.pending = append(w.pending, neighbor.Object)
+		}
 	}
 	for len(w.pending) > 0 {
 		last := len(w.pending) - 1
 		if !r.warmUpNextKind(main, r.recorder.objects[w.pending[last]].Mesh) {
 			w.pending = w.pending[:last]
-		} else if amount == WarmUpOne {
+		} else if amount == PreloadSome {
 			return
 		}
 	}

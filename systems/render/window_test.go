@@ -50,16 +50,22 @@ func TestAWindowReadiesTheShadersOfWhatIsLoadedLater(t *testing.T) {
 	}
 }
 
-func TestAShotCompilesOnlyWhatItShows(t *testing.T) {
-	if made := objectsMadeByTurning(playtest.NewDrawn(t, 32, 32, playtest.World(ahead+behind))); made != 2 {
-		t.Errorf("%d programs were made at first sight, want 2", made)
+func TestAGameWithNoWindowHasItsShadersReadyToo(t *testing.T) {
+	if made := objectsMadeByTurning(playtest.NewDrawn(t, 32, 32, playtest.World(ahead+behind))); made != 0 {
+		t.Errorf("%d programs were made at first sight, want none", made)
 	}
 }
 
 func TestWarmingUpLeavesNoMarkOnThePicture(t *testing.T) {
 	world := yard + "LIGHT at=5,2,-7 range=9\nSUN toward=1,-2,0\n" + crate + "MIRROR\n" + mouth
-	warmed, plain := windowed(t, world), playtest.NewDrawn(t, 32, 32, playtest.World(world))
-	if share := playtest.Difference(warmed.ShotFrom(4, 3, 2, 0, -30), plain.ShotFrom(4, 3, 2, 0, -30), 0); share > 0 {
+	warmed, plain := windowed(t, world), windowed(t, world)
+	plain.Clock.Paused = true // whose first frame readies nothing
+	got, want := warmed.ShotFrom(4, 3, 2, 0, -30), plain.ShotFrom(4, 3, 2, 0, -30)
+	warmedObjects, plainObjects := c.Frame.Get(warmed.World).Objects(), c.Frame.Get(plain.World).Objects()
+	if warmedObjects <= plainObjects {
+		t.Fatalf("got %d OpenGL objects with warming up and %d without, want more with it", warmedObjects, plainObjects)
+	}
+	if share := playtest.Difference(got, want, 0); share > 0 {
 		t.Errorf("%v of the picture differs, want none", share)
 	}
 }

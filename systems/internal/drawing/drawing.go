@@ -29,7 +29,7 @@ func Frame(app *engine.App) render.Frame {
 		Settings: *c.Graphics.Get(w),
 		HUD:      c.HUD.Get(w),
 		Windowed: display.Windowed,
-		WarmUp:   warmUp(app, display.Windowed),
+		Preload:  preload(app),
 	}
 	if shown := c.Frame.Get(w); shown.Camera != nil {
 		frame.View = &shown.View
@@ -45,16 +45,14 @@ func first[T any](w ecs.World, component *ecs.ComponentType[T]) *T {
 	return nil
 }
 
-// warmUp chooses how many shaders to compile ahead of need.
-func warmUp(app *engine.App, windowed bool) render.WarmUp {
+// preload chooses how much a frame readies ahead of need.
+func preload(app *engine.App) render.Preload {
 	switch {
 	case app.Clock.Paused && app.Clock.Frame == 1: // a title should appear at once
-		return render.WarmUpNone
+		return render.PreloadNone
 	case app.Clock.Paused: // its menus must go on answering
-		return render.WarmUpOne
-	case windowed: // as a part of loading
-		return render.WarmUpAll
-	default: // nobody sees a stall, and pictures are wanted soon
-		return render.WarmUpNone
+		return render.PreloadSome
+	default:
+		return render.PreloadAll
 	}
 }
