@@ -165,7 +165,7 @@ func (f *File) withMaterials(swap func(*mesh.Material) *mesh.Material) *File {
 	for i, s := range other.Sectors {
 		if s.Mesh != nil {
 			other.Sectors[i] = new(*s)
-			other.Sectors[i].Mesh = s.Mesh.Recoloured(swap)
+			other.Sectors[i].Mesh = s.Mesh.Recolored(swap)
 		}
 	}
 	return &other

@@ -25,7 +25,7 @@ func (c RGB) Linear() (light [3]float32) {
 }
 
 // Material is how a surface looks and whether it can be walked through. It
-// must not change once a mesh uses it: see Mesh.Recoloured.
+// must not change once a mesh uses it: see Mesh.Recolored.
 type Material struct {
 	Shading  Shading
 	Blending Blending

@@ -133,9 +133,9 @@ func (m *Mesh) detail(point uint32) Detail {
 	return m.Details[point]
 }
 
-// Recoloured returns a mesh of the same shape whose materials have been passed
+// Recolored returns a mesh of the same shape whose materials have been passed
 // through swap.
-func (m *Mesh) Recoloured(swap func(*Material) *Material) *Mesh {
+func (m *Mesh) Recolored(swap func(*Material) *Material) *Mesh {
 	other := *m
 	other.Runs = make([]Run, len(m.Runs))
 	for i, run := range m.Runs {

@@ -56,7 +56,7 @@ func (g *game) spawnKey(e *ecs.Entry, keys *level.Keys) error {
 		keys.Failf("text= is amber, jade or azure")
 	}
 	const glow = 0.6
-	model := g.Key.Recoloured(func(*mesh.Material) *mesh.Material {
+	model := g.Key.Recolored(func(*mesh.Material) *mesh.Material {
 		return &mesh.Material{
 			Color:     color,
 			Emissive:  mesh.RGB{glow * color[0], glow * color[1], glow * color[2]},

@@ -56,9 +56,9 @@ func (s *site) wall(m *mesh.Material, a, b vec, height float64, n int, bump floa
 }
 
 // clutter scatters small boxes, at most 1 high, over a square.
-func (s *site) clutter(n int, centre vec, half float64) {
+func (s *site) clutter(n int, center vec, half float64) {
 	for range n {
-		at := centre.Add(vec{s.between(-half, half), s.between(0.01, 0.8), s.between(-half, half)})
+		at := center.Add(vec{s.between(-half, half), s.between(0.01, 0.8), s.between(-half, half)})
 		s.Box(s.paint(), at, at.Add(vec{0.1, 0.15, 0.1}))
 	}
 }

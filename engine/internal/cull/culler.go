@@ -105,11 +105,11 @@ type planeSet uint8
 func (c *Culler) allPlanes() planeSet { return 1<<len(c.planes) - 1 }
 
 // test reports whether a box may be visible, and which planes it crosses.
-func (c *Culler) test(centre, half geom.Vec, planes planeSet) (planeSet, bool) {
+func (c *Culler) test(center, half geom.Vec, planes planeSet) (planeSet, bool) {
 	for rest := planes; rest != 0; rest &= rest - 1 {
 		i := bits.TrailingZeros8(uint8(rest))
 		p := &c.planes[i]
-		middle, reach := p.Height(centre), p.Normal.Abs().Dot(half)
+		middle, reach := p.Height(center), p.Normal.Abs().Dot(half)
 		if middle < -reach {
 			return 0, false
 		}
@@ -118,7 +118,7 @@ func (c *Culler) test(centre, half geom.Vec, planes planeSet) (planeSet, bool) {
 		}
 	}
 	c.list.Stats.Tested++
-	if c.buffer.Version > 0 && c.buffer.Hides(centre, half) {
+	if c.buffer.Version > 0 && c.buffer.Hides(center, half) {
 		c.list.Stats.Hidden++
 		c.credit++
 		return 0, false
@@ -126,7 +126,7 @@ func (c *Culler) test(centre, half geom.Vec, planes planeSet) (planeSet, bool) {
 	return planes, true
 }
 
-func centreAndHalf(b *bvh.Bounds) (centre, half geom.Vec) {
+func centerAndHalf(b *bvh.Bounds) (center, half geom.Vec) {
 	low, high := geom.Widen(&b.Min), geom.Widen(&b.Max)
 	return low.Add(high).Mul(0.5), high.Sub(low).Mul(0.5)
 }
@@ -137,8 +137,8 @@ func (c *Culler) walkTier(t *bvh.Tier, i uint32, planes planeSet) {
 		c.walkItems(t.Items[n.First:n.First+n.Count], planes)
 		return
 	}
-	centre, half := centreAndHalf(&n.Bounds)
-	if planes, visible := c.test(centre.Sub(c.eye), half, planes); visible {
+	center, half := centerAndHalf(&n.Bounds)
+	if planes, visible := c.test(center.Sub(c.eye), half, planes); visible {
 		near, far := t.Tree.Children(i, c.eye)
 		c.walkTier(t, near, planes)
 		c.walkTier(t, far, planes)
@@ -147,38 +147,38 @@ func (c *Culler) walkTier(t *bvh.Tier, i uint32, planes planeSet) {
 
 // walkItems walks a leaf's one or two objects, the nearer first.
 func (c *Culler) walkItems(items []bvh.Item, planes planeSet) {
-	centre, half := centreAndHalf(&items[0].Bounds)
-	centre = centre.Sub(c.eye)
+	center, half := centerAndHalf(&items[0].Bounds)
+	center = center.Sub(c.eye)
 	if len(items) == 1 {
-		c.walkObject(items[0].ID, centre, half, planes)
+		c.walkObject(items[0].ID, center, half, planes)
 		return
 	}
-	other, otherHalf := centreAndHalf(&items[1].Bounds)
+	other, otherHalf := centerAndHalf(&items[1].Bounds)
 	other = other.Sub(c.eye)
-	if other.Dot(other) < centre.Dot(centre) {
+	if other.Dot(other) < center.Dot(center) {
 		c.walkObject(items[1].ID, other, otherHalf, planes)
-		c.walkObject(items[0].ID, centre, half, planes)
+		c.walkObject(items[0].ID, center, half, planes)
 	} else {
-		c.walkObject(items[0].ID, centre, half, planes)
+		c.walkObject(items[0].ID, center, half, planes)
 		c.walkObject(items[1].ID, other, otherHalf, planes)
 	}
 }
 
-func (c *Culler) walkObject(id uint32, centre, half geom.Vec, planes planeSet) {
+func (c *Culler) walkObject(id uint32, center, half geom.Vec, planes planeSet) {
 	if id == bvh.Gone {
 		return
 	}
-	planes, visible := c.test(centre, half, planes)
+	planes, visible := c.test(center, half, planes)
 	if !visible {
 		return
 	}
 	shape := c.scene.shapeOf[id]
-	triangles, width2, distance2 := shape.triangles, 4*half.Dot(half), centre.Dot(centre)
+	triangles, width2, distance2 := shape.triangles, 4*half.Dot(half), center.Dot(center)
 	small := triangles <= 2*clusterSize ||
 		triangles <= MaxInstanceTriangles && distance2 > instanceDistance*instanceDistance*width2
 	instance := small && shape.users > 1 && shape.opaque && width2 < c.giantSize*c.giantSize
 	if instance {
-		c.accept(Draw{nil, int32(id), 0, triangles}, centre, half)
+		c.accept(Draw{Object: int32(id), Count: triangles}, center, half)
 		if !c.occluding || width2 < distance2*8*minSolidAngle {
 			return
 		}
@@ -194,38 +194,38 @@ func (c *Culler) walkObject(id uint32, centre, half geom.Vec, planes planeSet) {
 		c.localEye = c.place.Inverse().Origin
 	}
 	if instance {
-		c.occlude(0, centre, half)
+		c.occlude(0, center, half)
 	} else {
-		c.walkVisible(0, centre, half, planes, c.occluding)
+		c.walkVisible(0, center, half, planes, c.occluding)
 	}
 }
 
 // walkVisible goes into a node of the object's tree that has passed its test.
-func (c *Culler) walkVisible(i uint32, centre, half geom.Vec, planes planeSet, aboveBlocks bool) {
+func (c *Culler) walkVisible(i uint32, center, half geom.Vec, planes planeSet, aboveBlocks bool) {
 	m := c.object.Mesh
 	n := &m.Tree[i]
 	if aboveBlocks && n.Count <= blockSize {
-		c.occlude(i, centre, half)
+		c.occlude(i, center, half)
 		aboveBlocks = false
 	}
 	// With nothing more to cull inside a node, only its order is worth going in for.
 	settled := planes == 0 && !aboveBlocks && c.buffer.Version == 0 && n.Count <= blockSize &&
-		orderDistance*orderDistance*4*half.Dot(half) < centre.Dot(centre)
+		orderDistance*orderDistance*4*half.Dot(half) < center.Dot(center)
 	// Triangles that fill much of the picture cost more to draw than to test one by one.
-	large := c.occluding && largeDistance*largeDistance*4*half.Dot(half) > centre.Dot(centre)
+	large := c.occluding && largeDistance*largeDistance*4*half.Dot(half) > center.Dot(center)
 	if large && n.Skip == 0 {
 		c.walkTriangles(n, planes)
 		return
 	}
 	if !n.Mixed && !large && (n.Count <= clusterSize || settled) {
-		c.accept(Draw{m.Material(n.First), c.id, n.First, n.Count}, centre, half)
+		c.accept(Draw{Material: m.Material(n.First), Object: c.id, First: n.First, Count: n.Count}, center, half)
 		return
 	}
 	near, far := m.Tree.Children(i, c.localEye)
 	for _, child := range [2]uint32{near, far} {
-		centre, half := c.fromObject(centreAndHalf(&m.Tree[child].Bounds))
-		if planes, visible := c.test(centre, half, planes); visible {
-			c.walkVisible(child, centre, half, planes, aboveBlocks)
+		center, half := c.fromObject(centerAndHalf(&m.Tree[child].Bounds))
+		if planes, visible := c.test(center, half, planes); visible {
+			c.walkVisible(child, center, half, planes, aboveBlocks)
 		}
 	}
 }
@@ -235,26 +235,26 @@ func (c *Culler) walkTriangles(leaf *bvh.Node, planes planeSet) {
 	for face := leaf.First; face < leaf.First+leaf.Count; face++ {
 		p, q, r := m.Corners(face)
 		low, high := p.Min(q).Min(r), p.Max(q).Max(r)
-		centre, half := c.fromObject(low.Lerp(high, 0.5), high.Sub(low).Mul(0.5))
-		if _, visible := c.test(centre, half, planes); visible {
-			c.accept(Draw{m.Material(face), c.id, face, 1}, centre, half)
+		center, half := c.fromObject(low.Lerp(high, 0.5), high.Sub(low).Mul(0.5))
+		if _, visible := c.test(center, half, planes); visible {
+			c.accept(Draw{Material: m.Material(face), Object: c.id, First: face, Count: 1}, center, half)
 		}
 	}
 }
 
 // fromObject takes a box of the object's mesh to the eye's space.
-func (c *Culler) fromObject(centre, half geom.Vec) (_, _ geom.Vec) {
+func (c *Culler) fromObject(center, half geom.Vec) (_, _ geom.Vec) {
 	reach := geom.Vec{X: 1, Y: 1, Z: 1}.Mul(c.object.Mesh.Reach)
 	if c.shifted {
-		return centre.Add(c.place.Origin), half.Add(reach)
+		return center.Add(c.place.Origin), half.Add(reach)
 	}
-	return c.place.Point(centre), c.place.Half(half).Add(reach)
+	return c.place.Point(center), c.place.Half(half).Add(reach)
 }
 
-func (c *Culler) accept(d Draw, centre, half geom.Vec) {
+func (c *Culler) accept(d Draw, center, half geom.Vec) {
 	c.found = append(c.found, candidate{})
 	f := &c.found[len(c.found)-1]
 	f.Draw = d
-	f.centre, f.half = centre, half
+	f.center, f.half = center, half
 	f.version = c.buffer.Version
 }

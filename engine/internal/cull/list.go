@@ -42,7 +42,7 @@ type Stats struct {
 // that comes later may hide it yet. One with no material is an instance.
 type candidate struct {
 	Draw
-	centre, half geom.Vec
+	center, half geom.Vec
 	version      int // of the occlusion buffer, at that time
 }
 

@@ -26,8 +26,8 @@ type choice struct {
 }
 
 // occlude adds those of a node's occluders that are worth it, the nearest first.
-func (c *Culler) occlude(node uint32, centre, half geom.Vec) {
-	gap := geom.Around(centre, half).Nearest(geom.Vec{})
+func (c *Culler) occlude(node uint32, center, half geom.Vec) {
+	gap := geom.Around(center, half).Nearest(geom.Vec{})
 	nearest := gap.Dot(gap)
 	if c.credit <= 0 || c.buffer.Cells() > maxCells || 4*half.Dot(half) < minSolidAngle*nearest {
 		return
@@ -44,7 +44,7 @@ func (c *Culler) occlude(node uint32, centre, half geom.Vec) {
 		if area < minSolidAngle*nearest {
 			break
 		}
-		at := c.place.Point(o.Centre)
+		at := c.place.Point(o.Center)
 		if distance := at.Dot(at); area >= minSolidAngle*distance && c.hasWorldBehind(at, c.place.Normal(o.Normal)) {
 			c.chosen = append(c.chosen, choice{o, distance})
 		}

@@ -18,11 +18,11 @@ func (c *Culler) listFound() {
 	c.drawKeys, c.instanceKeys = c.drawKeys[:0], c.instanceKeys[:0]
 	for i := range c.found {
 		f := &c.found[i]
-		if f.version != c.buffer.Version && c.buffer.Hides(f.centre, f.half) {
+		if f.version != c.buffer.Version && c.buffer.Hides(f.center, f.half) {
 			continue
 		}
 		// Distance is to the far side, so that a floor comes after what stands on it.
-		far := f.centre.Abs().AddScaled(f.half, 0.5)
+		far := f.center.Abs().AddScaled(f.half, 0.5)
 		distance := uint64(math.Float32bits(float32(far.Dot(far))))
 		if f.Material != nil {
 			c.drawKeys = append(c.drawKeys, distance<<32|uint64(i))

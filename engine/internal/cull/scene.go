@@ -55,7 +55,7 @@ type Object struct {
 
 // shape is what is known about one mesh, for all the objects that share it.
 type shape struct {
-	centre, half geom.Vec
+	center, half geom.Vec
 	triangles    uint32
 	users        int // objects that have it
 	holds        int // see Scene.Hold; unlike users, they have no say in how it is drawn
@@ -107,8 +107,8 @@ func (s *Scene) Set(id int, m *mesh.Mesh, entity *geom.Affine) {
 	}
 	object.Place = *entity
 	object.Place.Origin = entity.Point(m.Origin)
-	centre, half := s.extent(id)
-	s.index.Set(id, centre, half)
+	center, half := s.extent(id)
+	s.index.Set(id, center, half)
 	s.noteChange(id)
 }
 
@@ -163,7 +163,7 @@ func (s *Scene) attachMesh(id int, m *mesh.Mesh) {
 
 func newShape(m *mesh.Mesh) *shape {
 	box := m.Tree[0].Box()
-	s := &shape{centre: box.Centre(), half: box.Half(), triangles: uint32(m.Len()), opaque: true}
+	s := &shape{center: box.Centre(), half: box.Half(), triangles: uint32(m.Len()), opaque: true}
 	for _, run := range m.Runs {
 		s.opaque = s.opaque && !run.Material.Translucent()
 		s.casts = s.casts || run.Material.Casts()
@@ -175,10 +175,10 @@ func newShape(m *mesh.Mesh) *shape {
 }
 
 // extent returns the box around an object, however its shaders move it.
-func (s *Scene) extent(id int) (centre, half geom.Vec) {
+func (s *Scene) extent(id int) (center, half geom.Vec) {
 	object, shape := &s.Objects[id], s.shapeOf[id]
 	reach := object.Mesh.Reach
-	return object.Place.Point(shape.centre), object.Place.Half(shape.half).Add(geom.Vec{X: reach, Y: reach, Z: reach})
+	return object.Place.Point(shape.center), object.Place.Half(shape.half).Add(geom.Vec{X: reach, Y: reach, Z: reach})
 }
 
 // Box returns the box around an object: the very one that Changed will hold when the object changes.

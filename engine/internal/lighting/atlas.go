@@ -6,6 +6,7 @@ import (
 )
 
 const (
+	// SmallestTile is the side of the coarsest shadow map, in texels.
 	SmallestTile = 16
 	maxBands     = 6 // tiles of 512 texels down to SmallestTile
 	// maxAtlasHeight keeps the atlas within 200 MB, and a tile's row within the bits of packShadowTile.

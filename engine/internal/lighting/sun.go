@@ -100,8 +100,8 @@ func (s *Sun) invalidateBox(box geom.Box) {
 	for i := range s.Maps[:s.Count] {
 		m := &s.Maps[i]
 		frame, scale := &m.View.Frame, 1/m.View.Width
-		centre, half := box.Centre().Sub(frame.Origin).Mul(scale), box.Half().Mul(scale)
-		x, y := frame.X.Dot(centre), frame.Y.Dot(centre)
+		center, half := box.Centre().Sub(frame.Origin).Mul(scale), box.Half().Mul(scale)
+		x, y := frame.X.Dot(center), frame.Y.Dot(center)
 		across, up := frame.X.Abs().Dot(half), frame.Y.Abs().Dot(half)
 		covered := cull.Window{Left: x - across, Bottom: y - up, Right: x + across, Top: y + up}
 		m.stale = m.stale.Union(covered.Within(cull.Whole()))
@@ -141,10 +141,10 @@ func (s *Sun) cascadeView(world geom.Box, eye geom.Vec, width float64) (view cul
 	halfSize := func(axis geom.Vec) float64 { return snap(axis.Abs().Dot(world.Half()), worldStep) + worldStep }
 	worldWidth := max(halfSize(frame.X), halfSize(frame.Y))
 
-	centre, step := eye, width/4
+	center, step := eye, width/4
 	last = width*1.5 >= worldWidth || s.Count == Cascades-1
 	if last {
-		centre, width, step = world.Centre(), worldWidth, worldStep
+		center, width, step = world.Centre(), worldWidth, worldStep
 	}
 	halfDepth := halfSize(frame.Z)
 	middle := snap(frame.Z.Dot(world.Centre()), worldStep)
@@ -153,8 +153,8 @@ func (s *Sun) cascadeView(world geom.Box, eye geom.Vec, width float64) (view cul
 		middle = snap(frame.Z.Dot(eye), halfDepth/4)
 	}
 	frame.Origin = frame.Z.Mul(middle+halfDepth).
-		AddScaled(frame.X, snap(frame.X.Dot(centre), step)).
-		AddScaled(frame.Y, snap(frame.Y.Dot(centre), step))
+		AddScaled(frame.X, snap(frame.X.Dot(center), step)).
+		AddScaled(frame.Y, snap(frame.Y.Dot(center), step))
 	view = cull.View{Frame: frame, Width: width, Height: width, Far: 2 * halfDepth, Window: cull.Whole(), Parallel: true}
 	return view, last
 }

@@ -93,13 +93,13 @@ func (b *Buffer) Reset(ahead geom.Vec, window []geom.Vec, bounds []geom.Plane, p
 func (b *Buffer) Cells() int { return len(b.nodes)/2 + 1 }
 
 // Hides reports whether no part of a box can be seen.
-func (b *Buffer) Hides(centre, half geom.Vec) bool {
-	nearest := b.ahead.Dot(centre) - b.ahead.Abs().Dot(half)
+func (b *Buffer) Hides(center, half geom.Vec) bool {
+	nearest := b.ahead.Dot(center) - b.ahead.Abs().Dot(half)
 	var stack [64]int32
 	nodes := b.nodes
 	for i, waiting := int32(0), 0; ; {
 		if n := &nodes[i]; nearest <= n.far {
-			middle, reach := n.plane.Dot(centre), n.size.Dot(half)
+			middle, reach := n.plane.Dot(center), n.size.Dot(half)
 			switch {
 			case n.front == 0 && middle-reach <= 1:
 				return false
@@ -131,7 +131,7 @@ func (b *Buffer) Hides(centre, half geom.Vec) bool {
 // to the eye's space, and stretches nothing by more than stretch.
 func (b *Buffer) Add(o *Occluder, place *geom.Affine, stretch float64) {
 	normal := place.Normal(o.Normal).Unit()
-	distance := -normal.Dot(place.Point(o.Centre)) // positive if the corners run counter-clockwise
+	distance := -normal.Dot(place.Point(o.Center)) // positive if the corners run counter-clockwise
 	thickness := o.Thickness * stretch
 	if math.Abs(distance) <= 2*thickness+edgeOn || o.OneSided && (distance > 0) != (place.Det() > 0) {
 		return
@@ -261,10 +261,10 @@ func depth(cell []geom.Vec, wall geom.Vec) float64 {
 
 // span returns the range of some points' projections on a direction.
 func span(points []geom.Vec, along geom.Vec) (low, high float64) {
-	low, high = math.Inf(1), math.Inf(1)
+	low, negatedHigh := math.Inf(1), math.Inf(1)
 	for _, p := range points { // min is cheaper than max
 		h := along.Dot(p)
-		low, high = min(low, h), min(high, -h)
+		low, negatedHigh = min(low, h), min(negatedHigh, -h)
 	}
-	return low, -high
+	return low, -negatedHigh
 }

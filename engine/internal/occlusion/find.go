@@ -14,7 +14,7 @@ import (
 // It covers at least what its outline does, from wherever it is seen.
 type Occluder struct {
 	Corners        []Corner // counter-clockwise about Normal
-	Centre, Normal geom.Vec
+	Center, Normal geom.Vec
 	Area           float64
 	Thickness      float64 // how far the patch strays from its plane
 	Triangles      int
@@ -47,14 +47,14 @@ type Finder struct {
 }
 
 type triangle struct {
-	corners    [3]geom.Vec
-	neighbours [3]int32 // across the edge that starts at each corner; -1 for none
-	agrees     [3]bool  // that neighbour winds the same way
-	normal     geom.Vec
-	area       float64
-	label      int32
-	flipped    bool // it winds against its patch
-	oneSided   bool
+	corners   [3]geom.Vec
+	neighbors [3]int32 // across the edge that starts at each corner; -1 for none
+	agrees    [3]bool  // that neighbour winds the same way
+	normal    geom.Vec
+	area      float64
+	label     int32
+	flipped   bool // it winds against its patch
+	oneSided  bool
 }
 
 // edgeSlot is an entry in a hash table of edges, with linear probing.
@@ -105,7 +105,7 @@ func (f *Finder) collect(m *mesh.Mesh, first, count uint32) {
 			continue
 		}
 		f.triangles = append(f.triangles, triangle{
-			corners: [3]geom.Vec{a, b, c}, neighbours: [3]int32{-1, -1, -1},
+			corners: [3]geom.Vec{a, b, c}, neighbors: [3]int32{-1, -1, -1},
 			normal: normal.Mul(0.5 / area), area: area, oneSided: material.OneSided,
 		})
 		keys := [3]uint64{hash(a), hash(b), hash(c)}
@@ -140,7 +140,7 @@ func (f *Finder) join(corner int8, from, to uint64) {
 			slope = -slope
 		}
 		if slope > sameSlope && t.oneSided == u.oneSided && (agrees || !t.oneSided) {
-			t.neighbours[corner], u.neighbours[other.corner] = other.triangle-1, own.triangle-1
+			t.neighbors[corner], u.neighbors[other.corner] = other.triangle-1, own.triangle-1
 			t.agrees[corner], u.agrees[other.corner] = agrees, agrees
 			other.paired = true
 			return
@@ -167,7 +167,7 @@ func (f *Finder) patches(triangles []int32) (patches [][]int32) {
 		order = append(order, i)
 		for next := start; next < len(order); next++ {
 			t := &f.triangles[order[next]]
-			for k, j := range t.neighbours {
+			for k, j := range t.neighbors {
 				if j < 0 || f.triangles[j].label != waiting {
 					continue
 				}
@@ -192,7 +192,7 @@ func (t *triangle) facing() geom.Vec {
 	return t.normal
 }
 
-func (t *triangle) centre() geom.Vec {
+func (t *triangle) center() geom.Vec {
 	return t.corners[0].Add(t.corners[1]).Add(t.corners[2]).Mul(1.0 / 3)
 }
 

@@ -20,7 +20,7 @@ var (
 		{Normal: geom.Vec{Y: 1, Z: -1}}, {Normal: geom.Vec{Y: -1, Z: -1}},
 		{Normal: ahead, Offset: -0.1},
 	}
-	grey = mesh.Plain(0.5, 0.5, 0.5)
+	gray = mesh.Plain(0.5, 0.5, 0.5)
 )
 
 const pixel = 1.0 / 500
@@ -77,32 +77,32 @@ func randomWalls(r *rand.Rand) *mesh.Mesh {
 	for range 12 {
 		corner := randomVec(r).Mul(3).Add(geom.Vec{X: -1, Y: -1, Z: -7})
 		across, up := randomVec(r).Add(geom.Vec{X: 3}), randomVec(r).Add(geom.Vec{Y: 3})
-		addWall(&b, grey, corner, across, up, 1+r.IntN(3), func() bool { return r.IntN(8) == 0 })
+		addWall(&b, gray, corner, across, up, 1+r.IntN(3), func() bool { return r.IntN(8) == 0 })
 	}
 	return b.Mesh()
 }
 
 // sampleBoxes calls judge with the buffer's answer for random boxes, and whether rays found some of each in sight.
-func sampleBoxes(judge func(seed uint64, centre geom.Vec, hidden, seen bool)) {
+func sampleBoxes(judge func(seed uint64, center geom.Vec, hidden, seen bool)) {
 	for seed := range uint64(20) {
 		r := rand.New(rand.NewPCG(seed, 1))
 		walls := randomWalls(r)
 		buffer := bufferOf(walls)
 		for range 200 {
-			centre, half := randomVec(r).Mul(4).Add(geom.Vec{Z: -11}), 0.02+0.3*r.Float64()
+			center, half := randomVec(r).Mul(4).Add(geom.Vec{Z: -11}), 0.02+0.3*r.Float64()
 			seen := false
 			for i := 0; i < 40 && !seen; i++ {
-				seen = !blocked(walls, centre.AddScaled(randomVec(r), half))
+				seen = !blocked(walls, center.AddScaled(randomVec(r), half))
 			}
-			judge(seed, centre, buffer.Hides(centre, geom.Vec{X: half, Y: half, Z: half}), seen)
+			judge(seed, center, buffer.Hides(center, geom.Vec{X: half, Y: half, Z: half}), seen)
 		}
 	}
 }
 
 func TestNothingInSightIsHidden(t *testing.T) {
-	sampleBoxes(func(seed uint64, centre geom.Vec, hidden, seen bool) {
+	sampleBoxes(func(seed uint64, center geom.Vec, hidden, seen bool) {
 		if hidden && seen {
-			t.Errorf("seed %d: the box at %v is hidden, want it shown, since a ray reaches it", seed, centre)
+			t.Errorf("seed %d: the box at %v is hidden, want it shown, since a ray reaches it", seed, center)
 		}
 	})
 }
@@ -125,8 +125,8 @@ func TestMostOfWhatIsOutOfSightIsHidden(t *testing.T) {
 func TestASlitStaysOpenAndASeamDoesNot(t *testing.T) {
 	for gap, want := range map[float64]bool{0: true, pixel / 20: false, pixel: false} {
 		var b mesh.Builder
-		addWall(&b, grey, geom.Vec{X: -2, Y: -2, Z: -1}, geom.Vec{X: 2}, geom.Up(4), 1, nil)
-		addWall(&b, grey, geom.Vec{X: gap, Y: -3, Z: -1}, geom.Vec{X: 2}, geom.Up(6), 1, nil)
+		addWall(&b, gray, geom.Vec{X: -2, Y: -2, Z: -1}, geom.Vec{X: 2}, geom.Up(4), 1, nil)
+		addWall(&b, gray, geom.Vec{X: gap, Y: -3, Z: -1}, geom.Vec{X: 2}, geom.Up(6), 1, nil)
 		if got := bufferOf(b.Mesh()).Hides(geom.Vec{Z: -9}, geom.Vec{X: 1, Y: 1, Z: 1}); got != want {
 			t.Errorf("behind a gap of %v: got hidden %v, want %v", gap, got, want)
 		}
@@ -135,7 +135,7 @@ func TestASlitStaysOpenAndASeamDoesNot(t *testing.T) {
 
 func TestTilesMergeIntoOneOccluder(t *testing.T) {
 	var b mesh.Builder
-	addWall(&b, grey, geom.Vec{}, geom.Vec{X: 3, Z: 4}, geom.Up(2), 8, nil)
+	addWall(&b, gray, geom.Vec{}, geom.Vec{X: 3, Z: 4}, geom.Up(2), 8, nil)
 	got := occludersOf(b.Mesh())
 	if len(got) != 1 || len(got[0].Corners) != 4 || math.Abs(got[0].Area-10) > 1e-6 {
 		t.Errorf("got %+v, want one with 4 corners and an area of 10", got)

@@ -30,7 +30,8 @@ func (f *Finder) outline(patch []int32) {
 		return
 	}
 	f.fitPlane(patch, &o)
-	if width := math.Sqrt(o.Area); f.trace(o.Centre) {
+	if f.trace(o.Center) {
+		width := math.Sqrt(o.Area)
 		o.Corners = simplify(f.loop, hairline*width, hairline*width)
 		fits := convex(&o) && (len(o.Corners) <= 4 || o.Thickness <= flat*width)
 		if !fits && len(f.loop) >= roughEdges {
@@ -55,9 +56,9 @@ func (f *Finder) fitPlane(patch []int32, o *Occluder) {
 	f.border = f.border[:0]
 	for _, i := range patch {
 		t := &f.triangles[i]
-		o.Centre = o.Centre.AddScaled(t.centre(), t.area/o.Area)
+		o.Center = o.Center.AddScaled(t.center(), t.area/o.Area)
 		o.Normal = o.Normal.AddScaled(t.facing(), t.area)
-		for k, j := range t.neighbours {
+		for k, j := range t.neighbors {
 			if j < 0 || f.triangles[j].label != t.label {
 				edge := border{t.corners[k], t.corners[(k+1)%3]}
 				if t.flipped {
@@ -70,18 +71,18 @@ func (f *Finder) fitPlane(patch []int32, o *Occluder) {
 	o.Normal = o.Normal.Unit()
 	for _, i := range patch {
 		for _, p := range f.triangles[i].corners {
-			o.Thickness = max(o.Thickness, math.Abs(o.Normal.Dot(p.Sub(o.Centre))))
+			o.Thickness = max(o.Thickness, math.Abs(o.Normal.Dot(p.Sub(o.Center))))
 		}
 	}
 }
 
 // trace reports whether the borders make one loop. That loop starts and ends
 // at the point furthest from the centre, which is sure to be a corner.
-func (f *Finder) trace(centre geom.Vec) bool {
+func (f *Finder) trace(center geom.Vec) bool {
 	if len(f.border) < 3 {
 		return false
 	}
-	byDistance := func(a, b border) int { return cmp.Compare(a.from.Sub(centre).Len(), b.from.Sub(centre).Len()) }
+	byDistance := func(a, b border) int { return cmp.Compare(a.from.Sub(center).Len(), b.from.Sub(center).Len()) }
 	start := slices.MaxFunc(f.border, byDistance).from
 	f.loop = append(f.loop[:0], start)
 	for done := range f.border {
@@ -139,13 +140,15 @@ func convex(o *Occluder) bool {
 // ceiling, and of the borders that it tries takes the one that cuts most evenly.
 func (f *Finder) cut(patch []int32, normal geom.Vec) int {
 	const tries = 24
-	first, last := f.triangles[patch[0]].centre(), f.triangles[patch[len(patch)-1]].centre()
-	best, size, evenness := geom.Plane{Normal: last.Sub(first)}, len(patch)/2, 0
+	first, last := f.triangles[patch[0]].center(), f.triangles[patch[len(patch)-1]].center()
+	best := geom.Plane{Normal: last.Sub(first)} // in case no border cuts it
+	size, evenness := len(patch)/2, 0
 	for i := 0; i < len(f.border); i += len(f.border)/tries + 1 {
 		edge := f.border[i]
-		plane, behind := geom.PlaneAt(edge.from, normal.Cross(edge.to.Sub(edge.from))), 0
+		plane := geom.PlaneAt(edge.from, normal.Cross(edge.to.Sub(edge.from)))
+		behind := 0
 		for _, t := range patch {
-			if plane.Height(f.triangles[t].centre()) < 0 {
+			if plane.Height(f.triangles[t].center()) < 0 {
 				behind++
 			}
 		}
@@ -154,7 +157,7 @@ func (f *Finder) cut(patch []int32, normal geom.Vec) int {
 		}
 	}
 	slices.SortFunc(patch, func(a, b int32) int {
-		return cmp.Compare(best.Height(f.triangles[a].centre()), best.Height(f.triangles[b].centre()))
+		return cmp.Compare(best.Height(f.triangles[a].center()), best.Height(f.triangles[b].center()))
 	})
 	return size
 }
