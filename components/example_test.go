@@ -43,8 +43,10 @@ func ExampleBody() {
 
 func ExampleSolids() {
 	app := yard()
-	solids, player := components.Solids.Get(app.World), components.Player.MustFirst(app.World).Entity()
-	from, ahead := mgl64.Vec3{0, 1, 0}, mgl64.Vec3{0, 0, -1}
+	solids := components.Solids.Get(app.World)
+	player := components.Player.MustFirst(app.World).Entity()
+	from := mgl64.Vec3{0, 1, 0}
+	ahead := mgl64.Vec3{0, 0, -1}
 	ray, _ := solids.Ray(from, ahead, 100, player)
 	sweep, _ := solids.Sweep(from, ahead, 100, 0.5, player)
 	touching := solids.Overlap(nil, mgl64.Vec3{0, 0.5, -4.5}, 1)
@@ -66,7 +68,8 @@ func ExampleTrigger() {
 
 func ExampleTransformData() {
 	w := ecs.NewWorld()
-	arm, hand := w.Spawn(components.Transform), w.Spawn()
+	arm := w.Spawn(components.Transform)
+	hand := w.Spawn()
 	components.Transform.SetValue(hand, components.TransformData{Matrix: mgl64.Translate3D(2, 0, 0), Parent: arm.Entity()})
 	components.Transform.Get(arm).Rotate(90, mgl64.Vec3{0, 0, 1})
 	fmt.Println(components.Position(hand))

@@ -17,5 +17,5 @@ func Report[T any](w ecs.World, name string, value func() T) {
 }
 
 // Problems is sent when a running game meets problems that it can carry on
-// after, such as a file that was saved with an error. An empty list is the all-clear.
+// after, such as a file that was saved with an error. An empty list says that they are over.
 var Problems = events.NewEventType[level.Problems]()

@@ -34,7 +34,8 @@ func TestATransformIsItsPositionTimesItsRotationTimesItsScale(t *testing.T) {
 		}
 		point := randomPoint(random)
 		scaled := mgl64.Vec3{point[0] * scale[0], point[1] * scale[1], point[2] * scale[2]}
-		got, want := mgl64.TransformCoordinate(point, transform.Matrix), position.Add(rotation.Rotate(scaled))
+		got := mgl64.TransformCoordinate(point, transform.Matrix)
+		want := position.Add(rotation.Rotate(scaled))
 		if !near(got, want) {
 			t.Fatalf("%v goes to %v, want %v", point, got, want)
 		}
@@ -47,7 +48,8 @@ func TestATransformIsItsPositionTimesItsRotationTimesItsScale(t *testing.T) {
 func TestLookAtTurnsTheFrontToAPointOfTheWorld(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 8))
 	w := ecs.NewWorld()
-	parent, e := w.Spawn(c.Transform), w.Spawn()
+	parent := w.Spawn(c.Transform)
+	e := w.Spawn()
 	c.Transform.Get(parent).Rotate(40, mgl64.Vec3{0, 1, 0})
 	c.Transform.SetValue(e, c.TransformData{Parent: parent.Entity()})
 	c.Transform.Get(e).Scale(2, 2, 2)
@@ -57,7 +59,8 @@ func TestLookAtTurnsTheFrontToAPointOfTheWorld(t *testing.T) {
 			target = mgl64.Vec3{0, target.Y(), 0} // straight up or down
 		}
 		c.LookAt(e, target)
-		front, right := c.ToWorld(e, mgl64.Vec3{0, 0, -1}), c.ToWorld(e, mgl64.Vec3{1, 0, 0})
+		front := c.ToWorld(e, mgl64.Vec3{0, 0, -1})
+		right := c.ToWorld(e, mgl64.Vec3{1, 0, 0})
 		if want := target.Normalize().Mul(2); !near(front, want) || math.Abs(right.Y()) > 1e-9 {
 			t.Fatalf("the front is at %v and the right at %v, want %v and a level right", front, right, want)
 		}

@@ -39,7 +39,7 @@ type TransformData struct {
 	// Parent is Null for the world. An entity is removed with its parent.
 	Parent ecs.Entity
 	// OnCamera makes Matrix relative to the eye of the parent's Camera, and not to the parent's origin. The entity
-	// then turns and bobs with the view, as a held gun does. It means nothing if the parent has no Camera.
+	// then turns and bobs with the view, as a held gun does, and is not solid. Without a Camera it means nothing.
 	OnCamera bool
 	// Jump shows this tick's change at once, and not as a movement. It clears itself.
 	Jump bool

@@ -12,7 +12,7 @@ const (
 // Clock is an App's sense of time.
 type Clock struct {
 	Tick    int           // ticks begun so far, so 1 during the first
-	Frame   int           // likewise frames
+	Frame   int           // frames begun so far
 	Elapsed time.Duration // since the frame before
 	// Alpha is where between the last two ticks the frame is drawn, from 0 to 1.
 	Alpha float64
@@ -23,7 +23,7 @@ type Clock struct {
 	Loading bool
 
 	ahead time.Duration // how far the last tick lies after this frame
-	due   time.Duration
+	due   time.Duration // the part of Elapsed that startTick has not counted yet
 }
 
 // Seconds returns the simulated time that the frame shows.

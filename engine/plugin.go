@@ -13,7 +13,7 @@ import (
 //
 // A plugin may also have these methods:
 //
-//	Name() string        // see NameOf
+//	Name() string        // by default "package.Type", or "package" for a type called Plugin
 //	Requires() []string  // the plugins that must be there, and be built first
 //
 // Plugins are told apart by their types, so several may have one name. In
@@ -23,9 +23,9 @@ type Plugin interface {
 	Build(*App) error
 }
 
-// NameOf returns what a plugin is called: the result of its Name method, or
+// nameOf returns what a plugin is called: the result of its Name method, or
 // else its package's name if its type is Plugin, or else its type's name.
-func NameOf(p Plugin) string {
+func nameOf(p Plugin) string {
 	if named, ok := p.(interface{ Name() string }); ok {
 		return named.Name()
 	}
@@ -34,7 +34,7 @@ func NameOf(p Plugin) string {
 
 // SamePlugin reports whether two values are one plugin, whatever their
 // settings: they have the same type, or pointers to it, and the same name.
-func SamePlugin(a, b Plugin) bool { return typeOf(a) == typeOf(b) && NameOf(a) == NameOf(b) }
+func SamePlugin(a, b Plugin) bool { return typeOf(a) == typeOf(b) && nameOf(a) == nameOf(b) }
 
 func typeOf(p Plugin) reflect.Type {
 	t := reflect.TypeOf(p)
@@ -44,7 +44,7 @@ func typeOf(p Plugin) reflect.Type {
 	return t
 }
 
-// fullNameOf is NameOf with the whole import path.
+// fullNameOf is nameOf with the whole import path.
 func fullNameOf(p Plugin) string {
 	if f, ok := p.(funcPlugin); ok {
 		return "Func(" + f.name + ")"
@@ -75,7 +75,7 @@ type omittedPlugin struct {
 	systems []System
 }
 
-func (o omittedPlugin) Name() string { return NameOf(o.plugin) }
+func (o omittedPlugin) Name() string { return nameOf(o.plugin) }
 
 func (o omittedPlugin) Build(a *App) error {
 	a.Add(o.systems...)
@@ -133,7 +133,7 @@ func (a *App) build(plugins []Plugin) error {
 }
 
 func (a *App) register(given Plugin) error {
-	added := &plugin{Plugin: given, index: len(a.plugins), name: NameOf(given), fullName: fullNameOf(given)}
+	added := &plugin{Plugin: given, index: len(a.plugins), name: nameOf(given), fullName: fullNameOf(given)}
 	if standIn, ok := given.(omittedPlugin); ok {
 		added.omitted = true
 		added.fullName = fullNameOf(standIn.plugin)

@@ -52,7 +52,9 @@ func TestTheGateNeedsEveryKeyAndTheWardenCatchesLoiterers(t *testing.T) {
 func TestAGameSavedHalfWayCanBeWonLaterAndElsewhere(t *testing.T) {
 	script, _ := os.ReadFile(playthrough)
 	before, after, _ := strings.Cut(string(script), "0 // Across")
-	g, other, name := start(t), start(t), filepath.Join(t.TempDir(), "save")
+	g := start(t)
+	other := start(t)
+	name := filepath.Join(t.TempDir(), "save")
 	g.Play(before)
 	if save.Write(g.World, name) != nil {
 		t.Fatal("cannot save")

@@ -41,7 +41,9 @@ func (p *pilot) face(x, z float64) {
 // walk goes through points, given as x and z in turn, holding some actions too.
 func (p *pilot) walk(held string, points ...float64) {
 	for i := 0; i < len(points); i += 2 {
-		x, z, ticks := points[i], points[i+1], 0
+		x := points[i]
+		z := points[i+1]
+		ticks := 0
 		left := func() float64 { return math.Hypot(p.Feet()[0]-x, p.Feet()[2]-z) }
 		for p.face(x, z); left() > 0.2+c.Body.Get(p.Player()).Velocity.Len()/16; ticks++ {
 			p.Play("1 forward " + held)

@@ -43,7 +43,9 @@ func newDesktop(t *testing.T) *desktop {
 
 func (d *desktop) command(words ...string) *exec.Cmd {
 	c := exec.CommandContext(d.ctx, words[0], words[1:]...)
-	c.Dir, c.Env, c.Stderr = d.folder, append(os.Environ(), "DISPLAY="+d.name), d.Output()
+	c.Dir = d.folder
+	c.Env = append(os.Environ(), "DISPLAY="+d.name)
+	c.Stderr = d.Output()
 	return c
 }
 
@@ -90,10 +92,10 @@ func (d *desktop) screenshot() image.Image {
 }
 
 // until repeats an xdotool command until the picture passes a test.
-func (d *desktop) until(xdotool string, passes func(image.Image) bool) image.Image {
+func (d *desktop) until(xdotool string, accept func(image.Image) bool) image.Image {
 	for {
 		d.run("xdotool " + xdotool)
-		if picture := d.screenshot(); passes(picture) {
+		if picture := d.screenshot(); accept(picture) {
 			return picture
 		}
 	}

@@ -123,22 +123,22 @@ func TestVorbisDecodesAsLibvorbisDoes(t *testing.T) {
 	}
 }
 
-func chunk(id string, size uint32, body string) string {
-	return id + string(binary.LittleEndian.AppendUint32(nil, size)) + body
+func chunk(id string, size uint32, payload string) string {
+	return id + string(binary.LittleEndian.AppendUint32(nil, size)) + payload
 }
 
-func whole(id, body string) string { return chunk(id, uint32(len(body)), body) }
+func whole(id, payload string) string { return chunk(id, uint32(len(payload)), payload) }
 
 func riff(chunks ...string) string { return whole("RIFF", "WAVE"+strings.Join(chunks, "")) }
 
 func format(tag, channels uint16, rate uint32, blockSize, bits uint16) string {
-	var body bytes.Buffer
-	_ = binary.Write(&body, binary.LittleEndian, struct {
+	var payload bytes.Buffer
+	_ = binary.Write(&payload, binary.LittleEndian, struct {
 		Tag, Channels        uint16
 		Rate, BytesPerSecond uint32
 		BlockSize, Bits      uint16
 	}{tag, channels, rate, rate * uint32(blockSize), blockSize, bits})
-	return whole("fmt ", body.String())
+	return whole("fmt ", payload.String())
 }
 
 var pcm16 = format(1, 1, 44100, 2, 16)

@@ -26,7 +26,7 @@ type oggPage struct {
 	position int64 // in frames, at the end of the last packet that ends here; -1 if none does
 	last     bool
 	lengths  []byte // of the segments
-	body     []byte
+	payload  []byte
 }
 
 // readOggPage returns the page that data begins with, and what follows it. The
@@ -38,12 +38,12 @@ func readOggPage(data []byte) (page oggPage, rest []byte, err error) {
 	if !bytes.HasPrefix(data, []byte("OggS")) {
 		return page, nil, errors.New("it is damaged: an Ogg page is missing")
 	}
-	bodyStart := oggHeaderSize + int(data[oggHeaderSize-1])
-	if len(data) < bodyStart {
+	payloadStart := oggHeaderSize + int(data[oggHeaderSize-1])
+	if len(data) < payloadStart {
 		return page, nil, io.ErrUnexpectedEOF
 	}
-	end := bodyStart
-	for _, length := range data[oggHeaderSize:bodyStart] {
+	end := payloadStart
+	for _, length := range data[oggHeaderSize:payloadStart] {
 		end += int(length)
 	}
 	if len(data) < end {
@@ -56,18 +56,18 @@ func readOggPage(data []byte) (page oggPage, rest []byte, err error) {
 		stream:   binary.LittleEndian.Uint32(data[oggStreamOffset:]),
 		position: int64(binary.LittleEndian.Uint64(data[oggPositionOffset:])),
 		last:     data[oggFlagsOffset]&oggLastPageFlag != 0,
-		lengths:  data[oggHeaderSize:bodyStart],
-		body:     data[bodyStart:end],
+		lengths:  data[oggHeaderSize:payloadStart],
+		payload:  data[payloadStart:end],
 	}, data[end:], nil
 }
 
 // packets returns those that end on the page, and the start of one that does
 // not. Begun is what the stream's last page left unfinished.
 func (p *oggPage) packets(begun []byte) (whole [][]byte, unfinished []byte) {
-	body := p.body
+	payload := p.payload
 	for _, length := range p.lengths {
-		begun = append(begun, body[:length]...)
-		body = body[length:]
+		begun = append(begun, payload[:length]...)
+		payload = payload[length:]
 		if length < oggFullSegment {
 			whole = append(whole, begun)
 			begun = nil

@@ -53,20 +53,20 @@ func readChunks(data []byte) (*wavChunks, error) {
 		if size > uint64(len(rest)) {
 			return nil, fmt.Errorf("its %q chunk runs past the end of the file", id)
 		}
-		body := rest[:size]
+		payload := rest[:size]
 		rest = rest[size:]
 		if size%2 == 1 && len(rest) > 0 && !isLetter(rest[0]) { // some writers forget the padding
 			rest = rest[1:]
 		}
 		switch {
 		case id == "fmt ":
-			chunks.format = body
+			chunks.format = payload
 		case id == "data":
-			chunks.samples = body
+			chunks.samples = payload
 		case id == "fact" && size >= 4:
-			chunks.frames = int(chunks.order.Uint32(body))
+			chunks.frames = int(chunks.order.Uint32(payload))
 		case id == "ds64" && size >= 16:
-			longDataSize = chunks.order.Uint64(body[8:])
+			longDataSize = chunks.order.Uint64(payload[8:])
 		}
 	}
 	if chunks.format == nil {

@@ -31,10 +31,10 @@ func decodeVorbis(data []byte) (*downmix, error) {
 			return nil, err
 		}
 		data = rest
-		if stream == nil && bytes.HasPrefix(page.body, []byte(opusIdentification)) {
+		if stream == nil && bytes.HasPrefix(page.payload, []byte(opusIdentification)) {
 			return nil, errors.New("it is Opus")
 		}
-		if stream == nil && bytes.HasPrefix(page.body, []byte(vorbis.Identification)) {
+		if stream == nil && bytes.HasPrefix(page.payload, []byte(vorbis.Identification)) {
 			stream = &vorbisStream{id: page.stream}
 		}
 		if stream == nil || page.stream != stream.id {

@@ -33,7 +33,7 @@ func decodeAsFirstPage(t *testing.T, packets [][]byte, position int) []float32 {
 	for _, packet := range packets {
 		page.lengths = append(page.lengths, slices.Repeat([]byte{oggFullSegment}, len(packet)/oggFullSegment)...)
 		page.lengths = append(page.lengths, byte(len(packet)%oggFullSegment))
-		page.body = append(page.body, packet...)
+		page.payload = append(page.payload, packet...)
 	}
 	var stream vorbisStream
 	if err := stream.readPage(&page); err != nil {

@@ -63,7 +63,8 @@ func (w *World) SetBody(e ecs.Entity, b *Body, feet geom.Vec, dt float64) error 
 
 // PlaceBody says where a body is between its ticks, for queries. It returns the error of Body.Validate.
 func (w *World) PlaceBody(e ecs.Entity, b *Body, feet geom.Vec) error {
-	record, now := w.recordOf(e), b.cylinder(e, feet)
+	record := w.recordOf(e)
+	now := b.cylinder(e, feet)
 	if record.cylinder == now && (record.asleep || record.indexed.Contains(now.bounds())) {
 		return nil
 	}

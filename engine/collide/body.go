@@ -167,7 +167,9 @@ func (b *Body) accelerate(dt float64) {
 	if memory.JumpSoon > 0 && memory.JumpLate > 0 {
 		velocity.Y = b.speedToRise(b.JumpHeight) + max(0, memory.Drift.Y)
 		b.Grounded = false
-		memory.JumpSoon, memory.JumpLate, memory.Wedged = 0, 0, 0
+		memory.JumpSoon = 0
+		memory.JumpLate = 0
+		memory.Wedged = 0
 	}
 	b.Velocity = velocity.Mgl()
 }

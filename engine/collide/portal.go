@@ -100,7 +100,8 @@ func (w *World) crossPortal(e ecs.Entity, b *Body, from stance, feet geom.Vec) (
 	if len(w.portals) == 0 {
 		return feet, false
 	}
-	eyeBefore, eye := from.feet.Add(geom.Up(b.Eye-from.crouchOffset)), b.eyeAt(feet)
+	eyeBefore := from.feet.Add(geom.Up(b.Eye - from.crouchOffset))
+	eye := b.eyeAt(feet)
 	p, share := w.entered(eyeBefore, eye)
 	if p == nil {
 		return feet, false

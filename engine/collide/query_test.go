@@ -29,7 +29,8 @@ func newSoup() *soup {
 			at := s.vec(1)
 			b.Flat(nil, at.Mgl(), at.Add(s.vec(0.4)).Mgl(), at.Add(s.vec(0.4)).Mgl())
 		}
-		m, place := b.Mesh(), geom.Affine{X: s.vec(1), Y: s.vec(1), Z: s.vec(1), Origin: s.vec(3)}
+		m := b.Mesh()
+		place := geom.Affine{X: s.vec(1), Y: s.vec(1), Z: s.vec(1), Origin: s.vec(3)}
 		s.SetSolid(e, m, &place)
 		for face := range uint32(m.Len()) {
 			p, q, r := m.Corners(face)
@@ -49,9 +50,12 @@ func (s *soup) distance(p geom.Vec) float64 {
 }
 
 func TestRaysAgreeWithBruteForce(t *testing.T) {
-	s, hits := newSoup(), 0
+	s := newSoup()
+	hits := 0
 	for range 2000 {
-		from, way, want := s.vec(3), s.vec(1).Unit(), 9.0
+		from := s.vec(3)
+		way := s.vec(1).Unit()
+		want := 9.0
 		for _, c := range s.triangles {
 			plane := geom.PlaneAt(c[0], geom.AreaNormal(c[:]))
 			if t := -plane.Height(from) / plane.Normal.Dot(way); t >= 0 && t < want {
@@ -75,7 +79,10 @@ func TestRaysAgreeWithBruteForce(t *testing.T) {
 func TestSweepsAndOverlapsAgreeWithBruteForce(t *testing.T) {
 	s := newSoup()
 	for range 150 {
-		from, way, radius, want := s.vec(3), s.vec(1).Unit(), 0.05+0.5*s.Float64(), 0.0
+		from := s.vec(3)
+		way := s.vec(1).Unit()
+		radius := 0.05 + 0.5*s.Float64()
+		want := 0.0
 		nearest := math.Inf(1)
 		for _, hit := range s.Overlap(nil, from.Mgl(), 1) {
 			nearest = min(nearest, hit.Distance)
@@ -95,7 +102,8 @@ func TestSweepsAndOverlapsAgreeWithBruteForce(t *testing.T) {
 
 func TestARayHitsABodyFromTheSideAndFromAbove(t *testing.T) {
 	var w World
-	e, body := ecs.NewWorld().Create(), NewBody(1)
+	e := ecs.NewWorld().Create()
+	body := NewBody(1)
 	if err := w.PlaceBody(e, &body, geom.Vec{}); err != nil {
 		t.Fatal(err)
 	}

@@ -70,7 +70,8 @@ func (l *line) aim(from, direction geom.Vec) {
 func (l *line) crosses(b *bvh.Bounds, reach, margin float64) bool {
 	near, far := 0.0, reach
 	slab := func(low, high float32, from, inverse float64) {
-		t0, t1 := (float64(low)-margin-from)*inverse, (float64(high)+margin-from)*inverse
+		t0 := (float64(low) - margin - from) * inverse
+		t1 := (float64(high) + margin - from) * inverse
 		if inverse < 0 {
 			t0, t1 = t1, t0
 		}
@@ -167,7 +168,9 @@ func (r *caster) testLeaf(s *solid, n *bvh.Node) {
 	for face := n.First; face < n.First+n.Count; face++ {
 		a, b, c := s.mesh.Corners(face)
 		if r.radius > 0 {
-			a, b, c = s.transform.Point(a), s.transform.Point(b), s.transform.Point(c)
+			a = s.transform.Point(a)
+			b = s.transform.Point(b)
+			c = s.transform.Point(c)
 			r.sweep(s.entity, func(p geom.Vec) geom.Vec { return nearestOnTriangle(p, a, b, c) })
 		} else if t := intersectTriangle(r.localRay.from, r.localRay.direction, a, b, c); t >= 0 && r.isNearest(t, s.entity) {
 			r.reach = t
@@ -206,7 +209,8 @@ func (r *caster) testBody(c *cylinder) {
 	}
 	offset := r.from.Sub(c.feet)
 	enter, leave, ok := intersectCircle(offset.Horizontal(), r.direction.Horizontal(), c.radius)
-	low, high := -offset.Y*r.worldRay.inverse.Y, (c.height-offset.Y)*r.worldRay.inverse.Y
+	low := -offset.Y * r.worldRay.inverse.Y
+	high := (c.height - offset.Y) * r.worldRay.inverse.Y
 	t := max(enter, min(low, high))
 	if !ok || t < 0 || t > min(leave, max(low, high)) || !r.isNearest(t, c.entity) {
 		return

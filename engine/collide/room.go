@@ -115,7 +115,8 @@ func (w *World) Free(e ecs.Entity, b *Body, feet geom.Vec) geom.Vec {
 		b.CrouchOffset = b.Height - headroom
 		return place
 	}
-	best, bestCost := feet, math.Inf(1)
+	best := feet
+	bestCost := math.Inf(1)
 	inward := w.Bounds().Centre().Sub(feet).Unit()
 	for ring := firstRing; ring < min(bestCost, lastRing); ring *= ringGrowth {
 		for _, direction := range compassDirections {

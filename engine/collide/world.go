@@ -181,9 +181,13 @@ func (s *solid) eachTriangle(box geom.Box, visit triangleVisitor) {
 		for face := leaf.First; face < leaf.First+leaf.Count; face++ {
 			a, b, c := s.mesh.Corners(face)
 			if shifted {
-				a, b, c = a.Add(s.transform.Origin), b.Add(s.transform.Origin), c.Add(s.transform.Origin)
+				a = a.Add(s.transform.Origin)
+				b = b.Add(s.transform.Origin)
+				c = c.Add(s.transform.Origin)
 			} else {
-				a, b, c = s.transform.Point(a), s.transform.Point(b), s.transform.Point(c)
+				a = s.transform.Point(a)
+				b = s.transform.Point(b)
+				c = s.transform.Point(c)
 			}
 			outside := allOutside(a.Y, b.Y, c.Y, box.Min.Y, box.Max.Y) ||
 				allOutside(a.X, b.X, c.X, box.Min.X, box.Max.X) ||

@@ -16,8 +16,8 @@ type IComponentType interface {
 	ID() int
 	Name() string
 
-	fill(col *column, slot uint16)
-	wipe(col *column, slot uint16)
+	initSlot(col *column, slot uint16)
+	clearSlot(col *column, slot uint16)
 	reflect(e *Entry) reflect.Value
 }
 
@@ -49,7 +49,9 @@ var componentCount atomic.Int64
 // NewComponentType makes a component type. New components start as a shallow
 // copy of the given default, or else as the zero value.
 func NewComponentType[T any](initial ...T) *ComponentType[T] {
-	c := &ComponentType[T]{identity: identity{int(componentCount.Add(1) - 1), reflect.TypeFor[T]().String()}}
+	c := &ComponentType[T]{}
+	c.id = int(componentCount.Add(1)) - 1
+	c.name = reflect.TypeFor[T]().String()
 	if len(initial) > 0 {
 		c.initial = initial[0]
 	}
@@ -87,6 +89,7 @@ func (c *ComponentType[T]) SetName(name string) *ComponentType[T] {
 // Get returns the entity's component, and panics if it has none. The pointer
 // is good for as long as the entity has the component.
 func (c *ComponentType[T]) Get(e *Entry) *T {
+	// This is the ECS's hottest path. It is written to be inlined, and to need no bounds checks.
 	if columns := e.page.columns; uint(c.id) < uint(len(columns)) {
 		if col, slot := &columns[c.id], uint(e.slot)%mask.Size; col.has[e.word%(mask.Size/64)]&e.bit != 0 {
 			return &(*[mask.Size]T)(col.values)[slot]
@@ -135,14 +138,14 @@ func (c *ComponentType[T]) Slice(s Span) []T {
 	return (*[mask.Size]T)(s.page.columns[c.id].values)[s.start:s.end:s.end]
 }
 
-func (c *ComponentType[T]) fill(col *column, slot uint16) {
+func (c *ComponentType[T]) initSlot(col *column, slot uint16) {
 	if col.values == nil {
 		col.values = unsafe.Pointer(new([mask.Size]T))
 	}
 	(*[mask.Size]T)(col.values)[slot] = c.initial
 }
 
-func (c *ComponentType[T]) wipe(col *column, slot uint16) {
+func (c *ComponentType[T]) clearSlot(col *column, slot uint16) {
 	var zero T
 	(*[mask.Size]T)(col.values)[slot] = zero
 }

@@ -42,7 +42,8 @@ func TestMissingComponentPanicsWithBothNames(t *testing.T) {
 }
 
 func TestCallbacksSeeALivingEntity(t *testing.T) {
-	w, calls := ecs.NewWorld(), 0.0
+	w := ecs.NewWorld()
+	calls := 0.0
 	w.OnCreate(func(w ecs.World, e ecs.Entity) { calls += velocity.Get(w.Entry(e)).X })
 	w.OnRemove(func(w ecs.World, e ecs.Entity) {
 		calls += velocity.Get(w.Entry(e)).Y
@@ -55,8 +56,10 @@ func TestCallbacksSeeALivingEntity(t *testing.T) {
 }
 
 func TestOnlyWritingAccessToTrackedIsAChange(t *testing.T) {
-	health, w := ecs.NewTracked(100), ecs.NewWorld()
-	e, changes := w.Spawn(health), ecs.NewChanges(health)
+	health := ecs.NewTracked(100)
+	w := ecs.NewWorld()
+	e := w.Spawn(health)
+	changes := ecs.NewChanges(health)
 	count := func() (n int) {
 		for range changes.Drain(w) {
 			n++
@@ -132,7 +135,8 @@ func addSpans(w ecs.World) {
 
 func addEntries(w ecs.World) {
 	for e := range moving.Iter(w) {
-		p, v := position.Get(e), velocity.Get(e)
+		p := position.Get(e)
+		v := velocity.Get(e)
 		p.X += v.X
 		p.Y += v.Y
 	}
@@ -140,7 +144,9 @@ func addEntries(w ecs.World) {
 
 func BenchmarkLoop(b *testing.B) {
 	for _, n := range []int{1000, 100000} {
-		w, p, v := ecs.NewWorld(), make([]vec, n), make([]vec, n)
+		w := ecs.NewWorld()
+		p := make([]vec, n)
+		v := make([]vec, n)
 		w.CreateMany(n, position, velocity)
 		run := func(name string, loop func()) {
 			b.Run(fmt.Sprintf("%s/%d", name, n), func(b *testing.B) {

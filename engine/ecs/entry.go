@@ -10,13 +10,13 @@ type Entry struct {
 	// World is the world that the entity lives in.
 	World World
 
-	page   *page
-	entity Entity
-	serial uint64 // how many entities the world had made before this one
-	bit    uint64 // the slot's, in its word of a mask
-	word   uint8
-	slot   uint16
-	dying  bool
+	page     *page
+	entity   Entity
+	serial   uint64 // how many entities the world had made before this one
+	bit      uint64 // the slot's, in its word of a mask
+	word     uint8
+	slot     uint16
+	removing bool
 }
 
 // Entity returns the entry's entity, dead or alive.
@@ -66,9 +66,9 @@ func (e *Entry) AddComponent(c IComponentType) {
 	col.has.Set(int(e.slot))
 	col.count++
 	if col.count == 1 {
-		e.World.state.hold(e, id, true)
+		e.World.state.setPageHas(e, id, true)
 	}
-	c.fill(col, e.slot)
+	c.initSlot(col, e.slot)
 	e.World.state.version++
 	e.touch(id)
 }
@@ -84,9 +84,9 @@ func (e *Entry) drop(id int) {
 	col.has.Clear(int(e.slot))
 	col.count--
 	if col.count == 0 {
-		e.World.state.hold(e, id, false)
+		e.World.state.setPageHas(e, id, false)
 	}
-	col.kind.wipe(col, e.slot)
+	col.kind.clearSlot(col, e.slot)
 	e.World.state.version++
 	e.touch(id)
 }

@@ -40,10 +40,12 @@ func (m *model) unset(id ecs.Entity, kind int) {
 }
 
 func (m *model) mutate(t *rapid.T) {
-	kind, op := rapid.IntRange(0, 2).Draw(t, "kind"), rapid.IntRange(0, 3).Draw(t, "op")
+	kind := rapid.IntRange(0, 2).Draw(t, "kind")
+	op := rapid.IntRange(0, 3).Draw(t, "op")
 	if op == 0 || len(m.entries) == 0 {
 		for _, id := range m.world.CreateMany(rapid.SampledFrom([]int{1, 1, 1, 2, 70}).Draw(t, "n"), kinds[kind]) {
-			m.values[id], m.pointers[id] = map[int]int{}, map[int]*int{}
+			m.values[id] = map[int]int{}
+			m.pointers[id] = map[int]*int{}
 			m.entries = append(m.entries, m.world.Entry(id))
 			m.set(m.world.Entry(id), kind, 10*(kind+1))
 		}
@@ -95,7 +97,8 @@ func (m *model) matching(matches predicate) []ecs.Entity {
 
 func (m *model) query(t *rapid.T) {
 	f, matches := drawFilter(t, 2)
-	q, want := ecs.NewQuery(f), m.matching(matches)
+	q := ecs.NewQuery(f)
+	want := m.matching(matches)
 	var each, spans []ecs.Entity
 	q.Each(m.world, func(e *ecs.Entry) { each = append(each, e.Entity()) })
 	for span := range q.Spans(m.world) {
@@ -110,7 +113,9 @@ func (m *model) query(t *rapid.T) {
 
 func (m *model) mutateInLoop(t *rapid.T) {
 	f, matches := drawFilter(t, 1)
-	old, seen, steady := maps.Clone(m.values), map[ecs.Entity]bool{}, m.matching(matches)
+	old := maps.Clone(m.values)
+	seen := map[ecs.Entity]bool{}
+	steady := m.matching(matches)
 	for e := range ecs.NewQuery(f).Iter(m.world) {
 		id := e.Entity()
 		if seen[id] || old[id] == nil || m.values[id] == nil || !matches(m.values[id]) {

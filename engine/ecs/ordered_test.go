@@ -13,7 +13,8 @@ type depth int
 func (d depth) Order() int { return int(d) }
 
 func TestAnOrderedQueryGoesByOrderAndThenByIndex(t *testing.T) {
-	layer, shown := ecs.NewComponentType[depth](), ecs.NewTag()
+	layer := ecs.NewComponentType[depth]()
+	shown := ecs.NewTag()
 	w := ecs.NewWorld()
 	for _, d := range []depth{5, -1, 5, 2, 9} {
 		layer.SetValue(w.Spawn(shown), d)
@@ -33,7 +34,8 @@ func TestAnOrderedQueryGoesByOrderAndThenByIndex(t *testing.T) {
 }
 
 func TestAnEntryPrintsItsComponents(t *testing.T) {
-	first, second := ecs.NewTag("Player"), ecs.NewComponentType[int]()
+	first := ecs.NewTag("Player")
+	second := ecs.NewComponentType[int]()
 	e := ecs.NewWorld().Spawn(second, first)
 	if got, want := e.String(), "entity 0.1 {Player, int}"; got != want {
 		t.Errorf("got %q, want %q", got, want)

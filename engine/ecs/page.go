@@ -36,8 +36,8 @@ func (p *page) Having(id int) *mask.Mask {
 
 func (p *page) Components() int { return len(p.columns) }
 
-// hold records whether an entry's page has any of a component.
-func (s *state) hold(e *Entry, id int, held bool) {
+// setPageHas records whether an entry's page has any of a component.
+func (s *state) setPageHas(e *Entry, id int, held bool) {
 	page := e.entity.Index() / mask.Size
 	s.holders = grown(s.holders, id)
 	s.holders[id] = grown(s.holders[id], page/64)
@@ -56,7 +56,8 @@ func setBit(words []uint64, bit int, on bool) {
 // nextPage returns the first page from the given one on that has all of the
 // components, so that a rare component is as quick to find in any size of world.
 func (s *state) nextPage(from int, ids []int) int {
-	for ; from < len(s.pages); from = from&^63 + 64 {
+	for from < len(s.pages) {
+		wordStart := from &^ 63 // the pages are tested 64 at a time
 		pages := ^uint64(0) << (from % 64)
 		for _, id := range ids {
 			if id >= len(s.holders) || from/64 >= len(s.holders[id]) {
@@ -65,8 +66,9 @@ func (s *state) nextPage(from int, ids []int) int {
 			pages &= s.holders[id][from/64]
 		}
 		if pages != 0 {
-			return from&^63 + bits.TrailingZeros64(pages)
+			return wordStart + bits.TrailingZeros64(pages)
 		}
+		from = wordStart + 64
 	}
 	return from
 }

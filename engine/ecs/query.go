@@ -11,8 +11,8 @@ import (
 // holds no state, so one query serves any number of worlds and nested loops.
 type Query struct {
 	filter filter.LayoutFilter
-	needs  []int
-	simple bool // it needs nothing more
+	needs  []int // the IDs of the components that every match has
+	simple bool  // having all of needs is enough to match
 }
 
 // NewQuery returns a query for the filter.
@@ -26,7 +26,8 @@ func (q *Query) Iter(w World) iter.Seq[*Entry] {
 	return func(yield func(*Entry) bool) {
 		s := w.state
 		for c := q.cursor(w); c.advance(); {
-			entries, version := c.Entries(), s.version
+			entries := c.Entries()
+			version := s.version
 			for i, e := range entries {
 				if !yield(e) {
 					return
@@ -101,7 +102,7 @@ type cursor struct {
 	Span
 	query   *Query
 	state   *state
-	next    int  // page
+	next    int  // the index of the next page
 	whole   bool // the span is all of its page
 	matches mask.Mask
 	version uint64 // the world's, when matches was worked out
@@ -121,7 +122,9 @@ func (c *cursor) advance() bool {
 			if i >= len(c.state.pages) {
 				return false
 			}
-			c.Span, c.next, stale = Span{page: c.state.pages[i]}, i+1, true
+			c.Span = Span{page: c.state.pages[i]}
+			c.next = i + 1
+			stale = true
 		}
 		c.whole = false
 		if stale {

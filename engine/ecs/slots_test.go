@@ -53,9 +53,11 @@ func TestUseIndexesPlacesEntitiesWhereThereIsRoom(t *testing.T) {
 }
 
 func TestComponentsCanBeCopiedWithoutKnowingTheirTypes(t *testing.T) {
-	count, label := ecs.NewComponentType[int](), ecs.NewTracked[string]()
+	count := ecs.NewComponentType[int]()
+	label := ecs.NewTracked[string]()
 	w := ecs.NewWorld()
-	from, to := w.Spawn(), w.Spawn(label)
+	from := w.Spawn()
+	to := w.Spawn(label)
 	count.SetValue(from, 3)
 	label.SetValue(from, "three")
 	changes := ecs.NewChanges(label)

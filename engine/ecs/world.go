@@ -75,7 +75,8 @@ func (w World) Create(components ...IComponentType) Entity {
 	if len(s.spare) == 0 {
 		s.spare = make([]Entry, entryBlock)
 	}
-	e, p := &s.spare[0], s.pages[entity.Index()/mask.Size]
+	e := &s.spare[0]
+	p := s.pages[entity.Index()/mask.Size]
 	s.spare = s.spare[1:]
 	*e = Entry{World: w, entity: entity, page: p, serial: s.created, slot: uint16(entity.Index() % mask.Size)}
 	e.word, e.bit = uint8(e.slot/64), 1<<(e.slot%64)
@@ -137,11 +138,12 @@ func (w World) Len() int { return w.state.living }
 
 // Remove ends an entity. Removing a dead one does nothing.
 func (w World) Remove(entity Entity) {
-	s, e := w.state, w.find(entity)
-	if e == nil || e.dying {
+	s := w.state
+	e := w.find(entity)
+	if e == nil || e.removing {
 		return
 	}
-	e.dying = true
+	e.removing = true
 	for _, call := range s.onRemove {
 		call(w, entity)
 	}

@@ -42,8 +42,10 @@ func TestAtan2AgreesWithPackageMath(t *testing.T) {
 func TestRotationAgreesWithMathgl(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
 	for range 500 {
-		degrees, axis := 720*r.Float64()-360, Vec{r.NormFloat64(), r.NormFloat64(), r.NormFloat64()}
-		got, want := Rotation(degrees, axis), mgl64.HomogRotate3D(mgl64.DegToRad(degrees), axis.Unit().Mgl())
+		degrees := 720*r.Float64() - 360
+		axis := Vec{r.NormFloat64(), r.NormFloat64(), r.NormFloat64()}
+		got := Rotation(degrees, axis)
+		want := mgl64.HomogRotate3D(mgl64.DegToRad(degrees), axis.Unit().Mgl())
 		if !got.ApproxFuncEqual(want, func(a, b float64) bool { return math.Abs(a-b) < 1e-14 }) {
 			t.Fatalf("%v degrees about %v: got\n%v\nwant\n%v", degrees, axis, got, want)
 		}

@@ -15,7 +15,8 @@ func TestAffineAgreesWithMathgl(t *testing.T) {
 	for range 500 {
 		a := Affine{randomVec(r), randomVec(r), randomVec(r), randomVec(r)}
 		turn := Rotation(r.Float64()*720, randomVec(r))
-		b, p := FromMat4(&turn), randomVec(r)
+		b := FromMat4(&turn)
+		p := randomVec(r)
 		both := a.Mul(&b)
 		want := V(mgl64.TransformCoordinate(p.Mgl(), a.Mat4().Mul4(turn)))
 		back := both.Inverse()
@@ -28,7 +29,8 @@ func TestAffineAgreesWithMathgl(t *testing.T) {
 func checkCut(t *testing.T, polygon []Vec) {
 	t.Helper()
 	var cutter Triangulator
-	area, triangles := 0.0, cutter.Cut(polygon)
+	area := 0.0
+	triangles := cutter.Cut(polygon)
 	for _, c := range triangles {
 		area += AreaNormal([]Vec{polygon[c[0]], polygon[c[1]], polygon[c[2]]}).Len()
 	}
@@ -41,7 +43,8 @@ func TestCutKeepsTheArea(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
 	for range 500 {
 		u, v := randomVec(r).Unit().Tangents()
-		star, n := []Vec{}, 3+r.IntN(40)
+		star := []Vec{}
+		n := 3 + r.IntN(40)
 		for i := range n {
 			sin, cos := math.Sincos(2 * math.Pi * float64(i) / float64(n))
 			star = append(star, u.Mul(cos).AddScaled(v, sin).Mul(0.1+r.Float64()))

@@ -32,13 +32,13 @@ const (
 	// largestFan is the most corners that are cut as a fan. Going round a larger
 	// polygon, and clipping every other corner, gives fatter triangles.
 	largestFan = 16
-	// maxPasses bounds the work on a polygon that crosses itself, where a pass may find only a few ears.
-	maxPasses = 32
+	// maxRounds bounds the work on a polygon that crosses itself, where a round may find only a few ears.
+	maxRounds = 32
 	// inLine is the sine of the angle under which three corners are in line but for rounding.
 	inLine = 1e-12
 )
 
-// earRule says which corners a pass clips. Each is tried when the one before finds none.
+// earRule says which corners a round clips. Each is tried when the one before finds none.
 type earRule int
 
 const (
@@ -62,11 +62,11 @@ func (t *Triangulator) Cut(polygon []Vec) [][3]int {
 	t.project(polygon)
 	t.tree.build(t.ring)
 	rule, start := trueEars, 1
-	for pass := 1; t.left >= 3; pass++ {
+	for round := 1; t.left >= 3; round++ {
 		before := t.left
 		start = t.clipEars(start, rule)
 		switch {
-		case pass >= maxPasses:
+		case round >= maxRounds:
 			rule = anyCorner
 		case t.left == before:
 			rule++
@@ -82,7 +82,8 @@ func (t *Triangulator) Cut(polygon []Vec) [][3]int {
 func splitsAtFirstCorner(quad *[4]Vec) bool {
 	const leastShare = 1e-6 // of the quad's area; a thinner triangle may be only rounding
 	diagonal := quad[2].Sub(quad[0])
-	first, second := quad[1].Sub(quad[0]).Cross(diagonal), diagonal.Cross(quad[3].Sub(quad[0]))
+	first := quad[1].Sub(quad[0]).Cross(diagonal)
+	second := diagonal.Cross(quad[3].Sub(quad[0]))
 	whole := first.Add(second)
 	return min(first.Dot(whole), second.Dot(whole)) > leastShare*whole.Dot(whole)
 }
@@ -164,7 +165,9 @@ type ear struct {
 func (t *Triangulator) isEar(at int, rule earRule) bool {
 	t.tests++
 	tip := &t.ring[at]
-	a, b, c := t.ring[tip.prev].point, tip.point, t.ring[tip.next].point
+	a := t.ring[tip.prev].point
+	b := tip.point
+	c := t.ring[tip.next].point
 	area := turn(a, b, c)
 	if area < 0 {
 		return false

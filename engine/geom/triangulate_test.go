@@ -94,7 +94,10 @@ func randomSimplePolygon(r *rand.Rand, n int) []Vec {
 		crossed = false
 		for i := range n {
 			for j := i + 2; j < n; j++ {
-				a, b, c, d := polygon[i], polygon[i+1], polygon[j], polygon[(j+1)%n]
+				a := polygon[i]
+				b := polygon[i+1]
+				c := polygon[j]
+				d := polygon[(j+1)%n]
 				if side(a, b, c)*side(a, b, d) < 0 && side(c, d, a)*side(c, d, b) < 0 {
 					slices.Reverse(polygon[i+1 : j+1])
 					crossed = true

@@ -53,7 +53,8 @@ func eachCorpusFile(t *testing.T, kind string, check func(*testing.T, corpusFile
 }
 
 func checkGeometry(t *testing.T, f corpusFile, l *level.Level) {
-	got, want := l.Summary(), f.Answers
+	got := l.Summary()
+	want := f.Answers
 	off := got.Bounds.Min.Sub(geom.V(want.Bounds.Min)).Len() + got.Bounds.Max.Sub(geom.V(want.Bounds.Max)).Len()
 	if got.Triangles != want.Triangles || math.Abs(got.Area/want.Area-1) > 1e-3 || off > 1e-5*got.Bounds.Half().Len() {
 		t.Errorf("got %+v, want %+v", got, want)

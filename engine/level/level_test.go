@@ -33,7 +33,7 @@ func TestExpansionIsRefusedBeforeItIsDone(t *testing.T) {
 	}
 	for want, err := range map[string]error{
 		"limit of 32": nest(33, 1, leveltest.Triangle), "100 million": nest(30, 9, leveltest.Triangle),
-			"too many entities": nest(7, 10, leveltest.Triangle),
+		"too many entities": nest(7, 10, leveltest.Triangle),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -44,7 +44,8 @@ func TestExpansionIsRefusedBeforeItIsDone(t *testing.T) {
 func TestNames(t *testing.T) {
 	var names level.Names[int]
 	top := &level.Scope{Name: "top"}
-	east, west := &level.Scope{Name: "east", Parent: top}, &level.Scope{Name: "west", Parent: top}
+	east := &level.Scope{Name: "east", Parent: top}
+	west := &level.Scope{Name: "west", Parent: top}
 	names.Add(east, "door", 1)
 	names.Add(west, "Door", 2)
 	own, _ := names.Find(east, "door")
@@ -58,9 +59,9 @@ func TestAWorldOnANetworkShare(t *testing.T) {
 	const wall = "mtllib m.mtl\n" + leveltest.Square + "usemtl m\nf 1 2 3 4\n"
 	fsys := leveltest.Files(
 		`\\nas\art/w/a.txt`, "INCLUDE ..\\Parts\\m.obj\n"+`INCLUDE \\nas\other\b.txt`, `\\nas\other/b.txt`,
-			leveltest.Triangle,
+		leveltest.Triangle,
 		`\\nas\art/parts/m.obj`, wall, `\\nas\art/parts/m.mtl`, "newmtl m\nmap_Kd ../t.png", `\\nas\art/t.png`,
-			leveltest.GrayPNG(1, 1))
+		leveltest.GrayPNG(1, 1))
 	for _, name := range []string{`\\nas\art\w\a.txt`, `\\nas\art\w\`} {
 		l, _ := level.Load(fsys, name)
 		if got := l.Summary().Triangles; got != 3 || len(l.Problems) > 0 {

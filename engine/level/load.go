@@ -111,7 +111,8 @@ func (ld *loading) sources(names []string) (sources []source) {
 	seen := map[string]int{}
 	for _, name := range names {
 		name, err := finder.Find(load.CleanPath(name))
-		files, inFolder := []string{name}, false
+		files := []string{name}
+		inFolder := false
 		if info, statErr := fs.Stat(finder.FS, name); statErr == nil && info.IsDir() {
 			files, err = worldFilesIn(finder.FS, name)
 			inFolder = true

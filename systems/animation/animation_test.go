@@ -136,7 +136,8 @@ func TestASaveHoldsAFlipBooksProgress(t *testing.T) {
 	})
 	world := playtest.World("0 0 0\n0 0 1\n1 0 0\nENTITY book name=book at=0,0,-5")
 	file := filepath.Join(t.TempDir(), "save")
-	before, after := playtest.New(t, class, world), playtest.New(t, class, world)
+	before := playtest.New(t, class, world)
+	after := playtest.New(t, class, world)
 	before.Play("35")
 	if err := errors.Join(save.Write(before.World, file), save.Read(after.World, file)); err != nil {
 		t.Fatal(err)

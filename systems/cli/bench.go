@@ -68,14 +68,18 @@ func (b *benchCommand) Run(s *session) error {
 		pathFile: b.Path, outputs: oneOutput(profileKind, b.CPUProfile),
 	}
 	return s.with(l, func(app *engine.App) error {
-		if lens := camera.Hold(app.World, poses[0]); lens.Near == 0 {
+		lens := camera.Hold(app.World, poses[0])
+		if lens.Near == 0 {
 			const near, far = 0.2, 4000 // in eye heights: the peers' 0.05 and 1000
 			eye := c.Level.Get(app.World).Eye
 			lens.Near = near * eye
 			lens.Far = far * eye
 		}
 		run := benchRun{app: app, poses: poses, report: benchReport{
-			Engine: "warren", Renderer: c.Frame.Get(app.World).Renderer, Frames: len(poses), Systems: map[string]float64{},
+			Engine:   "warren",
+			Renderer: c.Frame.Get(app.World).Renderer,
+			Frames:   len(poses),
+			Systems:  map[string]float64{},
 		}}
 		run.warmUp()
 		if err := profiled(b.CPUProfile, run.measure); err != nil {
@@ -106,7 +110,7 @@ func (b *benchRun) warmUp() {
 	for i := range b.poses {
 		took := b.frame(i)
 		if i == 0 {
-			b.report.Load = milliseconds(time.Since(processStart), 1000)
+			b.report.Load = float64(time.Since(processStart).Round(time.Millisecond).Milliseconds()) / 1000
 		} else {
 			b.report.FirstPass = max(b.report.FirstPass, milliseconds(took, 1))
 		}

@@ -74,9 +74,9 @@ func (r *checkReport) measure(app *engine.App) {
 		// A level's size is taken to lie between these, in choosing how many decimals its bounds get.
 		minRadius, maxRadius = 1e-9, 1000
 	)
-	level := c.Level.Get(app.World)
-	if level.Source != nil {
-		sum := level.Source.Summary()
+	current := c.Level.Get(app.World)
+	if current.Source != nil {
+		sum := current.Source.Summary()
 		r.Sectors = sum.Sectors
 		r.Triangles = sum.Triangles
 		r.Lights = sum.Lights
@@ -87,8 +87,8 @@ func (r *checkReport) measure(app *engine.App) {
 		r.Bounds.Min = rounded(sum.Bounds.Min, decimals)
 		r.Bounds.Max = rounded(sum.Bounds.Max, decimals)
 	}
-	r.Problems = append(r.Problems, level.Problems...)
-	r.Player.Eye = level.Eye
+	r.Problems = append(r.Problems, current.Problems...)
+	r.Player.Eye = current.Eye
 	if e, ok := c.Player.First(app.World); ok {
 		r.Player.Feet = rounded(c.WorldOf(e).Origin, playerDecimals)
 		r.Player.Yaw = c.Camera.Get(e).Yaw
@@ -96,6 +96,7 @@ func (r *checkReport) measure(app *engine.App) {
 }
 
 func rounded(v geom.Vec, decimals int) mgl64.Vec3 {
-	round := func(x float64) float64 { return math.Round(x*math.Pow10(decimals))/math.Pow10(decimals) + 0 } // + 0 turns -0 into 0
+	scale := math.Pow10(decimals)
+	round := func(x float64) float64 { return math.Round(x*scale)/scale + 0 } // adding 0 turns -0 into 0
 	return mgl64.Vec3{round(v.X), round(v.Y), round(v.Z)}
 }

@@ -41,9 +41,9 @@ func Main(game Game) { os.Exit(Run(game, os.Args[1:], os.Stdout, os.Stderr)) }
 
 // The exit statuses.
 const (
-	succeeded = iota
-	faulty    // the input or the machine
-	misused
+	exitSuccess = iota
+	exitFailure // a fault in the input or the machine
+	exitUsage
 )
 
 // usageError is a wrong call, and not a fault.
@@ -91,7 +91,7 @@ func Run(game Game, args []string, stdout, stderr io.Writer) int {
 	}
 	call, err := parser.Parse(args)
 	if helped {
-		return succeeded
+		return exitSuccess
 	}
 	if err != nil {
 		err = usageError{err}
@@ -112,11 +112,11 @@ func namesCommand(parser *kong.Kong, args []string) bool {
 
 func report(log io.Writer, name string, err error) int {
 	if err == nil {
-		return succeeded
+		return exitSuccess
 	}
 	if _, wrongCall := errors.AsType[usageError](err); wrongCall {
 		_, _ = fmt.Fprintf(log, "%s: %v\nTry %s --help.\n", name, err, name)
-		return misused
+		return exitUsage
 	}
 	// Problems start with their file and line, in the form that editors follow.
 	if problems, ok := errors.AsType[text.Problems](err); ok && strings.HasPrefix(err.Error(), problems.Error()) {
@@ -124,7 +124,7 @@ func report(log io.Writer, name string, err error) int {
 	} else {
 		_, _ = fmt.Fprintf(log, "%s: %v\n", name, err)
 	}
-	return faulty
+	return exitFailure
 }
 
 // interruptible returns a context that ends on Ctrl-C, so that what is being written can be finished.

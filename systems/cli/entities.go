@@ -16,7 +16,7 @@ type entityState struct {
 	At mgl64.Vec3 `json:"at"`
 }
 
-// namedEntity is an entity on its way to a label that no other has.
+// namedEntity is an entity, and the search for a label that is unique to it.
 type namedEntity struct {
 	entry *ecs.Entry
 	label string       // the shortest path that tells it from as many others as any does
@@ -48,9 +48,10 @@ func namedEntities(w ecs.World) map[string]entityState {
 	repeated := map[string]int{}
 	for _, e := range repeats {
 		label := e.label
-		for taken := true; taken; _, taken = states[label] {
+		for taken := true; taken; {
 			repeated[e.label]++
 			label = e.label + "#" + strconv.Itoa(repeated[e.label]+1)
+			_, taken = states[label]
 		}
 		states[label] = stateOf(e.entry)
 	}
@@ -85,7 +86,7 @@ func qualify(all []*namedEntity) {
 func stateOf(e *ecs.Entry) entityState {
 	var at mgl64.Vec3
 	if e.HasComponent(c.WorldTransform) { // unlike Position, it costs nothing for each ancestor
-		at = c.WorldTransform.Peek(e).Origin.Mgl()
+		at = c.WorldTransform.Peek(e).Position()
 	} else {
 		at = c.Position(e)
 	}

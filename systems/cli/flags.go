@@ -47,8 +47,9 @@ type pictureFlags struct {
 
 // Validate is called by the parser.
 func (f *pictureFlags) Validate() error {
-	if f.FOV != nil && !(*f.FOV >= 1 && *f.FOV <= 170) {
-		return fmt.Errorf("--fov must be from 1 to 170 degrees, not %g", *f.FOV)
+	const minFOV, maxFOV = 1, 170
+	if f.FOV != nil && !(*f.FOV >= minFOV && *f.FOV <= maxFOV) { // written so as to refuse NaN
+		return fmt.Errorf("--fov must be from %d to %d degrees, not %g", minFOV, maxFOV, *f.FOV)
 	}
 	if f.MSAA != nil && *f.MSAA < 0 {
 		return fmt.Errorf("--msaa must be 0 or more, not %d", *f.MSAA)

@@ -109,7 +109,7 @@ func (m *simCommand) printState(out io.Writer, app *engine.App) error {
 	state := simState{
 		Tick:     app.Clock.Tick,
 		Feet:     c.Position(player),
-		Eye:      c.Eye(player).Origin.Mgl(),
+		Eye:      c.Eye(player).Position(),
 		Yaw:      camera.Yaw + 0, // adding 0 turns -0 into 0
 		Pitch:    camera.Pitch + 0,
 		Grounded: !player.HasComponent(c.Body) || c.Body.Get(player).Grounded,

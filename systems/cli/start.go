@@ -33,7 +33,7 @@ type launch struct {
 	record  io.Writer // if set, it receives the input
 
 	inputFile string // an input script, if one is named
-	pathFile  string // likewise a path, which the command reads itself
+	pathFile  string // a file of poses, which the command reads itself
 	outputs   outputs
 
 	script script.Script // what inputFile holds, once the app is built
@@ -82,7 +82,7 @@ func (s *session) build(l *launch) (*engine.App, error) {
 	playerSettings := settingsOf[player.Plugin](s.Plugins)
 	playerSettings.Classic = playerSettings.Classic || l.world.Classic
 	plugins := append(slices.Clone(s.Plugins), inputSettings, sceneSettings, playerSettings)
-	plugins = append(plugins, troublePlugin{s}, l.outputs, flagsPlugin{l})
+	plugins = append(plugins, problemsPlugin{s}, l.outputs, flagsPlugin{l})
 	if l.picture == nil {
 		return engine.New(systems.Simulation(plugins...)...)
 	}
@@ -137,8 +137,10 @@ func (s *session) sceneSettings(l *launch) (scene.Plugin, error) {
 	loader, files := settings.Loader, settings.Files
 	load := sync.OnceValues(func() (*level.Level, error) {
 		const loadingGCPercent = 400 // nearly all that loading allocates is kept
-		defer debug.SetGCPercent(debug.SetGCPercent(loadingGCPercent))
-		defer s.showProgress(loader)()
+		usualGCPercent := debug.SetGCPercent(loadingGCPercent)
+		defer debug.SetGCPercent(usualGCPercent)
+		stopProgress := s.showProgress(loader)
+		defer stopProgress()
 		loaded, err := loader.Load(files...)
 		if err != nil {
 			return loaded, err

@@ -27,7 +27,7 @@ var (
 )
 
 func (t *trenchbroomCommand) Run(s *session) error {
-	app, err := engine.New(systems.Simulation(append(slices.Clone(s.Plugins), troublePlugin{s})...)...)
+	app, err := engine.New(systems.Simulation(append(slices.Clone(s.Plugins), problemsPlugin{s})...)...)
 	if err != nil {
 		return err
 	}

@@ -36,7 +36,10 @@ func openHeadless(app *engine.App) error {
 	context, err := window.OpenHeadless()
 	if err == nil {
 		c.Display.Get(app.World).Context = context
-		app.OnClose(func() error { context.Close(); return nil })
+		app.OnClose(func() error {
+			context.Close()
+			return nil
+		})
 	}
 	return err
 }
@@ -47,12 +50,16 @@ type state struct {
 }
 
 func (s *state) open(app *engine.App, p Plugin) (err error) {
-	display, devices := c.Display.Get(app.World), c.Devices.Get(app.World)
+	display := c.Display.Get(app.World)
+	devices := c.Devices.Get(app.World)
 	s.window, err = window.Open(cmp.Or(p.Title, "Warren"), display.Size)
 	if err != nil {
 		return err
 	}
-	app.OnClose(func() error { s.window.Close(); return nil })
+	app.OnClose(func() error {
+		s.window.Close()
+		return nil
+	})
 	s.window.SetVSync(!p.NoVSync)
 	s.window.OnKey = func(key string, amount float64) {
 		devices.Keys = append(devices.Keys, c.KeyEvent{Key: key, Amount: amount})
@@ -88,7 +95,8 @@ func (s *state) poll(app *engine.App) {
 
 // applyRequests makes the window follow the Display resource, and the keys for quitting, full screen and the mouse.
 func (s *state) applyRequests(app *engine.App) {
-	display, controls := c.Display.Get(app.World), c.Controls.Get(app.World)
+	display := c.Display.Get(app.World)
+	controls := c.Controls.Get(app.World)
 	if controls.Tapped(Quit) || s.window.Closing() {
 		app.Quit()
 	}

@@ -18,7 +18,7 @@ import (
 // banner shows the latest components.Problems across the top of the screen.
 //
 // It fades once there has been time to read it. While Controls.Debug is set,
-// errors stay until the all-clear, to remind whoever is editing a level that the world is out of date.
+// errors stay until they are mended, to remind whoever is editing a level that the world is out of date.
 type banner struct {
 	problems  text.Problems
 	isError   bool
@@ -83,7 +83,7 @@ func (b *banner) draw(app *engine.App, hud *canvas.Canvas) {
 		background = errorColor
 	}
 	hud.Rect(0, 0, hud.Width(), float64(len(b.lines))*bannerLineHeight+2*bannerMargin, background.Faded(opacity))
-	style := canvas.Style{Size: bannerTextSize, Color: paper.Faded(opacity)}
+	style := canvas.Style{Size: bannerTextSize, Color: textColor.Faded(opacity)}
 	for i, line := range b.lines {
 		hud.Text(bannerMargin, bannerMargin+(float64(i)+0.5)*bannerLineHeight, style, line)
 	}
@@ -92,12 +92,12 @@ func (b *banner) draw(app *engine.App, hud *canvas.Canvas) {
 // wrap breaks the problems into lines that fit the screen, and allows time to read them.
 func (b *banner) wrap(hud *canvas.Canvas) {
 	b.lines = nil
-	room := hud.Width() - 2*bannerMargin
+	maxWidth := hud.Width() - 2*bannerMargin
 	shown := 0
 	for shown < min(len(b.problems), maxProblemsShown) && len(b.lines) < maxLinesShown {
 		message := strings.TrimPrefix(b.problems[shown].String(), ": ") // as it begins if it is about no file
-		for _, line := range hud.Wrap(message, bannerTextSize, room) {
-			b.lines = append(b.lines, breakToFit(hud, line, room)...)
+		for _, line := range hud.Wrap(message, bannerTextSize, maxWidth) {
+			b.lines = append(b.lines, breakToFit(hud, line, maxWidth)...)
 		}
 		shown++
 	}
@@ -111,11 +111,11 @@ func (b *banner) wrap(hud *canvas.Canvas) {
 }
 
 // breakToFit breaks a line that has no space to break at, such as a long path.
-func breakToFit(hud *canvas.Canvas, line string, room float64) (pieces []string) {
+func breakToFit(hud *canvas.Canvas, line string, maxWidth float64) (pieces []string) {
 	start, width := 0, 0.0
 	for at, character := range line {
 		advance := hud.Measure(string(character), bannerTextSize)
-		if width+advance > room && at > start {
+		if width+advance > maxWidth && at > start {
 			pieces = append(pieces, line[start:at])
 			start, width = at, 0
 		}

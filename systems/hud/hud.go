@@ -38,9 +38,9 @@ type state struct {
 }
 
 var (
-	paper = canvas.Color{0.96, 0.93, 0.86, 1}    // text
-	gold  = canvas.Color{1, 0.78, 0.36, 1}       // titles and the selection
-	night = canvas.Color{0.03, 0.04, 0.06, 0.72} // panels
+	textColor   = canvas.Color{0.96, 0.93, 0.86, 1}
+	accentColor = canvas.Color{1, 0.78, 0.36, 1} // titles and the selection
+	panelColor  = canvas.Color{0.03, 0.04, 0.06, 0.72}
 )
 
 func (s *state) begin(app *engine.App) error {

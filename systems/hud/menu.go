@@ -26,6 +26,8 @@ const (
 	menuTextSize    = 22
 	menuLineHeight  = 30
 	menuItemPadding = 18
+	menuTextGap     = 20 // between the text and the first item
+	menuTitleGap    = 50 // between the middle of the title and the text
 	maxItemSize     = 28
 	maxRowHeight    = 50
 	maxListHeight   = 500 // the rows of a longer list are made lower to fit
@@ -43,7 +45,8 @@ func (s *menu) layout(m *c.MenuData) (top, rowHeight float64) {
 
 // handleKeys takes the key presses that an open menu answers to, before they can become actions.
 func (s *menu) handleKeys(app *engine.App) {
-	m, devices := c.Menu.Get(app.World), c.Devices.Get(app.World)
+	m := c.Menu.Get(app.World)
+	devices := c.Devices.Get(app.World)
 	if s.down == nil {
 		s.down = map[string]bool{}
 	}
@@ -123,19 +126,21 @@ func (s *menu) draw(app *engine.App, hud *canvas.Canvas) {
 	}
 	middle := hud.Width() / 2
 	top, rowHeight := s.layout(m)
-	hud.Rect(middle-menuWidth/2-menuMargin, 0, menuWidth+2*menuMargin, canvas.Height, night)
-	y := top - 20
+	hud.Rect(middle-menuWidth/2-menuMargin, 0, menuWidth+2*menuMargin, canvas.Height, panelColor)
+	y := top - menuTextGap
+	textStyle := canvas.Style{Size: menuTextSize, Color: textColor.Faded(0.8), Align: 0.5}
 	for _, line := range slices.Backward(s.lines) {
-		hud.Text(middle, y-menuLineHeight/2, canvas.Style{Size: menuTextSize, Color: paper.Faded(0.8), Align: 0.5}, line)
+		hud.Text(middle, y-menuLineHeight/2, textStyle, line)
 		y -= menuLineHeight
 	}
-	hud.Text(middle, y-50, canvas.Style{Size: menuTitleSize, Color: gold, Align: 0.5, Shadow: true}, m.Title)
+	titleStyle := canvas.Style{Size: menuTitleSize, Color: accentColor, Align: 0.5, Shadow: true}
+	hud.Text(middle, y-menuTitleGap, titleStyle, m.Title)
 	for i, item := range m.Items {
 		y := top + (float64(i)+0.5)*rowHeight
-		style := canvas.Style{Size: min(maxItemSize, rowHeight*0.66), Color: paper, Align: 0.5}
+		style := canvas.Style{Size: min(maxItemSize, rowHeight*0.66), Color: textColor, Align: 0.5}
 		if i == m.Selected {
-			hud.Rect(middle-menuWidth/2, y-rowHeight/2, menuWidth, rowHeight, gold.Faded(0.16))
-			style.Color = gold
+			hud.Rect(middle-menuWidth/2, y-rowHeight/2, menuWidth, rowHeight, accentColor.Faded(0.16))
+			style.Color = accentColor
 		}
 		if item.Value == nil {
 			hud.Text(middle, y, style, item.Label)

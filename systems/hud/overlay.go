@@ -34,12 +34,18 @@ func (o *overlay) draw(app *engine.App, hud *canvas.Canvas) {
 	if o.total >= time.Second/2 || o.rows == nil {
 		o.renew(app)
 	}
-	const size, leading, width = 18, 22, 330
-	hud.Rect(10, 10, width, float64(len(o.rows))*leading+16, night)
+	const (
+		size    = 18 // of the text
+		leading = 22
+		width   = 330
+		margin  = 10 // between the panel and the corner of the screen, and between the text and the panel's sides
+		padding = 8  // above the first row and below the last
+	)
+	hud.Rect(margin, margin, width, float64(len(o.rows))*leading+2*padding, panelColor)
 	for i, row := range o.rows {
-		y := 18 + (float64(i)+0.5)*leading
-		hud.Text(20, y, canvas.Style{Size: size, Color: paper}, row[0])
-		hud.Text(width, y, canvas.Style{Size: size, Color: gold, Align: 1}, row[1])
+		y := margin + padding + (float64(i)+0.5)*leading
+		hud.Text(2*margin, y, canvas.Style{Size: size, Color: textColor}, row[0])
+		hud.Text(width, y, canvas.Style{Size: size, Color: accentColor, Align: 1}, row[1])
 	}
 }
 
@@ -61,5 +67,7 @@ func (o *overlay) renew(app *engine.App) {
 		}
 		o.spent[name] = total
 	}
-	o.frames, o.total, o.worst = 0, 0, 0
+	o.frames = 0
+	o.total = 0
+	o.worst = 0
 }

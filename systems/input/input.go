@@ -71,7 +71,7 @@ type state struct {
 	controls *c.ControlsData
 	keys     map[string]float64 // how far each is pressed
 	presses  map[c.Action]int   // that no tick has seen yet
-	look     script.Look        // likewise
+	look     script.Look        // the mouse movement that no tick has seen yet
 	last     c.InputData        // what the last tick was given
 	holds    []script.Hold      // scratch space
 	goodKeys []string           // the bindings' keys, in order, when they were last found to be right

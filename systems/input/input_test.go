@@ -20,7 +20,8 @@ func send(g *playtest.Game, key string, amounts ...float64) {
 }
 
 func TestEachTapCountsOnceAtAnyFrameRate(t *testing.T) {
-	r, presses := rand.New(rand.NewPCG(1, 1)), 0
+	r := rand.New(rand.NewPCG(1, 1))
+	presses := 0
 	g := playtest.New(t, engine.Func("count", func(app *engine.App) error {
 		c.Controls.Get(app.World).Bind(c.Use, "k")
 		app.Add(engine.System{Name: "count", Stage: engine.Tick, Run: func(app *engine.App) error {
@@ -57,7 +58,8 @@ func TestTheViewTurnsBeforeTheTick(t *testing.T) {
 func TestARecordingReplaysBitForBit(t *testing.T) {
 	world := playtest.World("POLYGON 4\n-9 0 9\n9 0 9\n9 0 -9\n-9 0 -9\n-1 0 -1\n1 0 -1\n1 0.5 -2\n-1 0.5 -2")
 	var recording strings.Builder
-	r, live := rand.New(rand.NewPCG(2, 2)), playtest.New(t, world, input.Plugin{Record: &recording})
+	r := rand.New(rand.NewPCG(2, 2))
+	live := playtest.New(t, world, input.Plugin{Record: &recording})
 	for range 600 {
 		keys := []string{"w", "a", "space", "left", "c", "left-shift", "left-stick-up"}
 		send(live, keys[r.IntN(len(keys))], []float64{0, 1, r.Float64()}[r.IntN(3)])

@@ -10,23 +10,23 @@ import (
 
 // ancestry is what is true of an entity and those above it.
 type ancestry struct {
-	hasBody  bool       // so that triangles below are not solid
+	notSolid bool       // one of them makes the triangles below it passable
 	topMover *ecs.Entry // the highest of them that has moved in this tick, or nil
-	pass     int        // in which it was worked out
+	round    int        // the cache's, when it was worked out
 
 	lowestMover *ecs.Entry // nil until lowestMoverOf has been asked
 }
 
-// ancestorCache works out each entity's ancestry once in a pass. Walking up
+// ancestorCache works out each entity's ancestry once between resets. Walking up
 // from every solid would take quadratic time in a deep hierarchy.
 type ancestorCache struct {
-	known      []ancestry // by Entity.Index
-	pass, tick int
-	visits     int // how many ancestries have been worked out
+	known       []ancestry // by Entity.Index
+	round, tick int
+	visits      int // how many ancestries have been worked out
 }
 
 func (a *ancestorCache) reset(tick int) {
-	a.pass++
+	a.round++
 	a.tick = tick
 }
 
@@ -39,20 +39,32 @@ func (a *ancestorCache) of(e *ecs.Entry) ancestry {
 	if i >= len(a.known) {
 		a.known = slices.Grow(a.known, i+1-len(a.known))[:i+1]
 	}
-	if a.known[i].pass == a.pass {
+	if a.known[i].round == a.round {
 		return a.known[i]
 	}
-	a.known[i] = ancestry{pass: a.pass} // ends a cycle of parents, which the transform system reports
+	a.known[i] = ancestry{round: a.round} // ends a cycle of parents, which the transform system reports
 	a.visits++
 	result := a.of(c.Parent(e))
-	result.pass = a.pass
+	result.round = a.round
 	result.lowestMover = nil
-	result.hasBody = result.hasBody || e.HasComponent(c.Body)
+	result.notSolid = result.notSolid || neverSolid(e)
 	if result.topMover == nil && hasMoved(e, a.tick) {
 		result.topMover = e
 	}
 	a.known[i] = result
 	return result
+}
+
+// neverSolid reports whether an entity is a body or is on a camera. Triangles on it or below it do not collide.
+func neverSolid(e *ecs.Entry) bool {
+	if e.HasComponent(c.Body) {
+		return true
+	}
+	if !e.HasComponent(c.Transform) || !c.Transform.Peek(e).OnCamera {
+		return false
+	}
+	parent := c.Parent(e)
+	return parent != nil && parent.HasComponent(c.Camera)
 }
 
 // lowestMoverOf returns the nearest entity, from e up to the top mover, that has moved relative to its parent.

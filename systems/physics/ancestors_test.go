@@ -9,7 +9,8 @@ import (
 
 func TestEachLinkOfAChainIsVisitedOnce(t *testing.T) {
 	const links = 100
-	w, parent := ecs.NewWorld(), ecs.Null
+	w := ecs.NewWorld()
+	parent := ecs.Null
 	for range links {
 		e := w.Spawn(c.Transform)
 		c.Transform.Get(e).Parent = parent

@@ -110,7 +110,8 @@ func TestBodiesSpawnedAtOnePointSeparate(t *testing.T) {
 
 // statue returns an entity at 5, 0, 0 whose grandchild is a solid box.
 func statue(k course) (root, limb *ecs.Entry) {
-	root, limb = k.World.Spawn(), k.World.Spawn(c.Transform)
+	root = k.World.Spawn()
+	limb = k.World.Spawn(c.Transform)
 	c.Transform.SetValue(root, c.At(vec{5, 0, 0}))
 	c.Transform.Get(limb).Parent = root.Entity()
 	box := spawnSolid(k.World, boxMesh(vec{-0.1, 0, -0.1}, vec{0.1, 2, 0.1}), vec{})

@@ -19,7 +19,8 @@ func tangent(degrees float64) float64 { return math.Tan(mgl64.DegToRad(degrees))
 func keepsSpeed(t *testing.T, k course, yaw int, gait string, speed float64) {
 	t.Helper()
 	k.Play(fmt.Sprintf("1 look=%d,0\n20 %s", yaw, gait))
-	last, airborne := k.feet(), 0
+	last := k.feet()
+	airborne := 0
 	k.Watch(strings.Repeat(fmt.Sprintf("1 jump %s\n66 %[1]s\n", gait), 3), func() {
 		got := geom.V(k.feet().Sub(last)).Horizontal().Len() * engine.TickRate
 		if math.Abs(got-speed) > 1e-4 {

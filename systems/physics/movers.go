@@ -145,7 +145,8 @@ func (s *state) apply(p *push, move *geom.Affine, nested bool) {
 		body.Memory.Drift = drift
 	}
 	if p.carried && p.body.HasComponent(c.Camera) {
-		camera, turn := c.Camera.Get(p.body), move.Yaw()
+		camera := c.Camera.Get(p.body)
+		turn := move.Yaw()
 		camera.Yaw += turn
 		camera.Swing.Yaw += turn
 	}

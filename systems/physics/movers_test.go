@@ -87,7 +87,8 @@ func spawnBody(w ecs.World, eye float64, at vec) *ecs.Entry {
 
 func TestBodiesBlockEachOther(t *testing.T) {
 	k := start(t, ground)
-	other, twin := spawnBody(k.World, 1, vec{0, 2, -3}), spawnBody(k.World, 1, vec{5, 0, 0})
+	other := spawnBody(k.World, 1, vec{0, 2, -3})
+	twin := spawnBody(k.World, 1, vec{5, 0, 0})
 	spawnBody(k.World, 1, vec{5, 0, 0})
 	c.Body.Get(other).Wish = vec{0, 0, 1}
 	k.Play("40\n120 forward")
@@ -97,7 +98,8 @@ func TestBodiesBlockEachOther(t *testing.T) {
 
 func TestAFastBodyCannotSkipATrigger(t *testing.T) {
 	for _, speed := range []float64{9, 200} {
-		k, events := start(t, ground), []string{}
+		k := start(t, ground)
+		events := []string{}
 		c.Trigger.SetValue(k.World.Spawn(), geom.Box{Min: geom.Vec{X: -1, Z: -1.01}, Max: geom.Vec{X: 1, Y: 1, Z: -1}})
 		c.Entered.Subscribe(k.World, func(ecs.World, c.Contact) { events = append(events, "in") })
 		c.Exited.Subscribe(k.World, func(ecs.World, c.Contact) { events = append(events, "out") })
@@ -113,7 +115,8 @@ func TestAFastBodyCannotSkipATrigger(t *testing.T) {
 }
 
 func TestUseReachesWhatIsLookedAt(t *testing.T) {
-	k, used := start(t, ground+"SECTOR lever\n"+wall(-1, -3, 1, -3)), ""
+	k := start(t, ground+"SECTOR lever\n"+wall(-1, -3, 1, -3))
+	used := ""
 	c.Used.Subscribe(k.World, func(w ecs.World, u c.Usage) {
 		used += fmt.Sprint(c.Sector.Get(w.Entry(u.Entity)).Name, u.Normal[2])
 	})

@@ -44,11 +44,13 @@ func (s *state) releaseNested() {
 
 // path returns the start and the end of an entity's move in this tick, less the part of any outer mover.
 func (s *state) path(e, outer *ecs.Entry) (from, to geom.Affine) {
-	from, to = *placeBefore(e, s.ancestors.tick), c.WorldTransform.GetValue(e)
+	from = *placeBefore(e, s.ancestors.tick)
+	to = c.WorldTransform.GetValue(e)
 	if outer == nil {
 		return from, to
 	}
-	outerFrom, outerTo := &c.PreviousTransform.Get(outer).From, c.WorldTransform.Peek(outer)
+	outerFrom := &c.PreviousTransform.Get(outer).From
+	outerTo := c.WorldTransform.Peek(outer)
 	if _, blocked := slices.BinarySearchFunc(s.blocked, outer, byIndex); blocked {
 		back := moveBetween(outerTo, outerFrom)
 		return from, back.Mul(&to)

@@ -74,7 +74,8 @@ func TestADoorPushesARider(t *testing.T) {
 func TestTwoHalvesOfAPlatformCarryAsOne(t *testing.T) {
 	for _, step := range []vec{{0, 0.05, 0}, {0, -0.05, 0}, {0.02, 0.05, 0.03}} {
 		t.Run(fmt.Sprint(step), func(t *testing.T) {
-			front, back := sector{"front", profile(0, 0, 3, 0), step}, sector{"back", profile(-3, 0, 0, 0), step}
+			front := sector{"front", profile(0, 0, 3, 0), step}
+			back := sector{"back", profile(-3, 0, 0, 0), step}
 			inBothOrders(t, front, back, func(t *testing.T, k course) {
 				near(t, "the rider's miss", k.feet().Sub(step.Mul(20)).Len(), 0, 1e-9)
 			})

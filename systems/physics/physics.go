@@ -120,7 +120,7 @@ func (s *state) syncSolids(app *engine.App) {
 var identity = geom.Identity()
 
 func (s *state) syncSolid(e *ecs.Entry, tick int) {
-	if !e.HasComponent(c.Triangles) || e.HasComponent(c.Body) || s.ancestors.of(c.Parent(e)).hasBody {
+	if !e.HasComponent(c.Triangles) || neverSolid(e) || s.ancestors.of(c.Parent(e)).notSolid {
 		s.solids.RemoveSolid(e.Entity())
 		return
 	}
@@ -137,7 +137,8 @@ func (s *state) syncSolid(e *ecs.Entry, tick int) {
 const fallDepth = 8
 
 func (s *state) move(e *ecs.Entry, lowest float64) {
-	body, from := c.Body.Get(e), feet(e)
+	body := c.Body.Get(e)
+	from := feet(e)
 	to := s.solids.Move(e.Entity(), body, from, engine.TickSeconds)
 	if to != from {
 		c.MoveTo(e, to.Mgl())

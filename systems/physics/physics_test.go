@@ -28,7 +28,10 @@ func quad(a, b, c, d vec) (s string) {
 // profile is a wide strip of ground through points given as distance ahead and height.
 func profile(points ...float64) (s string) {
 	for i := 0; i+3 < len(points); i += 2 {
-		z0, y0, z1, y1 := -points[i], points[i+1], -points[i+2], points[i+3]
+		z0 := -points[i]
+		y0 := points[i+1]
+		z1 := -points[i+2]
+		y1 := points[i+3]
 		s += quad(vec{-40, y0, z0}, vec{40, y0, z0}, vec{40, y1, z1}, vec{-40, y1, z1})
 	}
 	return s
@@ -169,7 +172,8 @@ func TestPushingIntoACornerOrAGapDoesNotShake(t *testing.T) {
 }
 
 func TestSpeedIsEvenAlongAFinelyCutWall(t *testing.T) {
-	world, round := ground, func(x float64) float64 { return math.Round(x*4000) / 4000 }
+	world := ground
+	round := func(x float64) float64 { return math.Round(x*4000) / 4000 }
 	for z := 1.0; z > -20; z -= 0.07 {
 		world += wall(round(1+0.3*z), round(z), round(1+0.3*(z-0.07)), round(z-0.07))
 	}

@@ -35,10 +35,12 @@ func newPlayground(t *testing.T, seed uint64) *playground {
 	room := profile(-5, 0, 3, 0, 5, 1, 5, 4, -5, 4, -5, 0) +
 		"POLYGON 3\n-5 -9 20\n-5 -9 -20\n-5 20 0\n5 -9 20\n5 -9 -20\n5 20 0\n"
 	p.course = start(t, room, everyTick(p.tick))
-	r, w := rand.New(rand.NewPCG(seed, 0)), p.World
+	r := rand.New(rand.NewPCG(seed, 0))
+	w := p.World
 	spot := func(height float64) vec { return vec{uniform(r, 4), height, uniform(r, 3)} }
-	crate, slab := boxMesh(vec{-0.5, 0, -0.5}, vec{0.5, 0.25, 0.5}), boxMesh(vec{-1, 0, -0.1}, vec{1, 2, 0.1})
-	for range 20 { // their tops are level with each other, so there are many ties
+	crate := boxMesh(vec{-0.5, 0, -0.5}, vec{0.5, 0.25, 0.5})
+	slab := boxMesh(vec{-1, 0, -0.1}, vec{1, 2, 0.1})
+	for range 20 { // their tops are at one height, so there are many ties
 		p.all = append(p.all, spawnSolid(w, crate, spot(0)))
 	}
 	for range 3 {
@@ -72,7 +74,8 @@ func (p *playground) random(purpose, ticks int) *rand.Rand {
 func (p *playground) tick(app *engine.App) {
 	p.contacts = ""
 	for i, mover := range p.movers {
-		r, transform := p.random(i, 50), c.Transform.Get(mover)
+		r := p.random(i, 50)
+		transform := c.Transform.Get(mover)
 		switch {
 		case r.IntN(2) == 0:
 		case i%2 == 0:
@@ -83,7 +86,8 @@ func (p *playground) tick(app *engine.App) {
 		}
 	}
 	for i, e := range p.crowd {
-		r, body := p.random(10+i, 40), c.Body.Get(e)
+		r := p.random(10+i, 40)
+		body := c.Body.Get(e)
 		body.Wish = vec{}
 		if r.IntN(2) == 0 {
 			body.Wish = vec{uniform(r, 4), 0, uniform(r, 4)}
@@ -91,7 +95,8 @@ func (p *playground) tick(app *engine.App) {
 		}
 	}
 	// Queries before the Physics stage must see the loaded world too.
-	solids, eye := c.Solids.Get(app.World), c.Eye(p.Player())
+	solids := c.Solids.Get(app.World)
+	eye := c.Eye(p.Player())
 	ahead, _ := solids.Ray(eye.Origin.Mgl(), eye.Z.Mul(-1).Mgl(), 20, p.Player().Entity())
 	below, _ := solids.Sweep(eye.Origin.Mgl(), vec{0, -1, 0}, 20, 0.3, p.Player().Entity())
 	p.seen = fmt.Sprint(ahead.Entity.Index(), ahead.Point, below.Entity.Index(), below.Point, solids.Bounds())
@@ -178,7 +183,8 @@ func TestSavingAndLoadingChangesNothingAfter(t *testing.T) {
 		original, reused := newPlayground(t, seed), newPlayground(t, seed)
 		original.step(t)
 		for range saves {
-			saved, fresh := original.save(t), newPlayground(t, seed)
+			saved := original.save(t)
+			fresh := newPlayground(t, seed)
 			fresh.load(t, saved)
 			reused.step(t) // so its clock is set back
 			reused.load(t, saved)
@@ -225,17 +231,17 @@ func TestABuildThatFusesGivesTheSameTrace(t *testing.T) {
 	if runtime.GOARCH != "amd64" {
 		t.Skip("only amd64 has both kinds of build")
 	}
-	level := "v3"
+	target := "v3"
 	if fuses() {
-		level = "v1"
+		target = "v1"
 	}
 	other := exec.CommandContext(t.Context(), "go", "test", "-vet=off", "-run", "^"+t.Name()+"$", ".")
-	other.Env = append(os.Environ(), "GOAMD64="+level, "CGO_ENABLED=0", traceVariable+"="+describe(!fuses()))
+	other.Env = append(os.Environ(), "GOAMD64="+target, "CGO_ENABLED=0", traceVariable+"="+describe(!fuses()))
 	output, err := other.CombinedOutput()
 	if strings.Contains(string(output), "microarchitecture") {
 		t.Skip("this processor cannot run the other build")
 	}
 	if err != nil {
-		t.Errorf("with GOAMD64=%s: %v\n%s", level, err, output)
+		t.Errorf("with GOAMD64=%s: %v\n%s", target, err, output)
 	}
 }

@@ -21,9 +21,13 @@ import (
 // wander plays random input. The player's middle must never pass through a
 // triangle, nor its eye come near one, and it must keep getting somewhere.
 func wander(t *testing.T, g *playtest.Game, ticks int) {
-	r, eye, solids := rand.New(rand.NewPCG(uint64(ticks), 7)), c.Level.Get(g.World).Eye, c.Solids.Get(g.World)
-	body, id := c.Body.Get(g.Player()), g.Player().Entity()
-	last, fell := g.Feet(), false
+	r := rand.New(rand.NewPCG(uint64(ticks), 7))
+	eye := c.Level.Get(g.World).Eye
+	solids := c.Solids.Get(g.World)
+	body := c.Body.Get(g.Player())
+	id := g.Player().Entity()
+	last := g.Feet()
+	fell := false
 	c.Fell.Subscribe(g.World, func(ecs.World, ecs.Entity) { fell = true })
 	for g.Clock.Tick < ticks {
 		var script strings.Builder
@@ -46,7 +50,9 @@ func wander(t *testing.T, g *playtest.Game, ticks int) {
 			if len(hits) > 1 || len(hits) == 1 && hits[0].Entity != id {
 				t.Fatalf("tick %d: the eye touches %v; %+v", g.Clock.Tick, hits, body)
 			}
-			last, roamed, fell = g.Feet(), roamed.With(geom.V(g.Feet())), false
+			last = g.Feet()
+			roamed = roamed.With(geom.V(g.Feet()))
+			fell = false
 		})
 		if roamed.Half().Horizontal().Len() < eye/4 {
 			t.Fatalf("stuck at %v: %+v", last, body)
@@ -109,8 +115,10 @@ func BenchmarkWorld(b *testing.B) {
 	if name := os.Getenv("WARREN_WORLD"); name != "" {
 		world = scene.Plugin{Files: []string{name}}
 	}
-	g, r := playtest.New(b, world), rand.New(rand.NewPCG(2, 2))
-	solids, eye := c.Solids.Get(g.World), c.Level.Get(g.World).Eye
+	g := playtest.New(b, world)
+	r := rand.New(rand.NewPCG(2, 2))
+	solids := c.Solids.Get(g.World)
+	eye := c.Level.Get(g.World).Eye
 	bounds := solids.Bounds()
 	g.Play("300")
 	runtime.GC()

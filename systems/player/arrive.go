@@ -23,7 +23,7 @@ func arrive(w ecs.World, event c.LevelEvent) {
 			continue
 		}
 		frame := c.WorldOf(place)
-		placeAt(e, c.HomeData{Feet: frame.Origin.Mgl(), Yaw: frame.Yaw()}, true)
+		placeAt(e, c.HomeData{Feet: frame.Position(), Yaw: frame.Yaw()}, true)
 	}
 }
 
@@ -36,9 +36,9 @@ func findPlace(w ecs.World, name string) *ecs.Entry {
 	if err == nil {
 		return found[0]
 	}
-	level := c.Level.Get(w)
+	current := c.Level.Get(w)
 	message := "the player arrives at the start, since " + err.Error()
-	c.Problems.Publish(w, text.Problems{text.Place{File: level.Name}.Problem(text.Warning, message)})
+	c.Problems.Publish(w, text.Problems{text.Place{File: current.Name}.Problem(text.Warning, message)})
 	return nil
 }
 
@@ -74,7 +74,9 @@ func placeAt(e *ecs.Entry, pose c.HomeData, given bool) {
 
 // findFooting returns where a body is to start, and whether there is a floor below that.
 func findFooting(e *ecs.Entry, feet geom.Vec, given bool) (_ geom.Vec, floored bool) {
-	solids, body, id := c.Solids.Get(e.World), c.Body.Get(e), e.Entity()
+	solids := c.Solids.Get(e.World)
+	body := c.Body.Get(e)
+	id := e.Entity()
 	if given {
 		feet = solids.Free(id, body, feet)
 		standing, ok := solids.Stand(id, body, feet)

@@ -87,7 +87,8 @@ func (g *Game) PlayFile(name string) {
 func (g *Game) Watch(lines string, look func()) {
 	g.t.Helper()
 	steps, problems := script.Load(fstest.MapFS{"script": {Data: []byte(lines)}}, "script")
-	controls, screen := c.Controls.Get(g.World), c.Display.Get(g.World)
+	controls := c.Controls.Get(g.World)
+	screen := c.Display.Get(g.World)
 	g.must(problems.Err())
 	g.must(steps.Check(controls.Actions()))
 	controls.Script = steps

@@ -124,7 +124,8 @@ func carryMotion(e *ecs.Entry, crossing *collide.Crossing, tick int) {
 	}
 	motion := c.PreviousTransform.Get(e)
 	if motion.Tick != tick {
-		motion.From, motion.Tick = c.WorldTransform.GetValue(e), tick
+		motion.From = c.WorldTransform.GetValue(e)
+		motion.Tick = tick
 	}
 	motion.From.Origin = crossing.Carry(motion.From.Origin)
 }

@@ -40,8 +40,10 @@ func TestABodyKeepsItsSpeedAndTurnsWithThePortal(t *testing.T) {
 	for _, speed := range []float64{16, 200} {
 		g := yard(t)
 		portals := pair(g.World, [2]vec{{3, 0, -5}, {20, 0, 0}}, [2]float64{0, -90}, [2]vec{up, up})
-		ball, body := g.World.Spawn(), collide.NewBody(1)
-		body.Velocity, body.Acceleration = vec{0, 0, -speed}, 0
+		ball := g.World.Spawn()
+		body := collide.NewBody(1)
+		body.Velocity = vec{0, 0, -speed}
+		body.Acceleration = 0
 		c.Body.SetValue(ball, body)
 		c.Transform.SetValue(ball, c.At(vec{3.5, 0, -4.9 + speed/30}))
 		g.Play("4")

@@ -84,7 +84,8 @@ func randomScript(r *rand.Rand, lines int) string {
 
 // playAtRandom requires the player's eye to stay in the room, and returns how many portals it went through.
 func playAtRandom(t *testing.T, surfaces [2]string, seed uint64) (crossings int) {
-	g, r := closedRoom(t), rand.New(rand.NewPCG(seed, 1))
+	g := closedRoom(t)
+	r := rand.New(rand.NewPCG(seed, 1))
 	size := []float64{0.8, 1.3, 2}[r.IntN(3)]
 	portals := [2]*ecs.Entry{g.World.Spawn(), g.World.Spawn()}
 	for i, e := range portals {

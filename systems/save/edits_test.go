@@ -192,7 +192,8 @@ func TestALaterGameMayChangeItsComponentsFields(t *testing.T) {
 		Kept, Added int
 		Retyped     string
 	}
-	old, current := ecs.NewComponentType[before](), ecs.NewComponentType(after{Added: 5, Retyped: "default"})
+	old := ecs.NewComponentType[before]()
+	current := ecs.NewComponentType(after{Added: 5, Retyped: "default"})
 	g := play(t, ground, building(func(w ecs.World) { c.Save(w, "thing", old) }))
 	old.SetValue(g.World.Spawn(), before{1, 2, 3})
 	name := g.save()

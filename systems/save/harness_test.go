@@ -43,11 +43,11 @@ func files(namesAndContents ...string) fstest.MapFS {
 	return fsys
 }
 
-// game is a game that saves pets and a score, and the trouble that it has had.
+// game is a game that saves pets and a score, and the problems that it has met.
 type game struct {
 	*playtest.Game
-	t       *testing.T
-	trouble text.Problems
+	t        *testing.T
+	problems text.Problems
 }
 
 // play starts a game whose one level is world.txt.
@@ -67,7 +67,7 @@ func playScene(t *testing.T, levels scene.Plugin, plugins ...engine.Plugin) *gam
 	rules := engine.Func("rules", func(app *engine.App) error {
 		c.Save(app.World, "pet", pet)
 		c.SaveResource(app.World, "score", score)
-		c.Problems.Subscribe(app.World, func(_ ecs.World, p text.Problems) { g.trouble = append(g.trouble, p...) })
+		c.Problems.Subscribe(app.World, func(_ ecs.World, p text.Problems) { g.problems = append(g.problems, p...) })
 		return c.Classes.Get(app.World).Register(c.Class{Name: "coin", Spawn: func(e *ecs.Entry, _ *level.Keys) error {
 			e.AddComponent(coin)
 			return nil
@@ -115,11 +115,11 @@ func (g *game) load(name string) *game {
 // loadMissing reads a save, which must report something with these words, or nothing if there are none.
 func (g *game) loadMissing(name, want string) *game {
 	g.t.Helper()
-	g.trouble = nil
+	g.problems = nil
 	if err := save.Read(g.World, name); err != nil {
 		g.t.Fatal(err)
 	}
-	if got := g.trouble.Error(); !strings.Contains(got, want) || want == "" && got != "" {
+	if got := g.problems.Error(); !strings.Contains(got, want) || want == "" && got != "" {
 		g.t.Errorf("loading reported %q, want %q", got, want)
 	}
 	return g

@@ -226,7 +226,8 @@ func TestAnAddedLevelThatNobodyHasIsReported(t *testing.T) {
 
 func TestALevelAddedAfterTheSaveIsRemovedByLoading(t *testing.T) {
 	g := play(t, ground)
-	name, entities := g.save(), g.World.Len()
+	name := g.save()
+	entities := g.World.Len()
 	addTwice(t, g.World, files("extra.txt", ground))
 	if got := g.load(name).World.Len(); got != entities {
 		t.Errorf("got %d entities, want %d", got, entities)

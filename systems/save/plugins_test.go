@@ -26,7 +26,8 @@ func TestABodyKeepsItsPlaceUnderAPluginsGroup(t *testing.T) {
 	c.Body.SetValue(body, collide.NewBody(1.6))
 	c.Transform.Get(body).Parent = spawnAt(g.World, 5, 0, 5).Entity()
 	g.Play("5")
-	name, entities := g.save(), g.World.Len()
+	name := g.save()
+	entities := g.World.Len()
 
 	for _, other := range []*game{g, play(t, ground)} {
 		for range 3 {

@@ -45,11 +45,11 @@ MIRROR
 		t.Errorf("the map's sectors are at heights %v and the score is %d, want %v and 4", risen, *score.Get(g.World), want)
 	}
 
-	if strings.Contains(g.trouble.Error(), "not restored") {
-		t.Errorf("got the trouble %q, want only the texture", g.trouble)
+	if strings.Contains(g.problems.Error(), "not restored") {
+		t.Errorf("got the problems %q, want only the texture", g.problems)
 	}
 
-	g.trouble = nil
+	g.problems = nil
 	g.goTo("one.txt")
 	g.wantAt("gate", mgl64.Vec3{0, 2, 0})
 	if got, want := coinPlaces(g.World), []float64{-1.5, 3, 4}; !slices.Equal(got, want) {
@@ -57,8 +57,8 @@ MIRROR
 	}
 	_, lit := c.Light.First(g.World)
 	_, mirrored := c.Opening.First(g.World)
-	if lit || mirrored || g.count(pet) != 1 || len(g.trouble) > 0 {
-		t.Errorf("got a light: %v, a mirror: %v, %d pets and the trouble %q; want one pet and nothing else",
-			lit, mirrored, g.count(pet), g.trouble)
+	if lit || mirrored || g.count(pet) != 1 || len(g.problems) > 0 {
+		t.Errorf("got a light: %v, a mirror: %v, %d pets and the problems %q; want one pet and nothing else",
+			lit, mirrored, g.count(pet), g.problems)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/ecs"
-	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/level"
 	"github.com/warren/warren/internal/text"
 	"github.com/warren/warren/systems/internal/levels"
@@ -31,8 +30,8 @@ var exitClass = c.Class{
 	Spawn: spawnExit,
 }
 
-// workExits subscribes to the events that take the player through exits.
-func workExits(app *engine.App) {
+// subscribeExits subscribes to the events that take the player through exits.
+func subscribeExits(app *engine.App) {
 	w := app.World
 	c.SaveResource(w, "warren.arrival", arrivalTick)
 	c.LevelEntered.Subscribe(w, func(w ecs.World, event c.LevelEvent) {
@@ -54,8 +53,7 @@ func spawnExit(e *ecs.Entry, keys *level.Keys) error {
 		keys.Require("size") // since no signal can reach it
 	}
 	if keys.Has("size") {
-		half := geom.V(keys.Vec("size", mgl64.Vec3{})).Abs().Mul(0.5)
-		c.Trigger.SetValue(e, geom.Around(geom.Vec{}, half))
+		c.Trigger.SetValue(e, c.NewBox(mgl64.Vec3{}, keys.Vec("size", mgl64.Vec3{})))
 	}
 	name := keys.Text("to", "")
 	if name == "" {

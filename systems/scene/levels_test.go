@@ -335,7 +335,8 @@ func TestALevelThatFailsToLoadLeavesTheOldOneStanding(t *testing.T) {
 			delete(files, two)
 		}
 		g := newTrip(t, files)
-		gate, entities := g.Find("gate"), g.World.Len()
+		gate := g.Find("gate")
+		entities := g.World.Len()
 		g.Play("90 forward")
 		g.wantLevel("one.txt")
 		if !strings.Contains(g.trouble.Error(), want) {

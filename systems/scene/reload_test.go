@@ -27,7 +27,8 @@ func wall(material string, z float64) string {
 }
 
 func texel(c color.Color) string {
-	picture, file := image.NewRGBA(image.Rect(0, 0, 1, 1)), new(bytes.Buffer)
+	picture := image.NewRGBA(image.Rect(0, 0, 1, 1))
+	file := new(bytes.Buffer)
 	picture.Set(0, 0, c)
 	_ = png.Encode(file, picture)
 	return file.String()
@@ -74,7 +75,8 @@ func (d *desk) await(r, g, b uint8, trouble string) {
 func TestSavesShowInTheRunningGame(t *testing.T) {
 	d := newDesk(t)
 	d.Play("20 forward\n20")
-	feet, floor := d.Feet(), d.Find("floor")
+	feet := d.Feet()
+	floor := d.Find("floor")
 
 	d.save("b.txt", wall("color=0,1,0", -1))
 	d.await(0, 255, 0, "")

@@ -47,7 +47,7 @@ func (p Plugin) Build(app *engine.App) error {
 	app.OnClose(s.stopWatching)
 	c.LevelLoaded.Subscribe(app.World, s.watchLevel)
 	c.Restart.Subscribe(app.World, func(ecs.World, struct{}) { s.director.Restart() })
-	workExits(app)
+	subscribeExits(app)
 	return nil
 }
 
@@ -145,7 +145,7 @@ func Load(w ecs.World, fsys fs.FS, names ...string) (*ecs.Entry, error) {
 
 // Spawn adds a level to the current one, under one new entity. Move that entity
 // to move the level, and remove it to unload the level. Warnings replace those in
-// components.Level. After an error, which is a text.Problems, nothing is added.
+// components.Level. After an error, which is a level.Problems, nothing is added.
 //
 // What was added comes back with a save, and with a level that is returned to.
 // A subscriber to the events of either that adds it again gets the one that has

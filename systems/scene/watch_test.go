@@ -73,14 +73,14 @@ func (f *watchedFolder) await(words ...string) {
 	})
 }
 
-func (f *watchedFolder) awaitLevel(want string, passes func(problems string) bool) {
+func (f *watchedFolder) awaitLevel(want string, accept func(problems string) bool) {
 	f.Helper()
 	got := "no reload"
 	for timeout := time.After(hangLimit); ; {
 		select {
 		case l := <-f.watcher.levels:
 			got = l.Problems.Error()
-			if passes(got) {
+			if accept(got) {
 				return
 			}
 		case <-timeout:
@@ -253,7 +253,8 @@ func TestWatchersLeaveNothingBehind(t *testing.T) {
 		entries, _ := os.ReadDir("/dev/fd")
 		return len(entries)
 	}
-	goroutines, files := runtime.NumGoroutine(), openFiles()
+	goroutines := runtime.NumGoroutine()
+	files := openFiles()
 	for range 20 {
 		f.must(watch(&f.loader, []string{f.root}).close())
 	}

@@ -133,7 +133,8 @@ func TestAWrongLineIsToldOfAndChangesNothing(t *testing.T) {
 		if !strings.HasPrefix(got, s.file+":2: warning") || !strings.Contains(got, want) {
 			t.Errorf("%s: got %q, want the file, line 2 and %q", line, got, want)
 		}
-		gotKeys, wantKeys := c.Controls.Get(s.World).Find(c.Jump).Keys, c.Controls.Get(fresh.World).Find(c.Jump).Keys
+		gotKeys := c.Controls.Get(s.World).Find(c.Jump).Keys
+		wantKeys := c.Controls.Get(fresh.World).Find(c.Jump).Keys
 		if !slices.Equal(gotKeys, wantKeys) {
 			t.Errorf("%s: jump has %v, want %v", line, gotKeys, wantKeys)
 		}
@@ -146,7 +147,8 @@ func TestLinesAsPeopleTypeThem(t *testing.T) {
 		"bind;jump;j;pad-y\nvolume;0,5;", "\tbind jump: j pad-y // mine\r\nvolume: .5 # half",
 	} {
 		s := startWith(t, content)
-		keys, volume := c.Controls.Get(s.World).Find(c.Jump).Keys, c.Audio.Get(s.World).Volume
+		keys := c.Controls.Get(s.World).Find(c.Jump).Keys
+		volume := c.Audio.Get(s.World).Volume
 		if s.trouble != nil || !slices.Equal(keys, []string{"j", "pad-y"}) || volume != 0.5 {
 			t.Errorf("%q: got %v, volume %v and %v; want [j pad-y] and 0.5", content, keys, volume, s.trouble)
 		}
@@ -167,7 +169,8 @@ func TestAStoredBindingDoesNotTurnOnADebugAction(t *testing.T) {
 			return nil
 		}))
 		press(s.Game, "v b")
-		blended, flying := c.Controls.Get(s.World).Tapped("blend"), c.Walker.Get(s.Player()).Flying
+		blended := c.Controls.Get(s.World).Tapped("blend")
+		flying := c.Walker.Get(s.Player()).Flying
 		if blended != debug || flying != debug {
 			t.Errorf("got blend %v and fly %v, want both %v", blended, flying, debug)
 		}

@@ -53,7 +53,8 @@ func TestARemovedEntitySoundsFromWhereItWas(t *testing.T) {
 			return e
 		},
 		"with its parent": func(g *playtest.Game) *ecs.Entry {
-			parent, e := spawnAt(g, 5), spawnAt(g, -3)
+			parent := spawnAt(g, 5)
+			e := spawnAt(g, -3)
 			c.Transform.Get(e).Parent = parent.Entity()
 			g.Play("1")
 			parent.Remove()

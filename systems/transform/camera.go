@@ -40,6 +40,9 @@ func (n *node) skipLocalBlend() {
 func (h *hierarchy) placeOnCameras(jump bool) {
 	h.onCamera = slices.DeleteFunc(h.onCamera, func(n *node) bool {
 		n.isOnCamera = n.entry != nil && n.local.OnCamera
+		if !n.isOnCamera {
+			n.touchWorldTransforms() // its triangles collide again
+		}
 		return !n.isOnCamera
 	})
 	for _, n := range h.onCamera {

@@ -9,6 +9,7 @@ import (
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/ecs"
+	"github.com/warren/warren/engine/mesh"
 	"github.com/warren/warren/engine/script"
 	"github.com/warren/warren/systems/camera"
 	"github.com/warren/warren/systems/playtest"
@@ -174,5 +175,22 @@ func TestACycleOfCamerasIsAnError(t *testing.T) {
 	c.Transform.SetValue(b, c.TransformData{Parent: a.Entity(), OnCamera: true})
 	if g.Step(0) == nil {
 		t.Error("got no error, want one that names the cycle")
+	}
+}
+
+func TestWhatIsOnTheCameraIsNotSolid(t *testing.T) {
+	g := playtest.New(t)
+	var box mesh.Builder
+	box.Box(mesh.Plain(1, 1, 1), mgl64.Vec3{9, -1, -1}, mgl64.Vec3{11, 1, 1})
+	held := g.World.Spawn(c.Transform)
+	c.Triangles.SetValue(held, c.TrianglesData{Mesh: box.Mesh()})
+	c.Transform.Get(held).Parent = g.World.Spawn(c.Transform, c.Camera).Entity()
+	for _, onCamera := range []bool{false, true, false} {
+		c.Transform.Get(held).OnCamera = onCamera
+		g.Play("1")
+		_, hit := c.Solids.Get(g.World).Ray(mgl64.Vec3{5, 0, 0}, mgl64.Vec3{1, 0, 0}, 10, ecs.Null)
+		if hit == onCamera {
+			t.Errorf("with OnCamera %v: got hit %v, want %v", onCamera, hit, !onCamera)
+		}
 	}
 }

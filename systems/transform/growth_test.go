@@ -10,7 +10,8 @@ import (
 
 func TestAChainInWhichEveryLinkMovesIsPlacedOnce(t *testing.T) {
 	const links = 100
-	app, h := &engine.App{World: ecs.NewWorld()}, newHierarchy()
+	app := &engine.App{World: ecs.NewWorld()}
+	h := newHierarchy()
 	var chain []*ecs.Entry
 	for i := range links {
 		chain = append(chain, app.World.Spawn(c.Transform))

@@ -123,6 +123,7 @@ func (h *hierarchy) update(app *engine.App, jump bool) error {
 		if n.local.OnCamera && !n.isOnCamera {
 			n.isOnCamera = true
 			h.onCamera = append(h.onCamera, n)
+			n.touchWorldTransforms() // its triangles stop colliding, even if it stays where it is
 		}
 		if jump || n.local.Jump {
 			n.skipLocalBlend()
@@ -210,7 +211,8 @@ func (h *hierarchy) find(e *ecs.Entry) *node {
 	}
 	n := &h.spare[0]
 	h.spare = h.spare[1:]
-	n.entry, n.local = e, components.Transform.Peek(e)
+	n.entry = e
+	n.local = components.Transform.Peek(e)
 	h.nodes[i] = n
 	return n
 }
@@ -259,7 +261,9 @@ func (n *node) detach() {
 	if n.nextSibling != nil {
 		n.nextSibling.previousSibling = n.previousSibling
 	}
-	n.parent, n.nextSibling, n.previousSibling = nil, nil, nil
+	n.parent = nil
+	n.nextSibling = nil
+	n.previousSibling = nil
 }
 
 // forget lets go of an entity that has lost its Transform. If it is dead, its children die too.

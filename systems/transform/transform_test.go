@@ -23,7 +23,8 @@ func product(e *ecs.Entry) mgl64.Mat4 {
 }
 
 func TestHierarchyAgreesWithMultiplyingOut(t *testing.T) {
-	r, g := rand.New(rand.NewPCG(1, 1)), playtest.New(t)
+	r := rand.New(rand.NewPCG(1, 1))
+	g := playtest.New(t)
 	vec := func() mgl64.Vec3 { return mgl64.Vec3{r.NormFloat64(), r.NormFloat64(), r.NormFloat64()} }
 	all := []*ecs.Entry{g.World.Spawn(c.Transform)}
 	for range 400 {
@@ -83,7 +84,8 @@ func TestFramesFallBetweenTicksAndStillThingsAreLeftAlone(t *testing.T) {
 func TestACycleIsAnError(t *testing.T) {
 	g := playtest.New(t)
 	a, b := g.World.Spawn(c.Transform), g.World.Spawn(c.Transform)
-	c.Transform.Get(a).Parent, c.Transform.Get(b).Parent = b.Entity(), a.Entity()
+	c.Transform.Get(a).Parent = b.Entity()
+	c.Transform.Get(b).Parent = a.Entity()
 	if g.Step(0) == nil {
 		t.Error("no error")
 	}

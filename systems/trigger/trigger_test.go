@@ -68,7 +68,8 @@ func occupants(e *ecs.Entry) []ecs.Entity {
 
 func TestRestoredOccupantsDoNotEnterAgain(t *testing.T) {
 	r := newRig(t)
-	volume, body := r.addTrigger(0), r.addBody(0)
+	volume := r.addTrigger(0)
+	body := r.addBody(0)
 	c.Occupants.SetValue(volume, []ecs.Entity{body.Entity()})
 	r.tick()
 	if len(r.entered)+len(r.exited) != 0 {
@@ -78,7 +79,9 @@ func TestRestoredOccupantsDoNotEnterAgain(t *testing.T) {
 
 func TestSyncOccupantsSeesMovesAtOnceAndSendsNothing(t *testing.T) {
 	r := newRig(t)
-	left, reached, body := r.addTrigger(0), r.addTrigger(50), r.addBody(0)
+	left := r.addTrigger(0)
+	reached := r.addTrigger(50)
+	body := r.addBody(0)
 	r.tick()
 	c.Transform.Get(reached).Teleport(mgl64.Vec3{10, 0, 0})
 	c.Transform.Get(body).Teleport(mgl64.Vec3{10, 0, 0})
@@ -95,7 +98,8 @@ func TestSyncOccupantsSeesMovesAtOnceAndSendsNothing(t *testing.T) {
 
 func TestARemovedBodyExitsThoughItsIndexIsReused(t *testing.T) {
 	r := newRig(t)
-	volume, old := r.addTrigger(0), r.addBody(0)
+	volume := r.addTrigger(0)
+	old := r.addBody(0)
 	r.tick()
 	old.Remove()
 	fresh := r.addBody(0)

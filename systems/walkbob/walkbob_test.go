@@ -15,14 +15,17 @@ var floor = playtest.World("POLYGON 4\n-20 0 20\n20 0 20\n20 0 -20\n-20 0 -20")
 func TestClassicIsTheLesson(t *testing.T) {
 	g := playtest.New(t, floor, player.Plugin{Classic: true})
 	g.Play("60 turn-left\n50 forward\n5 back\n30")
-	eye, want := c.Eye(g.Player()).Origin, 0.25+math.Sin(450*math.Pi/180)/20
+	eye := c.Eye(g.Player()).Origin
+	want := 0.25 + math.Sin(450*math.Pi/180)/20
 	if math.Abs(eye.X+45*0.05)+math.Abs(eye.Y-want)+math.Abs(eye.Z) > 1e-9 {
 		t.Errorf("the eye is at %v", eye)
 	}
 }
 
 func TestTheBobIsGentleFollowsDistanceAndEasesOut(t *testing.T) {
-	g, steps, last := playtest.New(t, floor), 0, 0.0
+	g := playtest.New(t, floor)
+	steps := 0
+	last := 0.0
 	c.Footstep.Subscribe(g.World, func(ecs.World, ecs.Entity) { steps++ })
 	bob := c.WalkBob.Get(g.Player())
 	g.Watch("200 forward\n200 forward run\n40", func() {

@@ -85,7 +85,9 @@ func (e *EventType[T]) ProcessEvents(w ecs.World) {
 	}
 	var none T
 	clear(b.queue)
-	b.queue, b.taken, b.current = b.queue[:0], 0, none
+	b.queue = b.queue[:0]
+	b.taken = 0
+	b.current = none
 }
 
 func (e *EventType[T]) flush(w ecs.World) {

@@ -10,7 +10,8 @@ import (
 )
 
 func TestEventsArriveInOrderAndStayInTheirWorld(t *testing.T) {
-	numbers, echoes := events.NewEventType[int](), events.NewEventType[int]()
+	numbers := events.NewEventType[int]()
+	echoes := events.NewEventType[int]()
 	w, other := ecs.NewWorld(), ecs.NewWorld()
 	var got []int
 	echoes.Subscribe(w, func(_ ecs.World, n int) { got = append(got, n) })
@@ -34,7 +35,8 @@ type counter struct{ n int }
 func (c *counter) add(_ ecs.World, n int) { c.n += n }
 
 func TestUnsubscribe(t *testing.T) {
-	event, w := events.NewEventType[int](), ecs.NewWorld()
+	event := events.NewEventType[int]()
+	w := ecs.NewWorld()
 	var a, b counter
 	second := b.add
 	event.Subscribe(w, a.add)
@@ -51,7 +53,8 @@ func TestUnsubscribe(t *testing.T) {
 }
 
 func TestASubscriberCanFinishTheDeliveryThatIsUnderWay(t *testing.T) {
-	numbers, w := events.NewEventType[int](), ecs.NewWorld()
+	numbers := events.NewEventType[int]()
+	w := ecs.NewWorld()
 	var got []string
 	numbers.Subscribe(w, func(w ecs.World, n int) {
 		got = append(got, fmt.Sprint("first ", n))

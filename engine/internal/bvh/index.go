@@ -171,7 +171,8 @@ func (t *Tier) refit() (cost float32) {
 		n := &t.Tree[i]
 		var a, b *Bounds
 		if n.Skip == 0 {
-			a, b = &t.Items[n.First].Bounds, &t.Items[n.First+n.Count-1].Bounds
+			a = &t.Items[n.First].Bounds
+			b = &t.Items[n.First+n.Count-1].Bounds
 		} else {
 			a, b = &t.Tree[i+1].Bounds, &t.Tree[i+int(n.Skip)].Bounds
 		}

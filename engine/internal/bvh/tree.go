@@ -63,8 +63,12 @@ func union(items []Item) Bounds {
 	var x0, y0, z0, x1, y1, z1 float32 = maxFloat, maxFloat, maxFloat, -maxFloat, -maxFloat, -maxFloat
 	for i := range items {
 		b := &items[i].Bounds
-		x0, y0, z0 = lesser(x0, b.Min[0]), lesser(y0, b.Min[1]), lesser(z0, b.Min[2])
-		x1, y1, z1 = greater(x1, b.Max[0]), greater(y1, b.Max[1]), greater(z1, b.Max[2])
+		x0 = lesser(x0, b.Min[0])
+		y0 = lesser(y0, b.Min[1])
+		z0 = lesser(z0, b.Min[2])
+		x1 = greater(x1, b.Max[0])
+		y1 = greater(y1, b.Max[1])
+		z1 = greater(z1, b.Max[2])
 	}
 	return Bounds{[3]float32{x0, y0, z0}, [3]float32{x1, y1, z1}}
 }
@@ -226,7 +230,8 @@ func widestAxis(items []Item) (axis uint8, middle float32) {
 		var low, high float32 = maxFloat, -maxFloat
 		for i := range items {
 			center := items[i].Min[a] + items[i].Max[a]
-			low, high = lesser(low, center), greater(high, center)
+			low = lesser(low, center)
+			high = greater(high, center)
 		}
 		if high-low > widest {
 			widest = high - low

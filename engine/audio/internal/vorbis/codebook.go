@@ -77,7 +77,9 @@ func (b *codebook) buildTree(lengths []int) bool {
 		if length == 0 {
 			continue
 		}
-		node, side, depth := int32(0), 0, 1
+		node := int32(0)
+		side := 0
+		depth := 1
 		if isFirst := b.tree[0][0] == 0; isFirst {
 			parentOfFree[1] = 0
 		} else {

@@ -169,12 +169,14 @@ func (f *floor) addHeight(c *curve, correction int) {
 // apply multiplies a spectrum by a curve.
 func (f *floor) apply(c *curve, spectrum []float32) {
 	heightOf := func(point int) int { return max(0, min(len(amplitudes)-1, c.heights[point]*f.multiplier)) }
-	fromX, fromY := 0, heightOf(0)
+	fromX := 0
+	fromY := heightOf(0)
 	for _, point := range f.leftFirst[1:] {
 		if !c.isBend[point] {
 			continue
 		}
-		toX, toY := f.points[point].x, heightOf(point)
+		toX := f.points[point].x
+		toY := heightOf(point)
 		for x := fromX; x < min(toX, len(spectrum)); x++ {
 			spectrum[x] *= amplitudes[fromY+(toY-fromY)*(x-fromX)/(toX-fromX)]
 		}

@@ -113,10 +113,14 @@ func (res *residue) readClasses(r *bitReader, spectra, partitionsLeft int) {
 }
 
 func (res *residue) addPartition(r *bitReader, book *codebook, partition []float32) {
-	starts, startStride, valueStride := len(partition), book.dimensions, 1
+	starts := len(partition)
+	startStride := book.dimensions
+	valueStride := 1
 	if res.kind == spreadResidue {
 		vectors := len(partition) / book.dimensions
-		starts, startStride, valueStride = vectors, 1, vectors
+		starts = vectors
+		startStride = 1
+		valueStride = vectors
 	}
 	for start := 0; start < starts; start += startStride {
 		vector := book.vector(r)

@@ -30,7 +30,10 @@ func (m *Mask) Clear(slot int) { m[slot/64] &^= 1 << (slot % 64) }
 // And keeps the bits that are also in other.
 func (m *Mask) And(other *Mask) {
 	for i := 0; i < len(m); i += 4 {
-		m[i], m[i+1], m[i+2], m[i+3] = m[i]&other[i], m[i+1]&other[i+1], m[i+2]&other[i+2], m[i+3]&other[i+3]
+		m[i] &= other[i]
+		m[i+1] &= other[i+1]
+		m[i+2] &= other[i+2]
+		m[i+3] &= other[i+3]
 	}
 }
 

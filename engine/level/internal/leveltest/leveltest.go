@@ -54,7 +54,9 @@ func GrayPNG(width, height int) string {
 // WantBounds checks the box around a level.
 func WantBounds(t *testing.T, l *level.Level, low, high mgl64.Vec3) {
 	t.Helper()
-	if b := l.Summary().Bounds; b.Min.Sub(geom.V(low)).Len()+b.Max.Sub(geom.V(high)).Len() > 1e-5 {
+	const rounding = 1e-5 // meshes are single precision
+	b := l.Summary().Bounds
+	if b.Min.Sub(geom.V(low)).Len()+b.Max.Sub(geom.V(high)).Len() > rounding {
 		t.Errorf("bounds are %v, want %v to %v", b, low, high)
 	}
 }

@@ -115,7 +115,8 @@ func (r *Reader) AddPolygon(material *mesh.Material, corners []mesh.Vertex) {
 // CountBuilder tells the budget now and then of the mesh that is being built.
 func (r *Reader) CountBuilder() {
 	const interval = 1 << 14 // triangles
-	triangles, vertices := r.Builder.Len(), r.Builder.Points()
+	triangles := r.Builder.Len()
+	vertices := r.Builder.Points()
 	if triangles >= r.account.nextCheck || triangles < r.account.nextCheck-interval {
 		r.account.nextCheck = triangles + interval
 		r.ReserveMesh(triangles, vertices)

@@ -31,7 +31,8 @@ func (f *Finder) OnDisk() bool { return f.FS == text.Disk }
 // it must. On failure it returns the path that it was given.
 func (f *Finder) Find(name string) (string, error) {
 	_, err := fs.Stat(f.FS, name)
-	folder, base := path.Dir(name), path.Base(name)
+	folder := path.Dir(name)
+	base := path.Base(name)
 	if err == nil || folder == name || name == UNCVolume(name) {
 		return name, err
 	}

@@ -88,7 +88,8 @@ func (m *mesher) material(face faceRef) *mesh.Material {
 }
 
 func (m *mesher) buildFace(face faceRef) {
-	material, corners := m.material(face), face.corners()
+	material := m.material(face)
+	corners := face.corners()
 	mapped := true
 	for i := range corners {
 		mapped = mapped && corners[i][texCoordIndex] > 0

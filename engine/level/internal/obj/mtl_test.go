@@ -22,12 +22,14 @@ var tan = color.NRGBA{200, 120, 40, 255}
 // wallOf loads a wall with the material m, whose lines follow the headers of the two files.
 func wallOf(t *testing.T, objHeader, mtlHeader, lines string) *level.Level {
 	t.Helper()
-	white, black, hole := color.NRGBA{255, 255, 255, 255}, color.NRGBA{A: 255}, color.NRGBA{200, 120, 40, 0}
+	white := color.NRGBA{255, 255, 255, 255}
+	black := color.NRGBA{A: 255}
+	hole := color.NRGBA{200, 120, 40, 0}
 	l, err := level.Load(leveltest.Files("m.obj", objHeader+wall, "m.mtl", mtlHeader+"newmtl m\n"+lines,
 		"tan.png", leveltest.PNGRow(tan, tan), "holed.png", leveltest.PNGRow(tan, hole), "mask.png",
-			leveltest.PNGRow(white, black),
+		leveltest.PNGRow(white, black),
 		"wide mask.png", leveltest.PNGRow(white, white, black, black), "green.png",
-			leveltest.PNGRow(color.NRGBA{0, 255, 0, 255}, black)), "m.obj")
+		leveltest.PNGRow(color.NRGBA{0, 255, 0, 255}, black)), "m.obj")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -59,16 +61,16 @@ func TestColorsAreThoseThatTheAuthorSaw(t *testing.T) {
 		"Blender 2.4":              {"", "# Blender3D MTL File: a.blend\n", "Kd " + plainTan},
 		"a kitchen blender":        {"", "# blender and toaster\n", "Kd " + plainTan},
 		"Blender's Kd and texture": {"", blenderMTL, "Kd 0.8 0.1 0.1\nmap_Kd tan.png"},
-		"SketchUp's average":       {"", "#\n# Exported from SketchUp, (c) 2012\n",
+		"SketchUp's average": {"", "#\n# Exported from SketchUp, (c) 2012\n",
 			"Kd " + plainTan + "\nmap_Kd tan.png"},
-		"a scanner's filler":       {"", "", "Kd 0.6 0.6 0.6\nmap_Kd tan.png"},
-		"Maya's black":             {"", "", "map_Kd tan.png\nKd 0 0 0"},
-		"bytes":                    {"", "", "Kd 200 120 40"},
-		"self-lit":                 {"", "", "Kd 1 1 1\nKe 1 1 1\nmap_Kd tan.png"},
-		"half self-lit":            {"", "", "Ke 0.5 0.5 0.5\nmap_Kd tan.png"},
-		"self-lit by map_Ke":       {"", blenderMTL, "map_Ke tan.png\nmap_Kd tan.png"},
-		"four numbers":             {"", "", "Kd " + plainTan + " 1"},
-		"a broken second Kd":       {"", "", "Kd " + plainTan + " # tan\nKd nan nan nan\nNs x\nKs\nd"},
+		"a scanner's filler": {"", "", "Kd 0.6 0.6 0.6\nmap_Kd tan.png"},
+		"Maya's black":       {"", "", "map_Kd tan.png\nKd 0 0 0"},
+		"bytes":              {"", "", "Kd 200 120 40"},
+		"self-lit":           {"", "", "Kd 1 1 1\nKe 1 1 1\nmap_Kd tan.png"},
+		"half self-lit":      {"", "", "Ke 0.5 0.5 0.5\nmap_Kd tan.png"},
+		"self-lit by map_Ke": {"", blenderMTL, "map_Ke tan.png\nmap_Kd tan.png"},
+		"four numbers":       {"", "", "Kd " + plainTan + " 1"},
+		"a broken second Kd": {"", "", "Kd " + plainTan + " # tan\nKd nan nan nan\nNs x\nKs\nd"},
 	} {
 		if got, want := shown(leveltest.FirstMaterial(wallOf(t, c.obj, c.mtl, c.lines))),
 			[3]uint8{200, 120, 40}; got != want {
@@ -178,10 +180,10 @@ func TestTextureNamesThatExportersWrite(t *testing.T) {
 	for written, file := range map[string]string{
 		"tan ": "w/tan.png", "tan.001": "w/tan.001.png", "tan.psd": "w/tan.png", "tan.dds": "w/textures/tan.png",
 		"wall #2.png": "w/wall #2.png", "#ff0.png": "w/#ff0.png", "tan.png # brick": "w/tan.png",
-			"tan.png #brick": "w/tan.png",
-		`"my tan.png"`: "w/my tan.png", "file:///C:/art/my%20tan.png": "w/my tan.png",
-			`\\nas\art\tan.png`: "w/Maps/tan.png",
-		"-s 2 2 7.png": "w/7.png", "textures": "w/textures.png", "/home/a/tan.png": "textures/tan.png",
+		"tan.png #brick": "w/tan.png",
+		`"my tan.png"`:   "w/my tan.png", "file:///C:/art/my%20tan.png": "w/my tan.png",
+		`\\nas\art\tan.png`: "w/Maps/tan.png",
+		"-s 2 2 7.png":      "w/7.png", "textures": "w/textures.png", "/home/a/tan.png": "textures/tan.png",
 	} {
 		l := leveltest.LoadClean(t, "w/m.obj", wall, "w/m.mtl", "newmtl m\nmap_Kd "+written, file,
 			leveltest.PNGRow(tan), "w/tan.psd", "8BPS", "w/textures/x", "")
@@ -205,7 +207,7 @@ func TestHashesInMaterialNames(t *testing.T) {
 	for _, c := range []struct{ red, blue, used string }{
 		{"Material #1", "Material #2", "Material #1"}, {"#ff0000", "#0000ff", "#ff0000"}, {"m # 1", "m # 2", "m # 1"},
 		{"Material #1", "Material", "Material #1 # the roof"}, {"red # warm", "blue", "red"},
-			{"red", "blue", "red #warm"},
+		{"red", "blue", "red #warm"},
 		{"red # warm", "blue", "red # the roof"}, {"Red", "blue", "red"},
 	} {
 		l := leveltest.LoadClean(t, "m.obj",

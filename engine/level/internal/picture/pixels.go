@@ -132,7 +132,8 @@ func WithOpacity(picture, mask *image.NRGBA, channel string) *image.NRGBA {
 		xdraw.ApproxBiLinear.Scale(mask, mask.Rect, picture, picture.Rect, draw.Src, nil)
 		picture = mask
 	}
-	width, height := picture.Rect.Dx(), picture.Rect.Dy()
+	width := picture.Rect.Dx()
+	height := picture.Rect.Dy()
 	for y := range height {
 		row := gray.Pix[y*gray.Rect.Dy()/height*gray.Stride:]
 		for x := range width {

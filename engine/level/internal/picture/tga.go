@@ -77,7 +77,9 @@ func decodeTGA(in *bufio.Reader) (image.Image, error) {
 	if h.Kind&tgaRLE != 0 {
 		in = bufio.NewReader(&tgaRLEReader{in: in, pixelSize: bytesFor(h.Bits)})
 	}
-	width, height, size := int(h.Width), int(h.Height), bytesFor(h.Bits)
+	width := int(h.Width)
+	height := int(h.Height)
+	size := bytesFor(h.Bits)
 	picture := image.NewNRGBA(image.Rect(0, 0, width, height))
 	row := make([]byte, width*size)
 	for n := range height {

@@ -151,11 +151,14 @@ func standardProjection(normal geom.Vec, sOffset, tOffset, degrees float64) proj
 	var s, t geom.Vec
 	switch n := normal.Abs(); {
 	case n.Z+tie >= max(n.X, n.Y):
-		s, t = geom.Vec{X: 1}, geom.Vec{Y: -1}
+		s = geom.Vec{X: 1}
+		t = geom.Vec{Y: -1}
 	case n.X+tie >= n.Y:
-		s, t = geom.Vec{Y: 1}, geom.Vec{Z: -1}
+		s = geom.Vec{Y: 1}
+		t = geom.Vec{Z: -1}
 	default:
-		s, t = geom.Vec{X: 1}, geom.Vec{Z: -1}
+		s = geom.Vec{X: 1}
+		t = geom.Vec{Z: -1}
 	}
 	sin, cos := geom.Sincos(degrees)
 	return projection{axes: [2]geom.Plane{

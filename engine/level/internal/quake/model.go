@@ -78,7 +78,8 @@ func (m *modelBuilder) addFragment(f fragment) {
 func (m *modelBuilder) addGrid(grid *vertexGrid) {
 	for column := range grid.segments[0] {
 		for row := range grid.segments[1] {
-			a, b := gridIndex{column, row}, gridIndex{column + 1, row}
+			a := gridIndex{column, row}
+			b := gridIndex{column + 1, row}
 			c := gridIndex{column + 1, row + 1}
 			d := gridIndex{column, row + 1}
 			m.addGridTriangle(grid, [3]gridIndex{a, b, c})

@@ -64,7 +64,9 @@ func readIndexedPicture(data []byte, sizeAt int) (indexedPicture, error) {
 	if len(data) < sizeAt+4*fields {
 		return indexedPicture{}, errCutOff
 	}
-	width, height, start := uint32At(data, sizeAt), uint32At(data, sizeAt+4), uint32At(data, sizeAt+8)
+	width := uint32At(data, sizeAt)
+	height := uint32At(data, sizeAt+4)
+	start := uint32At(data, sizeAt+8)
 	if max(width, height) > picture.MaxSide {
 		return indexedPicture{}, fmt.Errorf("it is %dx%d, %w", width, height, picture.ErrTooLarge)
 	}

@@ -28,10 +28,10 @@ func (s *session) printOnce(problems text.Problems) {
 	}
 }
 
-// troublePlugin prints the problems that a game carries on after.
-type troublePlugin struct{ *session }
+// problemsPlugin prints the problems that a game carries on after.
+type problemsPlugin struct{ *session }
 
-func (p troublePlugin) Build(app *engine.App) error {
+func (p problemsPlugin) Build(app *engine.App) error {
 	c.Problems.Subscribe(app.World, func(w ecs.World, problems text.Problems) {
 		if !c.Display.Get(w).Windowed { // in a window, the HUD prints them as it shows them
 			p.printOnce(problems)
