@@ -58,7 +58,7 @@ var Trigger = ecs.NewTracked[geom.Box]()
 
 // NewBox returns a box for a Trigger or a UseBox, from its center and its width, height and depth.
 func NewBox(center, size mgl64.Vec3) geom.Box {
-	return geom.Around(geom.V(center), geom.V(size).Mul(0.5))
+	return geom.Around(geom.V(center), geom.V(size).Abs().Mul(0.5))
 }
 
 // Entered and Exited are sent as a body begins and ceases to touch a Trigger. One

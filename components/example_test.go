@@ -70,7 +70,8 @@ func ExampleTransformData() {
 	w := ecs.NewWorld()
 	arm := w.Spawn(components.Transform)
 	hand := w.Spawn()
-	components.Transform.SetValue(hand, components.TransformData{Matrix: mgl64.Translate3D(2, 0, 0), Parent: arm.Entity()})
+	components.Transform.SetValue(hand, components.At(mgl64.Vec3{2, 0, 0}))
+	components.Transform.Get(hand).Parent = arm.Entity()
 	components.Transform.Get(arm).Rotate(90, mgl64.Vec3{0, 0, 1})
 	fmt.Println(components.Position(hand))
 	// Output: [0 2 0]

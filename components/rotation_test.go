@@ -46,6 +46,7 @@ func TestATransformIsItsPositionTimesItsRotationTimesItsScale(t *testing.T) {
 }
 
 func TestLookAtTurnsTheFrontToAPointOfTheWorld(t *testing.T) {
+	const tolerance = 1e-9
 	random := rand.New(rand.NewPCG(7, 8))
 	w := ecs.NewWorld()
 	parent := w.Spawn(c.Transform)
@@ -61,7 +62,7 @@ func TestLookAtTurnsTheFrontToAPointOfTheWorld(t *testing.T) {
 		c.LookAt(e, target)
 		front := c.ToWorld(e, mgl64.Vec3{0, 0, -1})
 		right := c.ToWorld(e, mgl64.Vec3{1, 0, 0})
-		if want := target.Normalize().Mul(2); !near(front, want) || math.Abs(right.Y()) > 1e-9 {
+		if want := target.Normalize().Mul(2); !near(front, want) || math.Abs(right.Y()) > tolerance {
 			t.Fatalf("the front is at %v and the right at %v, want %v and a level right", front, right, want)
 		}
 	}

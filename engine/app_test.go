@@ -60,11 +60,13 @@ func TestStartUpErrorsNameThePlugins(t *testing.T) {
 		return engine.System{Name: name, Stage: engine.Tick, Run: say(name), After: after}
 	}
 	for want, plugins := range map[string][]engine.Plugin{
-		"plugin a requires plugin b":                       {needy{"a", "b"}},
-		"a > b > a":                                        {needy{"a", "b"}, needy{"b", "a"}},
-		"plugin a is added twice":                          {adding("a"), adding("a")},
-		"plugin b has the name of system x of plugin a":    {adding("a", system("x")), adding("b", system("x"))},
-		"system x of plugin a > system y of plugin b":      {adding("a", system("x", "y")), adding("b", system("y", "x"))},
+		"plugin a requires plugin b":                    {needy{"a", "b"}},
+		"a > b > a":                                     {needy{"a", "b"}, needy{"b", "a"}},
+		"plugin a is added twice":                       {adding("a"), adding("a")},
+		"plugin b has the name of system x of plugin a": {adding("a", system("x")), adding("b", system("x"))},
+		"system x of plugin a > system y of plugin b": {
+			adding("a", system("x", "y")), adding("b", system("y", "x")),
+		},
 		"system mvoe, which is missing; did you mean move": {adding("a", system("move"), system("y", "mvoe"))},
 		"plugin a panicked: oh":                            {engine.Func("a", func(*engine.App) error { panic("oh") })},
 		"plugin a: system x":                               {adding("a", engine.System{Name: "x", Run: panicking})},

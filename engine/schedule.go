@@ -70,7 +70,8 @@ func (a *App) constraints(names []string) ([][]int, error) {
 	for i, s := range a.systems {
 		for _, name := range slices.Concat(s.After, s.Before) {
 			if a.lookUp(names, i, name) < 0 {
-				return nil, fmt.Errorf("%v is ordered around system %s, which is missing%s", s, name, text.Suggest(name, names))
+				return nil, fmt.Errorf("%v is ordered around system %s, which is missing%s",
+					s, name, text.Suggest(name, names))
 			}
 		}
 		for _, name := range slices.Concat(s.After, s.AfterIfPresent) {
@@ -115,7 +116,8 @@ func (a *App) applyEdits(names []string) error {
 	for i, e := range a.edits {
 		at := slices.Index(names, e.name)
 		if at < 0 {
-			return fmt.Errorf("plugin %v changes system %s, which is missing%s", e.plugin, e.name, text.Suggest(e.name, names))
+			return fmt.Errorf("plugin %v changes system %s, which is missing%s",
+				e.plugin, e.name, text.Suggest(e.name, names))
 		}
 		for _, earlier := range a.edits[:i] {
 			if earlier.name == e.name && (earlier.run != nil || e.run != nil) {

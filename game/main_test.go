@@ -73,13 +73,14 @@ func TestAGameSavedHalfWayCanBeWonLaterAndElsewhere(t *testing.T) {
 
 // The file was written by a released build, and must open for ever.
 func TestASaveOfVersion1CanBeWon(t *testing.T) {
+	const tolerance = 1e-3
 	g := start(t)
 	var problems level.Problems
 	c.Problems.Subscribe(g.World, func(_ ecs.World, p level.Problems) { problems = append(problems, p...) })
 	if err := save.Read(g.World, "testdata/version1-save.json"); err != nil || problems != nil {
 		t.Fatalf("got %v and the problems %v, want neither", err, problems)
 	}
-	if want := (mgl64.Vec3{19.076, 4, 0.664}); g.Feet().Sub(want).Len() > 1e-3 {
+	if want := (mgl64.Vec3{19.076, 4, 0.664}); g.Feet().Sub(want).Len() > tolerance {
 		t.Errorf("the feet are at %v, want %v", g.Feet(), want)
 	}
 	if got, want := rules.Of(g.World).Keys, []string{"amber", "jade"}; !slices.Equal(got, want) {

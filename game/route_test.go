@@ -48,7 +48,8 @@ func (p *pilot) walk(held string, points ...float64) {
 		for p.face(x, z); left() > 0.2+c.Body.Get(p.Player()).Velocity.Len()/16; ticks++ {
 			p.Play("1 forward " + held)
 			if ticks > 900 {
-				p.t.Fatalf("stuck at %v on the way to %v, %v, caught %d times", p.Feet(), x, z, rules.Of(p.World).Caught)
+				p.t.Fatalf("stuck at %v on the way to %v, %v, caught %d times",
+					p.Feet(), x, z, rules.Of(p.World).Caught)
 			}
 		}
 		fmt.Fprintln(&p.script, ticks, "forward", held)

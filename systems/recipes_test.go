@@ -175,6 +175,7 @@ func TestRecipeEdit(t *testing.T) {
 }
 
 func TestRecipeModel(t *testing.T) {
+	const tolerance = 1e-6
 	g := playRecipe(t, func(app *engine.App) error {
 		key, err := level.LoadMesh(assets.FS, "props/key.txt")
 		if err != nil {
@@ -187,7 +188,8 @@ func TestRecipeModel(t *testing.T) {
 		return nil
 	})
 	g.Play("60")
-	if got := components.RenderTransform.Peek(components.Animation.MustFirst(g.World)).Yaw(); math.Abs(got-90) > 1e-6 {
+	got := components.RenderTransform.Peek(components.Animation.MustFirst(g.World)).Yaw()
+	if math.Abs(got-90) > tolerance {
 		t.Errorf("it is drawn turned by %v, want 90", got)
 	}
 }
@@ -246,6 +248,7 @@ func TestRecipeMenu(t *testing.T) {
 }
 
 func TestRecipeHeldItem(t *testing.T) {
+	const tolerance = 1e-9
 	g := playRecipe(t, func(app *engine.App) error {
 		app.OnStart(func(app *engine.App) error {
 			var barrel mesh.Builder
@@ -268,7 +271,7 @@ func TestRecipeHeldItem(t *testing.T) {
 			gun = e
 		}
 	}
-	if got, want := components.Position(gun), (mgl64.Vec3{-0.2, 1.48, -0.15}); got.Sub(want).Len() > 1e-9 {
+	if got, want := components.Position(gun), (mgl64.Vec3{-0.2, 1.48, -0.15}); got.Sub(want).Len() > tolerance {
 		t.Errorf("facing -X, the gun is at %v, want %v", got, want)
 	}
 }
@@ -291,5 +294,18 @@ func TestRecipeHideAndTint(t *testing.T) {
 	}
 	if _, ok := components.Tint.First(g.World); !ok {
 		t.Error("nothing is tinted, want the floor to be")
+	}
+}
+
+type Radar struct{}
+
+func (Radar) Requires() []string { return []string{"physics", "hud"} }
+
+func (Radar) Build(*engine.App) error { return nil }
+
+func TestRecipeRequires(t *testing.T) {
+	playtest.New(t, Radar{})
+	if _, err := engine.New(Radar{}); err == nil || !strings.Contains(err.Error(), "requires plugin physics") {
+		t.Errorf("with no other plugin: got %v, want an error that names physics", err)
 	}
 }

@@ -114,7 +114,8 @@ func cell(f *file) {
 	f.brazier(vec{-1.85, 0, 19.9})
 	f.block(span(-1, 1, 1.2, 2.6, 15, 15.5), "wood")
 	f.lamp(vec{0, 2.1, 17.2}, 2.6, 4.5, warm)
-	f.hint("", vec{0, 1, 23.5}, vec{3, 2, 2}, "{forward} {left} {back} {right} to walk, the mouse to look, Esc to pause.")
+	f.hint("", vec{0, 1, 23.5}, vec{3, 2, 2},
+		"{forward} {left} {back} {right} to walk, the mouse to look, Esc to pause.")
 	f.hint("shut", vec{0, 1, 20.4}, vec{3, 2, 1}, "Press {use} to open the door.")
 	f.hint("", vec{0, 1, 17}, vec{2, 2, 1}, "Hold {crouch} to crouch.")
 	f.statement("\nSECTOR door")
@@ -237,7 +238,8 @@ func courtyard(f *file) {
 		f.statement("ENTITY place name=post%d %s", i+1, at(post))
 	}
 	f.statement("ENTITY warden at=-8,0,-39\nENTITY checkpoint at=0,0,-10 size=4,4,2")
-	f.hint("", vec{0, 1, -17}, vec{3, 2, 1}, "The warden walks here. He cannot see through hedges, and {run} outruns him.")
+	f.hint("", vec{0, 1, -17}, vec{3, 2, 1},
+		"The warden walks here. He cannot see through hedges, and {run} outruns him.")
 	f.statement("\nSECTOR door")
 	f.block(span(-1.5, 1.5, 0, 3.5, -13, -12.85), "wood")
 	f.statement("ENTITY door move=0,3.4,0 speed=5 wait=1")

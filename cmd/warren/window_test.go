@@ -30,7 +30,8 @@ type desktop struct {
 func newDesktop(t *testing.T) *desktop {
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	t.Cleanup(cancel)
-	server := exec.CommandContext(ctx, "Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp", "-noreset")
+	server := exec.CommandContext(ctx, "Xvfb",
+		"-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp", "-noreset")
 	server.Cancel = func() error { return server.Process.Signal(os.Interrupt) }
 	out, _ := server.StdoutPipe()
 	if err := server.Start(); err != nil {
@@ -113,7 +114,9 @@ func TestARealWindowAnswersKeysAndTheMouse(t *testing.T) {
 	game, window := d.walk("floor.txt --record run.txt")
 	walked := d.until("keydown w sleep 0.3 keyup w sleep 0.6", unlike(d.screenshot()))
 	d.until("mousemove_relative 60 20 sleep 0.05 mousemove_relative 60 20 sleep 0.05", unlike(walked))
-	d.until("windowsize "+window+" 400 200", func(p image.Image) bool { return p.Bounds().Size() == image.Pt(400, 200) })
+	d.until("windowsize "+window+" 400 200", func(p image.Image) bool {
+		return p.Bounds().Size() == image.Pt(400, 200)
+	})
 	d.run("xdotool key Escape")
 	if err := game.Wait(); err != nil {
 		t.Fatal(err)

@@ -121,7 +121,8 @@ func (f *wavFormat) decoder() (decode blockDecoder, framesPerBlock int, err erro
 }
 
 func (f *wavFormat) badBlockSize() error {
-	return fmt.Errorf("its header is broken: a block of %d bytes does not suit %d-bit samples with a channel count of %d",
+	return fmt.Errorf("its header is broken: a block of %d bytes does not suit %d-bit samples "+
+		"with a channel count of %d",
 		f.blockSize, f.bits, f.channels)
 }
 

@@ -50,6 +50,8 @@ func (s *soup) distance(p geom.Vec) float64 {
 }
 
 func TestRaysAgreeWithBruteForce(t *testing.T) {
+	const tightTolerance = 1e-9
+	const looseTolerance = 1e-6
 	s := newSoup()
 	hits := 0
 	for range 2000 {
@@ -59,13 +61,13 @@ func TestRaysAgreeWithBruteForce(t *testing.T) {
 		for _, c := range s.triangles {
 			plane := geom.PlaneAt(c[0], geom.AreaNormal(c[:]))
 			if t := -plane.Height(from) / plane.Normal.Dot(way); t >= 0 && t < want {
-				if p := from.AddScaled(way, t); nearestOnTriangle(p, c[0], c[1], c[2]).Sub(p).Len() < 1e-9 {
+				if p := from.AddScaled(way, t); nearestOnTriangle(p, c[0], c[1], c[2]).Sub(p).Len() < tightTolerance {
 					want = t
 				}
 			}
 		}
 		hit, ok := s.Ray(from.Mgl(), way.Mgl(), 9, ecs.Null)
-		if ok != (want < 9) || ok && (math.Abs(hit.Distance-want) > 1e-6 || geom.V(hit.Normal).Dot(way) > 0) {
+		if ok != (want < 9) || ok && (math.Abs(hit.Distance-want) > looseTolerance || geom.V(hit.Normal).Dot(way) > 0) {
 			t.Fatalf("got %+v, %v; want %v", hit, ok, want)
 		} else if ok {
 			hits++
@@ -101,6 +103,7 @@ func TestSweepsAndOverlapsAgreeWithBruteForce(t *testing.T) {
 }
 
 func TestARayHitsABodyFromTheSideAndFromAbove(t *testing.T) {
+	const tolerance = 1e-9
 	var w World
 	e := ecs.NewWorld().Create()
 	body := NewBody(1)
@@ -111,7 +114,8 @@ func TestARayHitsABodyFromTheSideAndFromAbove(t *testing.T) {
 	side, _ := w.Ray([3]float64{2, 1, 0}, [3]float64{-1, 0, 0}, 9, ecs.Null)
 	top, _ := w.Ray([3]float64{0.1, 2, 0}, [3]float64{0, -1, 0}, 9, ecs.Null)
 	_, hitIgnored := w.Ray([3]float64{2, 1, 0}, [3]float64{-1, 0, 0}, 9, e)
-	if hitIgnored || math.Abs(side.Distance-1.8)+math.Abs(top.Distance-0.9) > 1e-9 || side.Normal[0] != 1 || top.Normal[1] != 1 {
+	if hitIgnored || math.Abs(side.Distance-1.8)+math.Abs(top.Distance-0.9) > tolerance ||
+		side.Normal[0] != 1 || top.Normal[1] != 1 {
 		t.Errorf("got %+v and %+v", side, top)
 	}
 }

@@ -130,7 +130,8 @@ func (r *caster) searchTier(t *bvh.Tier, i uint32, bodies bool) {
 			continue
 		}
 		for j := n.First; j < n.First+n.Count; j++ {
-			switch item := &t.Items[j]; {
+			item := &t.Items[j]
+			switch {
 			case item.ID == bvh.Gone || !r.worldRay.crosses(&item.Bounds, r.reach, r.radius+edgeTolerance):
 			case bodies:
 				r.testBody(&r.world.bodies[item.ID].cylinder)
@@ -172,7 +173,10 @@ func (r *caster) testLeaf(s *solid, n *bvh.Node) {
 			b = s.transform.Point(b)
 			c = s.transform.Point(c)
 			r.sweep(s.entity, func(p geom.Vec) geom.Vec { return nearestOnTriangle(p, a, b, c) })
-		} else if t := intersectTriangle(r.localRay.from, r.localRay.direction, a, b, c); t >= 0 && r.isNearest(t, s.entity) {
+			continue
+		}
+		t := intersectTriangle(r.localRay.from, r.localRay.direction, a, b, c)
+		if t >= 0 && r.isNearest(t, s.entity) {
 			r.reach = t
 			r.entity = s.entity
 			r.solid = s

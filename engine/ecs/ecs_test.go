@@ -34,7 +34,8 @@ func ExampleQuery_Spans() {
 func TestMissingComponentPanicsWithBothNames(t *testing.T) {
 	e := ecs.NewWorld().Spawn(velocity)
 	defer func() {
-		if text := fmt.Sprint(recover()); !strings.Contains(text, "Position") || !strings.Contains(text, e.Entity().String()) {
+		text := fmt.Sprint(recover())
+		if !strings.Contains(text, "Position") || !strings.Contains(text, e.Entity().String()) {
 			t.Errorf("the panic was %q", text)
 		}
 	}()

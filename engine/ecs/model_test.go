@@ -124,7 +124,9 @@ func (m *model) mutateInLoop(t *rapid.T) {
 		seen[id] = true
 		if len(seen) <= 4 {
 			m.mutate(t)
-			steady = slices.DeleteFunc(steady, func(id ecs.Entity) bool { return m.values[id] == nil || !matches(m.values[id]) })
+			steady = slices.DeleteFunc(steady, func(id ecs.Entity) bool {
+				return m.values[id] == nil || !matches(m.values[id])
+			})
 		}
 	}
 	for _, id := range steady {
@@ -157,7 +159,8 @@ func (m *model) check(t *rapid.T) {
 		}
 		for kind, c := range kinds {
 			want, has := values[kind]
-			if e.HasComponent(c) != has || has && (ecs.GetValue(e, c) != want || c.Get(e) != m.pointers[e.Entity()][kind]) {
+			if e.HasComponent(c) != has ||
+				has && (ecs.GetValue(e, c) != want || c.Get(e) != m.pointers[e.Entity()][kind]) {
 				t.Fatalf("%v: component %d is wrong or has moved", e.Entity(), kind)
 			}
 		}

@@ -9,10 +9,11 @@ import (
 )
 
 func TestSincosAgreesWithPackageMath(t *testing.T) {
+	const tolerance = 1e-15
 	for degrees := -800.0; degrees < 800; degrees += 0.37 {
 		sin, cos := Sincos(degrees)
 		wantSin, wantCos := math.Sincos(math.Remainder(degrees, 360) * math.Pi / 180)
-		if !(math.Abs(sin-wantSin) < 1e-15 && math.Abs(cos-wantCos) < 1e-15) {
+		if !(math.Abs(sin-wantSin) < tolerance && math.Abs(cos-wantCos) < tolerance) {
 			t.Fatalf("at %v degrees: got %v, %v; want %v, %v", degrees, sin, cos, wantSin, wantCos)
 		}
 	}
@@ -30,23 +31,25 @@ func TestQuarterTurnsGoToCoordinatesAndBackExactly(t *testing.T) {
 }
 
 func TestAtan2AgreesWithPackageMath(t *testing.T) {
+	const tolerance = 1e-13
 	r := rand.New(rand.NewPCG(1, 1))
 	for range 5000 {
 		y, x := r.NormFloat64(), r.NormFloat64()
-		if got, want := Atan2(y, x), math.Atan2(y, x)*180/math.Pi; !(math.Abs(got-want) < 1e-13) {
+		if got, want := Atan2(y, x), math.Atan2(y, x)*180/math.Pi; !(math.Abs(got-want) < tolerance) {
 			t.Fatalf("Atan2(%v, %v) is %v, want %v", y, x, got, want)
 		}
 	}
 }
 
 func TestRotationAgreesWithMathgl(t *testing.T) {
+	const tolerance = 1e-14
 	r := rand.New(rand.NewPCG(2, 2))
 	for range 500 {
 		degrees := 720*r.Float64() - 360
 		axis := Vec{r.NormFloat64(), r.NormFloat64(), r.NormFloat64()}
 		got := Rotation(degrees, axis)
 		want := mgl64.HomogRotate3D(mgl64.DegToRad(degrees), axis.Unit().Mgl())
-		if !got.ApproxFuncEqual(want, func(a, b float64) bool { return math.Abs(a-b) < 1e-14 }) {
+		if !got.ApproxFuncEqual(want, func(a, b float64) bool { return math.Abs(a-b) < tolerance }) {
 			t.Fatalf("%v degrees about %v: got\n%v\nwant\n%v", degrees, axis, got, want)
 		}
 	}

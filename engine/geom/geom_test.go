@@ -11,6 +11,8 @@ import (
 func randomVec(r *rand.Rand) Vec { return Vec{r.NormFloat64(), r.NormFloat64(), r.NormFloat64()} }
 
 func TestAffineAgreesWithMathgl(t *testing.T) {
+	const tightTolerance = 1e-9
+	const looseTolerance = 1e-6
 	r := rand.New(rand.NewPCG(1, 1))
 	for range 500 {
 		a := Affine{randomVec(r), randomVec(r), randomVec(r), randomVec(r)}
@@ -20,7 +22,7 @@ func TestAffineAgreesWithMathgl(t *testing.T) {
 		both := a.Mul(&b)
 		want := V(mgl64.TransformCoordinate(p.Mgl(), a.Mat4().Mul4(turn)))
 		back := both.Inverse()
-		if both.Point(p).Sub(want).Len() > 1e-9 || back.Point(want).Sub(p).Len() > 1e-6 {
+		if both.Point(p).Sub(want).Len() > tightTolerance || back.Point(want).Sub(p).Len() > looseTolerance {
 			t.Fatalf("%v of %v is %v, want %v", both, p, both.Point(p), want)
 		}
 	}
@@ -28,13 +30,14 @@ func TestAffineAgreesWithMathgl(t *testing.T) {
 
 func checkCut(t *testing.T, polygon []Vec) {
 	t.Helper()
+	const tolerance = 1e-9
 	var cutter Triangulator
 	area := 0.0
 	triangles := cutter.Cut(polygon)
 	for _, c := range triangles {
 		area += AreaNormal([]Vec{polygon[c[0]], polygon[c[1]], polygon[c[2]]}).Len()
 	}
-	if want := AreaNormal(polygon).Len(); len(triangles) != len(polygon)-2 || math.Abs(area-want) > 1e-9*want {
+	if want := AreaNormal(polygon).Len(); len(triangles) != len(polygon)-2 || math.Abs(area-want) > tolerance*want {
 		t.Fatalf("%d triangles of area %v, want %d of %v: %v", len(triangles), area, len(polygon)-2, want, polygon)
 	}
 }
@@ -62,7 +65,9 @@ func TestCutKeepsTheArea(t *testing.T) {
 }
 
 func TestCutAroundAHole(t *testing.T) {
-	frame := []Vec{{0, 0, 0}, {4, 0, 0}, {4, 4, 0}, {0, 4, 0}, {0, 0, 0}, {1, 1, 0}, {1, 3, 0}, {3, 3, 0}, {3, 1, 0}, {1, 1, 0}}
+	frame := []Vec{
+		{0, 0, 0}, {4, 0, 0}, {4, 4, 0}, {0, 4, 0}, {0, 0, 0}, {1, 1, 0}, {1, 3, 0}, {3, 3, 0}, {3, 1, 0}, {1, 1, 0},
+	}
 	for range frame {
 		frame = append(frame[1:], frame[0])
 		checkCut(t, frame)

@@ -53,10 +53,13 @@ func eachCorpusFile(t *testing.T, kind string, check func(*testing.T, corpusFile
 }
 
 func checkGeometry(t *testing.T, f corpusFile, l *level.Level) {
+	const tightTolerance = 1e-5
+	const looseTolerance = 1e-3
 	got := l.Summary()
 	want := f.Answers
 	off := got.Bounds.Min.Sub(geom.V(want.Bounds.Min)).Len() + got.Bounds.Max.Sub(geom.V(want.Bounds.Max)).Len()
-	if got.Triangles != want.Triangles || math.Abs(got.Area/want.Area-1) > 1e-3 || off > 1e-5*got.Bounds.Half().Len() {
+	if got.Triangles != want.Triangles || math.Abs(got.Area/want.Area-1) > looseTolerance ||
+		off > tightTolerance*got.Bounds.Half().Len() {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }

@@ -66,7 +66,7 @@ func (l *Level) Summary() Summary {
 		if s.Mesh != nil {
 			area, bounds := s.Mesh.Measure(world)
 			sum.Triangles += s.Mesh.Len()
-			sum.Area = sum.Area + area
+			sum.Area += area
 			sum.Bounds = sum.Bounds.Union(bounds)
 		}
 	})

@@ -60,17 +60,17 @@ func TestALargeFileIsRefusedBeforeItTakesTheMemory(t *testing.T) {
 	const limit, n = 10 * megabyte, 200_000
 	leveltest.SetMemoryLimit(t, limit)
 	for name, content := range map[string]string{
-		"triangles":     lines(n, "%[1]d 0 0\n%[1]d 1 0\n%[1]d 0 1\n"),
-		"sectors":       lines(n, "SECTOR s%d\n"+leveltest.Triangle),
-		"entities":      leveltest.Triangle + lines(n, "ENTITY place name=p%d\n"),
+		"triangles": lines(n, "%[1]d 0 0\n%[1]d 1 0\n%[1]d 0 1\n"),
+		"sectors":   lines(n, "SECTOR s%d\n"+leveltest.Triangle),
+		"entities":  leveltest.Triangle + lines(n, "ENTITY place name=p%d\n"),
 		"long entities": leveltest.Triangle +
 			lines(400, "ENTITY place name=p%d a="+strings.Repeat("x", 1000)+lines(1000, " k%d=1")+"\n"),
-		"lights":        leveltest.Triangle + lines(n, "LIGHT at=%d,0,0\n"),
-		"materials":     leveltest.Triangle + lines(n, "MATERIAL m%[1]d shininess=1.%[1]d\n"),
-		"OBJ vertices":  leveltest.Square + "f 1 2 3\n" + lines(5*n, "v %d 0 0\n"),
-		"OBJ faces":     leveltest.Square + strings.Repeat("f 1 2 3 4\n", n),
-		"OBJ groups":    leveltest.Square + lines(n, "g g%d\nf 1 2 3\n"),
-		"a map":         "{\n\"classname\" \"worldspawn\"\n}\n" +
+		"lights":       leveltest.Triangle + lines(n, "LIGHT at=%d,0,0\n"),
+		"materials":    leveltest.Triangle + lines(n, "MATERIAL m%[1]d shininess=1.%[1]d\n"),
+		"OBJ vertices": leveltest.Square + "f 1 2 3\n" + lines(5*n, "v %d 0 0\n"),
+		"OBJ faces":    leveltest.Square + strings.Repeat("f 1 2 3 4\n", n),
+		"OBJ groups":   leveltest.Square + lines(n, "g g%d\nf 1 2 3\n"),
+		"a map": "{\n\"classname\" \"worldspawn\"\n}\n" +
 			lines(n, "{\n\"classname\" \"light\"\n\"origin\" \"%d 0 0\"\n}\n"),
 	} {
 		var l *level.Level
@@ -232,9 +232,9 @@ func TestAMapsPicturesAreRefusedBeforeTheyTakeTheMemory(t *testing.T) {
 func TestAPictureThatIsCutOffTakesNoMemoryForItsPixels(t *testing.T) {
 	const side = 4096
 	for name, file := range map[string]string{
-		"BMP":        strings.Replace(leveltest.BMP(40, 24, 0, "", "..."), leveltest.LittleEndian(2, 2),
+		"BMP": strings.Replace(leveltest.BMP(40, 24, 0, "", "..."), leveltest.LittleEndian(2, 2),
 			leveltest.LittleEndian(side, side), 1),
-		"TGA":        "\x00\x00\x02" + strings.Repeat("\x00", 9) + leveltest.LittleEndian(side|side<<16) +
+		"TGA": "\x00\x00\x02" + strings.Repeat("\x00", 9) + leveltest.LittleEndian(side|side<<16) +
 			"\x18\x00...",
 		"packed TGA": "\x00\x00\x0a" + strings.Repeat("\x00", 9) + leveltest.LittleEndian(side|side<<16) +
 			"\x18\x00\xff...",

@@ -34,7 +34,8 @@ func parsePose(words []string) (Pose, error) {
 	case err != nil:
 		return Pose{}, err
 	case len(numbers) != 5 || len(rest) > 0:
-		return Pose{}, fmt.Errorf("a pose is five numbers, x y z yaw pitch, not %s", text.Quote(strings.Join(words, " ")))
+		given := text.Quote(strings.Join(words, " "))
+		return Pose{}, fmt.Errorf("a pose is five numbers, x y z yaw pitch, not %s", given)
 	case slices.Max(numbers) > maxPoseValue || slices.Min(numbers) < -maxPoseValue:
 		return Pose{}, fmt.Errorf("%s is past the limit of 1e7", text.Quote(strings.Join(words, " ")))
 	}

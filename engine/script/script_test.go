@@ -42,7 +42,8 @@ func TestScriptsAsPeopleTypeThem(t *testing.T) {
 
 func TestBadScripts(t *testing.T) {
 	for content, want := range map[string]string{
-		"1\nforward": "in:2: a line starts with", "forward": "no line starts", "1.5 jump": "whole number", "-1": "whole number",
+		"1\nforward": "in:2: a line starts with", "forward": "no line starts",
+		"1.5 jump": "whole number", "-1": "whole number",
 		"1 look=3": "look=yaw,pitch",
 		"1 jupm":   "in:1: there is no action \"jupm\"; did you mean jump?",
 		"9e8\n9e8": "over the limit",

@@ -11,9 +11,11 @@ import (
 )
 
 func TestTheSignTurnsOnTheSpot(t *testing.T) {
+	const tolerance = 1e-9
 	game := playtest.New(t, scene.Plugin{FS: files, Files: []string{"world.txt"}}, Spin{"sign", 45})
 	game.Play("120")
-	if edge := components.ToWorld(game.Find("sign"), mgl64.Vec3{0.3, 0, 0}); edge.Sub(mgl64.Vec3{0, 0, -1.5}).Len() > 1e-9 {
+	edge := components.ToWorld(game.Find("sign"), mgl64.Vec3{0.3, 0, 0})
+	if edge.Sub(mgl64.Vec3{0, 0, -1.5}).Len() > tolerance {
 		t.Errorf("after a quarter turn the edge is at %v", edge)
 	}
 }

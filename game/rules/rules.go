@@ -85,7 +85,10 @@ func (Plugin) Build(app *engine.App) error {
 		classes.Register(g.spotClasses()...),
 		classes.Register(puzzleClasses()...),
 		classes.Register(
-			c.Class{Name: "warden", Help: "Patrols the places named post1, post2, ... and gives chase.", Spawn: g.spawnWarden},
+			c.Class{
+				Name: "warden", Help: "Patrols the places named post1, post2, ... and gives chase.",
+				Spawn: g.spawnWarden,
+			},
 			c.Class{Name: "flame", Help: "A fire, to put in a brazier.", Spawn: g.spawnFlame},
 		),
 	)

@@ -93,7 +93,8 @@ func (g *game) enterSpot(w ecs.World, contact c.Contact) {
 		e.Remove()
 	case "keyhole":
 		if len(progress.Keys) < KeysNeeded {
-			Said.Publish(w, fmt.Sprintf("The gate has %d keyholes, and you can fill %d.", KeysNeeded, len(progress.Keys)))
+			message := fmt.Sprintf("The gate has %d keyholes, and you can fill %d.", KeysNeeded, len(progress.Keys))
+			Said.Publish(w, message)
 			g.play(w, "wrong")
 		} else {
 			sendSignal(e, data.Target)

@@ -73,7 +73,8 @@ func checkEmbeddedMarshaler(t reflect.Type) error {
 	}
 	for f := range t.Fields() {
 		if f.Anonymous && (marshals(f.Type) || f.Type.Kind() == reflect.Pointer && marshals(f.Type.Elem())) {
-			return fmt.Errorf("%v embeds %v, which would be saved in place of the whole: give that field a name", t, f.Type)
+			return fmt.Errorf("%v embeds %v, which would be saved in place of the whole: give that field a name",
+				t, f.Type)
 		}
 	}
 	return nil

@@ -133,7 +133,8 @@ func (d Decoder) decodeElements(data json.RawMessage, array reflect.Value) (fail
 		return []error{fmt.Errorf("what was saved is not a %v", array.Type())}
 	}
 	if len(elements) > array.Len() {
-		failures = append(failures, fmt.Errorf("%d elements were saved, and there is room for %d", len(elements), array.Len()))
+		failures = append(failures,
+			fmt.Errorf("%d elements were saved, and there is room for %d", len(elements), array.Len()))
 	}
 	for i := range min(len(elements), array.Len()) {
 		failures = append(failures, d.Decode(elements[i], array.Index(i))...)

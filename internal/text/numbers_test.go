@@ -30,7 +30,8 @@ func longWay(line string) (numbers []float64, ok bool) {
 }
 
 func TestPlainNeverDisagreesOverCommas(t *testing.T) {
-	line := rapid.StringMatching(`(-?[0-9]{0,4}[.,]?[0-9]{0,3}(e-?1)?f?( |,|, |;|\t)){0,4}-?[0-9]{1,17}[.,]?[0-9]{0,3}[ ,]?`)
+	line := rapid.StringMatching(`(-?[0-9]{0,4}[.,]?[0-9]{0,3}(e-?1)?f?( |,|, |;|\t)){0,4}` +
+		`-?[0-9]{1,17}[.,]?[0-9]{0,3}[ ,]?`)
 	rapid.Check(t, func(t *rapid.T) {
 		for _, line := range rapid.SliceOfN(line, 20, 20).Draw(t, "lines") {
 			var fast [16]float64
@@ -44,7 +45,8 @@ func TestPlainNeverDisagreesOverCommas(t *testing.T) {
 
 var spellings = map[string]string{
 	"plain": "1.5 -2.25 300 0.125", "decimal commas": "1,5 -2,25 300 0,125", "spreadsheet": "1,5;-2,25;300;0,125",
-	"commas": "1.5,-2.25,300,0.125", "commas and blanks": "1.5, -2.25, 300, 0.125,", "floats": "1.5f, -2.25f, 300.f, .125f",
+	"commas": "1.5,-2.25,300,0.125", "commas and blanks": "1.5, -2.25, 300, 0.125,",
+	"floats":    "1.5f, -2.25f, 300.f, .125f",
 	"exponents": "1,5e0 -2,25E+00 3e2 1,25e-1", "many digits": "1,5000000000000000 -2,25 300 0,125",
 }
 

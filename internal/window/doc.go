@@ -6,4 +6,5 @@ package window
 import "errors"
 
 // ErrNoDisplay is why a window cannot open on a server or in a container.
-var ErrNoDisplay = errors.New("there is no display to open a window on; `shot`, `sim`, `check` and `bench` work without one")
+var ErrNoDisplay = errors.New("there is no display to open a window on; " +
+	"`shot`, `sim`, `check` and `bench` work without one")

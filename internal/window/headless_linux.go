@@ -22,9 +22,11 @@ static void *nthDisplay(int n) {
 	if (!hasExtension("EGL_EXT_platform_base")) return NULL;
 	if (hasExtension("EGL_EXT_platform_device"))
 		((PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT"))(16, devices, &count);
-	PFNEGLGETPLATFORMDISPLAYEXTPROC display = (PFNEGLGETPLATFORMDISPLAYEXTPROC)eglGetProcAddress("eglGetPlatformDisplayEXT");
+	PFNEGLGETPLATFORMDISPLAYEXTPROC display =
+		(PFNEGLGETPLATFORMDISPLAYEXTPROC)eglGetProcAddress("eglGetPlatformDisplayEXT");
 	if (n < count) return display(EGL_PLATFORM_DEVICE_EXT, devices[n], NULL);
-	if (n == count && hasExtension("EGL_MESA_platform_surfaceless")) return display(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
+	if (n == count && hasExtension("EGL_MESA_platform_surfaceless"))
+		return display(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
 	return NULL;
 }
 

@@ -13,7 +13,8 @@ var keyNames = func() map[glfw.Key]string {
 	names := map[glfw.Key]string{
 		glfw.KeyUp: "up", glfw.KeyDown: "down", glfw.KeyLeft: "left", glfw.KeyRight: "right",
 		glfw.KeyPageUp: "page-up", glfw.KeyPageDown: "page-down", glfw.KeyHome: "home", glfw.KeyEnd: "end",
-		glfw.KeyInsert: "insert", glfw.KeyDelete: "delete", glfw.KeyBackspace: "backspace", glfw.KeyCapsLock: "caps-lock",
+		glfw.KeyInsert: "insert", glfw.KeyDelete: "delete",
+		glfw.KeyBackspace: "backspace", glfw.KeyCapsLock: "caps-lock",
 		glfw.KeySpace: "space", glfw.KeyEnter: "enter", glfw.KeyKPEnter: "keypad-enter",
 		glfw.KeyTab: "tab", glfw.KeyEscape: "escape",
 		glfw.KeyLeftShift: "left-shift", glfw.KeyLeftControl: "left-control", glfw.KeyLeftAlt: "left-alt",
@@ -46,7 +47,9 @@ func (w *Window) listen() {
 	w.window.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, _ int, action glfw.Action, _ glfw.ModifierKey) {
 		report(keyNames[key], action)
 	})
-	w.window.SetMouseButtonCallback(func(_ *glfw.Window, button glfw.MouseButton, action glfw.Action, _ glfw.ModifierKey) {
+	w.window.SetMouseButtonCallback(func(
+		_ *glfw.Window, button glfw.MouseButton, action glfw.Action, _ glfw.ModifierKey,
+	) {
 		report(buttonNames[button], action)
 	})
 	w.window.SetCursorPosCallback(func(_ *glfw.Window, x, y float64) {

@@ -94,7 +94,9 @@ func TestASolidFlipBookIsTheSameAtAnyFrameRate(t *testing.T) {
 		})
 		g := playtest.New(t, floor, trace)
 		spawn(g, mgl64.Vec3{0, 0, 4.5}, c.AnimationData{Frames: walls(4), Period: 2})
-		c.Controls.Get(g.World).Script = script.Script{{Ticks: ticks, Held: []script.Hold{{Action: c.Forward, Amount: 1}}}}
+		c.Controls.Get(g.World).Script = script.Script{{
+			Ticks: ticks, Held: []script.Hold{{Action: c.Forward, Amount: 1}},
+		}}
 		for len(path) < ticks {
 			step(t, g, frame)
 		}
@@ -202,6 +204,7 @@ func TestAHoveringSpriteFacesTheCamera(t *testing.T) {
 }
 
 func TestASpinningEntityIsDrawnBetweenTicks(t *testing.T) {
+	const tolerance = 1e-3
 	g := playtest.New(t, floor, engine.Func("slide", func(app *engine.App) error {
 		app.Add(engine.System{Name: "slide", Stage: engine.Tick, Run: func(app *engine.App) error {
 			c.Transform.Get(c.Animation.MustFirst(app.World)).Translate(mgl64.Vec3{1, 0, 0})
@@ -212,13 +215,14 @@ func TestASpinningEntityIsDrawnBetweenTicks(t *testing.T) {
 	e := spawn(g, mgl64.Vec3{}, c.AnimationData{Spin: 90})
 	g.Play("2")
 	step(t, g, engine.TickLength/2)
-	if got, want := c.RenderTransform.Peek(e).Origin.X, 2.5; math.Abs(got-want) > 1e-3 {
+	if got, want := c.RenderTransform.Peek(e).Origin.X, 2.5; math.Abs(got-want) > tolerance {
 		t.Errorf("got x = %v, want %v", got, want)
 	}
 }
 
 func near(a, b mgl64.Mat4) bool {
-	return a.ApproxFuncEqual(b, func(x, y float64) bool { return math.Abs(x-y) < 1e-6 })
+	const tolerance = 1e-6
+	return a.ApproxFuncEqual(b, func(x, y float64) bool { return math.Abs(x-y) < tolerance })
 }
 
 // expectedPose multiplies out an entity's transforms and animations from the top.

@@ -102,7 +102,9 @@ func TestFlagsAndTheGamesSceneSettingsCombine(t *testing.T) {
 
 func TestASystemsErrorIsPrintedWithItsName(t *testing.T) {
 	failing := engine.Func("rules", func(app *engine.App) error {
-		app.Add(engine.System{Name: "score", Stage: engine.Startup, Run: func(*engine.App) error { return os.ErrClosed }})
+		app.Add(engine.System{Name: "score", Stage: engine.Startup, Run: func(*engine.App) error {
+			return os.ErrClosed
+		}})
 		return nil
 	})
 	_, _, stderr := try(gameWith(failing), "check")

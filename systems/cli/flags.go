@@ -97,8 +97,10 @@ func (p flagsPlugin) apply(app *engine.App) error {
 }
 
 var (
-	cullModes = map[string]render.CullMode{"none": render.CullNone, "frustum": render.CullFrustum, "all": render.CullAll}
-	filters   = map[string]c.Filter{
+	cullModes = map[string]render.CullMode{
+		"none": render.CullNone, "frustum": render.CullFrustum, "all": render.CullAll,
+	}
+	filters = map[string]c.Filter{
 		"nearest": c.Nearest, "linear": c.Linear, "trilinear": c.Trilinear, "anisotropic": c.Anisotropic,
 	}
 )

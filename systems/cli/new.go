@@ -42,7 +42,8 @@ func (n *newCommand) Run(s *session) error {
 	tidy := exec.Command("go", "mod", "tidy")
 	tidy.Dir = n.Folder
 	if out, err := tidy.CombinedOutput(); err != nil {
-		_, _ = fmt.Fprintf(s.log, "%sThe game is written, but `go mod tidy` has yet to succeed in its folder: %v\n", out, err)
+		_, _ = fmt.Fprintf(s.log, "%sThe game is written, but `go mod tidy` has yet to succeed in its folder: %v\n",
+			out, err)
 	}
 	_, err = fmt.Fprintf(s.out, "Wrote a game into %s. There, `go run .` plays it and `go test` tests it.\n", n.Folder)
 	return err

@@ -19,7 +19,8 @@ type walkCommand struct {
 
 func (w *walkCommand) Help() string {
 	const (
-		keys = `WASD or the arrows move, the mouse and Page Up and Down look, Shift runs, Space jumps, C crouches and E uses.
+		keys = `WASD or the arrows move, the mouse and Page Up and Down look, ` +
+			`Shift runs, Space jumps, C crouches and E uses.
 F1 or F11 is full screen, F12 a screenshot, Tab frees the mouse and Esc quits.
 `
 		debugKeys = "V flies, F changes the texture filter, B blends, F4 freezes culling and F5 shows wireframe."

@@ -26,7 +26,9 @@ func (p Plugin) Build(app *engine.App) error {
 		err = s.open(app, p)
 	}
 	app.Add(
-		engine.System{Name: "display.poll", Stage: engine.Input, Before: []string{"input.read"}, Run: s.inWindow(s.poll)},
+		engine.System{
+			Name: "display.poll", Stage: engine.Input, Before: []string{"input.read"}, Run: s.inWindow(s.poll),
+		},
 		engine.System{Name: "display.obey", Stage: engine.Update, Run: s.inWindow(s.applyRequests)},
 		engine.System{Name: "display.present", Stage: engine.Render, Run: s.inWindow(s.present)})
 	return err

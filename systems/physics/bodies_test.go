@@ -22,7 +22,9 @@ func boxMesh(low, high vec) *mesh.Mesh {
 		u, v := (axis+1)%3, (axis+2)%3
 		for _, side := range []float64{low[axis], high[axis]} {
 			var corners [4]vec
-			for i, at := range [4][2]float64{{low[u], low[v]}, {high[u], low[v]}, {high[u], high[v]}, {low[u], high[v]}} {
+			for i, at := range [4][2]float64{
+				{low[u], low[v]}, {high[u], low[v]}, {high[u], high[v]}, {low[u], high[v]},
+			} {
 				corners[i][axis], corners[i][u], corners[i][v] = side, at[0], at[1]
 			}
 			builder.Flat(nil, corners[:]...)
@@ -57,10 +59,10 @@ func TestThePlayerWalksWhereItLooksUnderAnyParent(t *testing.T) {
 				k.Play("30 " + action)
 				from := k.feet()
 				k.Play("20 " + action)
-				near(t, "the miss going "+action, k.feet().Sub(from).Sub(want.Mgl()).Len(), 0, 1e-9)
+				near(t, "the miss going "+action, k.feet().Sub(from).Sub(want.Mgl()).Len(), 0, exact)
 			}
 			k.Play("60")
-			near(t, "the eye's miss", c.Eye(k.Player()).Origin.Mgl().Sub(k.feet()).Sub(vec{0, 1, 0}).Len(), 0, 1e-9)
+			near(t, "the eye's miss", c.Eye(k.Player()).Origin.Mgl().Sub(k.feet()).Sub(vec{0, 1, 0}).Len(), 0, exact)
 		})
 	}
 }
@@ -71,7 +73,7 @@ func TestAHomeFacesTheSameWayUnderATurnedParent(t *testing.T) {
 	c.Transform.Get(parent).Rotate(70, vec{0, 1, 0})
 	c.Transform.Get(k.Player()).Parent = parent.Entity()
 	c.SendTo(k.Player(), c.HomeData{Yaw: 20})
-	near(t, "the yaw in the world", new(c.Eye(k.Player())).Yaw(), 20, 1e-9)
+	near(t, "the yaw in the world", c.Eye(k.Player()).Yaw(), 20, exact)
 }
 
 func TestBodiesSpawnedAtOnePointSeparate(t *testing.T) {
@@ -233,7 +235,7 @@ func TestASleepingBodyFallsWhenItsSupportGoes(t *testing.T) {
 			porter := spawnBody(k.World, 1, vec{5, 1, 0})
 			crate := spawnSolid(k.World, boxMesh(vec{-1, 0, -1}, vec{1, 1, 1}), vec{5, 0, 0})
 			k.Play("60")
-			near(t, "the height at rest", c.Position(top)[1], 2.1, 1e-9)
+			near(t, "the height at rest", c.Position(top)[1], 2.1, exact)
 			remove(crate, porter)
 			k.Play("60")
 			if got, want := c.Position(top)[1], 1.7; got > want {

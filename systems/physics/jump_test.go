@@ -18,13 +18,15 @@ func tangent(degrees float64) float64 { return math.Tan(mgl64.DegToRad(degrees))
 // keepsSpeed gets up to speed, jumps again and again, and requires the same horizontal speed in every tick.
 func keepsSpeed(t *testing.T, k course, yaw int, gait string, speed float64) {
 	t.Helper()
+	const tolerance = 1e-4
 	k.Play(fmt.Sprintf("1 look=%d,0\n20 %s", yaw, gait))
 	last := k.feet()
 	airborne := 0
 	k.Watch(strings.Repeat(fmt.Sprintf("1 jump %s\n66 %[1]s\n", gait), 3), func() {
 		got := geom.V(k.feet().Sub(last)).Horizontal().Len() * engine.TickRate
-		if math.Abs(got-speed) > 1e-4 {
-			t.Fatalf("%s at yaw %d, tick %d, at %v: the speed is %v, want %v", gait, yaw, k.Clock.Tick, k.feet(), got, speed)
+		if math.Abs(got-speed) > tolerance {
+			t.Fatalf("%s at yaw %d, tick %d, at %v: the speed is %v, want %v",
+				gait, yaw, k.Clock.Tick, k.feet(), got, speed)
 		}
 		last = k.feet()
 		if !k.body().Grounded {
@@ -109,7 +111,7 @@ func TestFlyingIntoASlopeGlidesUpIt(t *testing.T) {
 	k.Play("1 fly\n30 forward")
 	from := k.feet()
 	k.Play("60 forward")
-	near(t, "the distance", from[2]-k.feet()[2], 3, 1e-6)
+	near(t, "the distance", from[2]-k.feet()[2], 3, nearlyExact)
 }
 
 // highestReached jumps at whatever is ahead, with many timings, and returns the highest that the player stood.
@@ -139,6 +141,6 @@ func TestJumpingDoesNotClimbASteepSlope(t *testing.T) {
 func TestAJumpReachesNoLedgeAboveItsHeight(t *testing.T) {
 	for height, want := range map[float64]float64{0.98: 0.98, 1.02: 0} {
 		k := start(t, profile(-40, 0, 1, 0, 1, height, 200, height))
-		near(t, fmt.Sprint("the highest stand at a ledge of ", height), highestReached(k, "forward run"), want, 1e-5)
+		near(t, fmt.Sprint("the highest stand at a ledge of ", height), highestReached(k, "forward run"), want, onMesh)
 	}
 }

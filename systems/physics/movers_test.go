@@ -30,11 +30,11 @@ func TestAPlatformCarriesWithoutDrift(t *testing.T) {
 		t.Rotate(1, vec{0, 1, 0})
 	}))
 	k.Watch("450", func() {
-		if on := c.ToLocal(k.Find("mover"), k.Feet()); on.Sub(vec{-1, 0, 0}).Len() > 1e-9 || !k.body().Grounded {
+		if on := c.ToLocal(k.Find("mover"), k.Feet()); on.Sub(vec{-1, 0, 0}).Len() > exact || !k.body().Grounded {
 			t.Fatalf("tick %d: at %v on the platform", k.Clock.Tick, on)
 		}
 	})
-	near(t, "the yaw", c.Camera.Get(k.Player()).Yaw, 90, 1e-6)
+	near(t, "the yaw", c.Camera.Get(k.Player()).Yaw, 90, nearlyExact)
 }
 
 func TestAJumpOnAPlatformComesDownOnTheSameSpot(t *testing.T) {
@@ -51,7 +51,9 @@ func TestADoorPushesThenStops(t *testing.T) {
 		blocked := 0
 		c.Blocked.Subscribe(k.World, func(ecs.World, c.Contact) { blocked++ })
 		k.Watch("600", func() {
-			if z, door := k.feet()[2], c.Position(k.Find("mover"))[2]-1; z > 3.8 || z < door+0.2 {
+			z := k.feet()[2]
+			door := c.Position(k.Find("mover"))[2] - 1
+			if z > 3.8 || z < door+0.2 {
 				t.Fatalf("the player is at %v and the door at %v", z, door)
 			}
 		})

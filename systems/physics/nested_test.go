@@ -48,7 +48,7 @@ func TestALiftInAMovingParentCarriesByBothMoves(t *testing.T) {
 			t.Run(fmt.Sprint(shipStep, liftStep), func(t *testing.T) {
 				k := nested(t, "", sector{"ship", keel, shipStep}, sector{"lift", deck, liftStep})
 				k.Play("20")
-				near(t, "the rider's miss", k.feet().Sub(shipStep.Add(liftStep).Mul(20)).Len(), 0, 1e-9)
+				near(t, "the rider's miss", k.feet().Sub(shipStep.Add(liftStep).Mul(20)).Len(), 0, exact)
 			})
 		}
 	}
@@ -56,9 +56,10 @@ func TestALiftInAMovingParentCarriesByBothMoves(t *testing.T) {
 
 func TestMoversThreeDeepCarryByEveryMove(t *testing.T) {
 	k := nested(t, "",
-		sector{"ship", keel, vec{0.1, 0, 0}}, sector{"crane", keel, vec{0, 0, 0.2}}, sector{"lift", deck, vec{0, 0.3, 0}})
+		sector{"ship", keel, vec{0.1, 0, 0}}, sector{"crane", keel, vec{0, 0, 0.2}},
+		sector{"lift", deck, vec{0, 0.3, 0}})
 	k.Play("20")
-	near(t, "the rider's miss", k.feet().Sub(vec{2, 6, 4}).Len(), 0, 1e-9)
+	near(t, "the rider's miss", k.feet().Sub(vec{2, 6, 4}).Len(), 0, exact)
 }
 
 func TestAJumpOnAMoverInAMovingParentComesDownOnTheSameSpot(t *testing.T) {
@@ -68,7 +69,8 @@ func TestAJumpOnAMoverInAMovingParentComesDownOnTheSameSpot(t *testing.T) {
 }
 
 func TestADoorInAMovingParentPushesWhoeverRidesThat(t *testing.T) {
-	k := nested(t, "", sector{"ship", deck, vec{0.05, 0.02, 0}}, sector{"door", wall(-9, -0.6, 9, -0.6), vec{0, 0, 0.15}})
+	k := nested(t, "", sector{"ship", deck, vec{0.05, 0.02, 0}},
+		sector{"door", wall(-9, -0.6, 9, -0.6), vec{0, 0, 0.15}})
 	k.Play("20")
 	near(t, "the rider's miss", k.feet().Sub(vec{1, 0.4, 2.6}).Len(), 0, 0.003)
 }
@@ -81,8 +83,8 @@ func TestABlockedLiftDoesNotStopItsParent(t *testing.T) {
 	if !blocked["lift"] || blocked["ship"] {
 		t.Errorf("got %v blocked, want the lift alone", blocked)
 	}
-	near(t, "the lift's miss", c.Position(k.Find("lift")).Sub(vec{1, 0.2 + 0.35, 0}).Len(), 0, 1e-9)
-	near(t, "the rider's miss", c.ToLocal(k.Find("lift"), k.Feet()).Len(), 0, 1e-9)
+	near(t, "the lift's miss", c.Position(k.Find("lift")).Sub(vec{1, 0.2 + 0.35, 0}).Len(), 0, exact)
+	near(t, "the rider's miss", c.ToLocal(k.Find("lift"), k.Feet()).Len(), 0, exact)
 }
 
 func TestABlockedParentDoesNotStopItsLift(t *testing.T) {
@@ -93,5 +95,5 @@ func TestABlockedParentDoesNotStopItsLift(t *testing.T) {
 	if !blocked["ship"] || blocked["lift"] {
 		t.Errorf("got %v blocked, want the ship alone", blocked)
 	}
-	near(t, "the rider's miss", k.feet().Sub(vec{0, 0.35, 1}).Len(), 0, 1e-9)
+	near(t, "the rider's miss", k.feet().Sub(vec{0, 0.35, 1}).Len(), 0, exact)
 }

@@ -41,7 +41,8 @@ func inBothOrders(t *testing.T, a, b sector, check func(*testing.T, course)) {
 				}
 			}))
 			c.Blocked.Subscribe(k.World, func(w ecs.World, contact c.Contact) {
-				t.Fatalf("tick %d: %s is blocked, want it free", k.Clock.Tick, c.Name.Peek(w.Entry(contact.Entity)).Name)
+				t.Fatalf("tick %d: %s is blocked, want it free",
+					k.Clock.Tick, c.Name.Peek(w.Entry(contact.Entity)).Name)
 			})
 			k.Play("20")
 			check(t, k)
@@ -54,7 +55,7 @@ func TestARiderDoesNotBlockADoorNearby(t *testing.T) {
 		lift := sector{"lift", profile(-3, 0, 3, 0), vec{0, speed, 0}}
 		door := sector{"door", wall(-9, -0.6, 9, -0.6), vec{0.05, 0, 0}}
 		inBothOrders(t, lift, door, func(t *testing.T, k course) {
-			near(t, "the rider's miss", k.feet().Sub(vec{0, 20 * speed, 0}).Len(), 0, 1e-9)
+			near(t, "the rider's miss", k.feet().Sub(vec{0, 20 * speed, 0}).Len(), 0, exact)
 		})
 	}
 }
@@ -77,7 +78,7 @@ func TestTwoHalvesOfAPlatformCarryAsOne(t *testing.T) {
 			front := sector{"front", profile(0, 0, 3, 0), step}
 			back := sector{"back", profile(-3, 0, 0, 0), step}
 			inBothOrders(t, front, back, func(t *testing.T, k course) {
-				near(t, "the rider's miss", k.feet().Sub(step.Mul(20)).Len(), 0, 1e-9)
+				near(t, "the rider's miss", k.feet().Sub(step.Mul(20)).Len(), 0, exact)
 			})
 		})
 	}
@@ -88,7 +89,7 @@ func TestAMoveBetweenStepsCarries(t *testing.T) {
 	k.Play("5")
 	c.Transform.Get(k.Find("platform")).Translate(vec{1, 0, 0})
 	k.Play("5")
-	near(t, "how far the player was carried", k.feet()[0], 1, 1e-9)
+	near(t, "how far the player was carried", k.feet()[0], 1, exact)
 }
 
 func TestAMoveFromBeforeTheClockWasSetBackIsNotMadeAgain(t *testing.T) {
@@ -102,5 +103,5 @@ func TestAMoveFromBeforeTheClockWasSetBackIsNotMadeAgain(t *testing.T) {
 	k.Play("12")
 	k.Clock.Tick = 3
 	k.Play("12")
-	near(t, "how far the player was carried", k.feet()[0], 1, 1e-9)
+	near(t, "how far the player was carried", k.feet()[0], 1, exact)
 }

@@ -32,7 +32,8 @@ func (Plugin) Build(app *engine.App) error {
 	app.Add(
 		engine.System{Name: "physics.start", Stage: engine.Startup, After: []string{"transform.start"}, Run: s.refresh},
 		engine.System{
-			Name: "physics.before-tick", Stage: engine.PreTick, After: []string{"transform.before-tick"}, Run: s.refresh,
+			Name: "physics.before-tick", Stage: engine.PreTick,
+			After: []string{"transform.before-tick"}, Run: s.refresh,
 		},
 		engine.System{Name: "physics", Stage: engine.Physics, After: []string{"transform.before-physics"}, Run: s.tick})
 	// The player is about to look for room to stand in. An error comes up again in the next tick.

@@ -14,6 +14,13 @@ import (
 	"github.com/warren/warren/systems/playtest"
 )
 
+// How far a result may be from what is wanted.
+const (
+	exact       = 1e-9 // only the rounding of a few float64 operations
+	nearlyExact = 1e-6 // rounding that has added up over many ticks
+	onMesh      = 1e-5 // a height on a mesh, whose corners are float32
+)
+
 type vec = mgl64.Vec3
 
 // The worlds here are written in eye heights. The player starts at the origin and faces -Z.
@@ -55,7 +62,8 @@ func (k course) eyeHeight() float64  { return (c.Eye(k.Player()).Origin.Y - k.or
 func (k course) body() *collide.Body { return c.Body.Get(k.Player()) }
 
 func start(t testing.TB, world string, plugins ...engine.Plugin) course {
-	return course{Game: playtest.New(t, append(plugins, playtest.World("PLAYER at=0,0,0 eye=1\nPOLYGON 4\n"+world))...), eye: 1}
+	plugins = append(plugins, playtest.World("PLAYER at=0,0,0 eye=1\nPOLYGON 4\n"+world))
+	return course{Game: playtest.New(t, plugins...), eye: 1}
 }
 
 // everywhere runs a test at several scales and distances from the origin.
@@ -82,12 +90,12 @@ func TestSpeedsAndTheJump(t *testing.T) {
 			k.Play("30 " + held)
 			from := k.feet()
 			k.Play("60 " + held)
-			near(t, held, k.feet().Sub(from).Len(), want, 1e-6)
+			near(t, held, k.feet().Sub(from).Len(), want, nearlyExact)
 		}
 		top := 0.0
 		k.Watch("30\n1 jump\n70", func() { top = max(top, k.feet()[1]) })
 		near(t, "the jump", top, 1, 0.001)
-		near(t, "the landing", k.feet()[1], 0, 1e-9)
+		near(t, "the landing", k.feet()[1], 0, exact)
 		from := k.feet()
 		k.Play("1 jump\n20 forward")
 		near(t, "steering in the air", k.feet().Sub(from)[2], -0.4, 0.1)
@@ -112,9 +120,9 @@ func TestStairs(t *testing.T) {
 			}
 			for _, way := range []string{"", "1 look=30,0\n", "1 look=-90,0\n"} {
 				k.Watch(way+"300 forward", smooth)
-				near(t, "the top", k.feet()[1], 8*step[0], 1e-5)
+				near(t, "the top", k.feet()[1], 8*step[0], onMesh)
 				k.Watch("160 back run\n20", smooth)
-				near(t, "the bottom", k.feet()[1], 0, 1e-5)
+				near(t, "the bottom", k.feet()[1], 0, onMesh)
 			}
 		})
 	}
@@ -125,7 +133,7 @@ func TestALedgeAboveStepHeightBlocks(t *testing.T) {
 		k.Play("60 forward run")
 		near(t, "the stop", k.feet()[2], -0.8, 0.003)
 		k.Play("1 jump\n60 forward")
-		near(t, "the height after a jump", k.feet()[1], 0.41, 1e-5)
+		near(t, "the height after a jump", k.feet()[1], 0.41, onMesh)
 	})
 }
 
@@ -144,7 +152,7 @@ func TestSlopes(t *testing.T) {
 			}
 			last := k.feet()
 			k.Watch("60 forward", func() {
-				near(t, "a step over the seams", last[2]-k.feet()[2], 0.05, 1e-6)
+				near(t, "a step over the seams", last[2]-k.feet()[2], 0.05, nearlyExact)
 				last = k.feet()
 			})
 			k.Play("20")
@@ -188,11 +196,12 @@ func TestSpeedIsEvenAlongAFinelyCutWall(t *testing.T) {
 }
 
 func TestNothingTunnels(t *testing.T) {
+	const tolerance = 1e-6
 	everywhere(t, ground+profile(-9, 3, 5, 3, 5, 0), func(t *testing.T, k course) {
 		for _, v := range []vec{{0, 200, 0}, {0, -200, 0}, {3, 0, -200}, {0, 2e5, -2e5}} {
 			k.body().Velocity = v.Mul(k.eye)
 			k.Watch("3", func() {
-				if p := k.feet(); p[1] < -1e-6 || p[1] > 1.9001 || p[2] < -4.8 {
+				if p := k.feet(); p[1] < -tolerance || p[1] > 1.9001 || p[2] < -4.8 {
 					t.Fatalf("thrown at %v, it got to %v", v, p)
 				}
 			})
@@ -210,7 +219,7 @@ func TestCrouchingUnderALowCeilingKeepsTheEyeBelowIt(t *testing.T) {
 			}
 		})
 		k.Play("120 forward\n40")
-		near(t, "the eye, outside", k.eyeHeight(), 1, 1e-6)
+		near(t, "the eye, outside", k.eyeHeight(), 1, nearlyExact)
 	})
 }
 

@@ -193,7 +193,8 @@ func TestSavingAndLoadingChangesNothingAfter(t *testing.T) {
 				for name, loaded := range map[string]*playground{"fresh": fresh, "reused": reused} {
 					if got := loaded.step(t); got != want {
 						got, want = firstDifference(got, want)
-						t.Fatalf("seed %d, tick %d, in a %s app:\n got %s\nwant %s", seed, original.Clock.Tick, name, got, want)
+						t.Fatalf("seed %d, tick %d, in a %s app:\n got %s\nwant %s",
+							seed, original.Clock.Tick, name, got, want)
 					}
 				}
 			}

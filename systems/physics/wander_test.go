@@ -62,7 +62,8 @@ func wander(t *testing.T, g *playtest.Game, ticks int) {
 
 // rubble is a closed room strewn with sheets at every angle.
 func rubble(r *rand.Rand, sheets int) string {
-	world := profile(-5, 0, 5, 0, 5, 4, -5, 4, -5, 0) + "POLYGON 3\n-5 -9 20\n-5 -9 -20\n-5 20 0\n5 -9 20\n5 -9 -20\n5 20 0\n"
+	world := profile(-5, 0, 5, 0, 5, 4, -5, 4, -5, 0) +
+		"POLYGON 3\n-5 -9 20\n-5 -9 -20\n-5 20 0\n5 -9 20\n5 -9 -20\n5 20 0\n"
 	for range sheets {
 		centre := vec{r.Float64()*10 - 5, r.Float64() * r.Float64() * 2, r.Float64()*10 - 5}
 		for range 3 {

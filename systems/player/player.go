@@ -67,7 +67,8 @@ const (
 )
 
 func makeClassic(e *ecs.Entry, fov float64) {
-	c.Walker.SetValue(e, c.WalkerData{Speed: classicSpeed, RunSpeed: classicSpeed, TurnSpeed: classicTurn, Classic: true})
+	c.Walker.SetValue(e,
+		c.WalkerData{Speed: classicSpeed, RunSpeed: classicSpeed, TurnSpeed: classicTurn, Classic: true})
 	c.WalkBob.SetValue(e, c.WalkBobData{Height: classicBob, Classic: true})
 	camera := c.Camera.Get(e)
 	camera.FOV = cmp.Or(fov, classicFOV)

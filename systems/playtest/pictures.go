@@ -68,7 +68,8 @@ func (g *Game) Match(name string) {
 	want, err := png.Decode(bytes.NewReader(stored))
 	g.must(err)
 	if share := Difference(got, want, matchTolerance); share > matchShare {
-		g.t.Errorf("%.1f%% of the picture differs from %s; if it should, run the test with WARREN_UPDATE=1", 100*share, name)
+		g.t.Errorf("%.1f%% of the picture differs from %s; if it should, run the test with WARREN_UPDATE=1",
+			100*share, name)
 	}
 }
 

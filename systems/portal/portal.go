@@ -65,7 +65,8 @@ func (s *state) sync(app *engine.App) error {
 		entry, hasEntry := worldOpening(e)
 		exit, hasExit := worldOpening(app.World.Entry(to))
 		if hasEntry && hasExit {
-			s.portals = append(s.portals, collide.Portal{Entity: e.Entity(), Opening: entry, Passage: entry.Passage(&exit)})
+			portal := collide.Portal{Entity: e.Entity(), Opening: entry, Passage: entry.Passage(&exit)}
+			s.portals = append(s.portals, portal)
 		}
 	}
 	c.Solids.Get(app.World).SetPortals(s.portals)

@@ -37,6 +37,7 @@ func pair(w ecs.World, places [2]vec, degrees [2]float64, axes [2]vec) [2]*ecs.E
 var up, right = vec{0, 1, 0}, vec{1, 0, 0}
 
 func TestABodyKeepsItsSpeedAndTurnsWithThePortal(t *testing.T) {
+	const tolerance = 1e-6
 	for _, speed := range []float64{16, 200} {
 		g := yard(t)
 		portals := pair(g.World, [2]vec{{3, 0, -5}, {20, 0, 0}}, [2]float64{0, -90}, [2]vec{up, up})
@@ -49,7 +50,7 @@ func TestABodyKeepsItsSpeedAndTurnsWithThePortal(t *testing.T) {
 		g.Play("4")
 		at := c.WorldOf(ball)
 		velocityError := c.Body.Get(ball).Velocity.Sub(vec{-speed, 0, 0}).Len()
-		if velocityError > 1e-6 || math.Abs(at.Origin.Z+0.5)+math.Abs(at.Yaw()-90) > 1e-6 {
+		if velocityError > tolerance || math.Abs(at.Origin.Z+0.5)+math.Abs(at.Yaw()-90) > tolerance {
 			t.Errorf("at %v: it is at %v, going %v", speed, at, c.Body.Get(ball).Velocity)
 		}
 		portals[1].Remove()
@@ -88,23 +89,25 @@ func TestAMirrorLetsNoRayThrough(t *testing.T) {
 }
 
 func TestCrouchingWhileFallingIntoAPortalGoesThroughIt(t *testing.T) {
+	const tolerance = 1e-6
 	const world = "PLAYER at=0,0,1 eye=1.6\nPOLYGON 4\n-9 0 -9\n-9 0 9\n29 0 9\n29 0 -9\n" +
 		"PORTAL a to=b\n-1 0 -1\n1 0 -1\n1 0 -3\n-1 0 -3\nPORTAL b to=a\n19 5 -1\n21 5 -1\n21 5 1\n19 5 1\n"
 	for wait := 1; wait < 30; wait++ {
 		g := playtest.New(t, playtest.World(world))
 		g.Play(fmt.Sprintf("35 forward\n%d\n90 crouch", wait))
-		if got := g.Feet(); math.Abs(got[0]-20) > 1e-6 || got[1] != 0 {
+		if got := g.Feet(); math.Abs(got[0]-20) > tolerance || got[1] != 0 {
 			t.Errorf("crouching after %d ticks: at %v, want x = 20 and y = 0", wait, got)
 		}
 	}
 }
 
 func TestStandingUpIntoAPortalGoesThroughIt(t *testing.T) {
+	const tolerance = 1e-6
 	g := yard(t)
 	g.Play("20 crouch")
 	pair(g.World, [2]vec{{0, 0.8, -1}, {10, 0, 1}}, [2]float64{90, -90}, [2]vec{right, right})
 	g.Play("1 crouch\n10")
-	if got, want := g.Feet()[0], 10.0; math.Abs(got-want) > 1e-6 {
+	if got, want := g.Feet()[0], 10.0; math.Abs(got-want) > tolerance {
 		t.Errorf("x is %v, want %v", got, want)
 	}
 }
@@ -120,6 +123,7 @@ func TestAPlayerCanGetOutOfAPairOfFloorPortals(t *testing.T) {
 }
 
 func TestAPlatformCarriesItsRiderThroughAPortal(t *testing.T) {
+	const tolerance = 1e-6
 	var g *playtest.Game
 	conveyor := engine.Func("conveyor", func(app *engine.App) error {
 		app.Add(engine.System{Name: "conveyor", Stage: engine.Tick, Run: func(*engine.App) error {
@@ -131,22 +135,24 @@ func TestAPlatformCarriesItsRiderThroughAPortal(t *testing.T) {
 	g = playtest.New(t, playtest.World("SECTOR belt\n"+floor), conveyor)
 	pair(g.World, [2]vec{{0, 0, -2}, {20, 0, 0}}, [2]float64{0, 180}, [2]vec{up, up})
 	g.Play("50")
-	if got, want := g.Feet(), (vec{20, 0, -1.5}); got.Sub(want).Len() > 1e-6 {
+	if got, want := g.Feet(), (vec{20, 0, -1.5}); got.Sub(want).Len() > tolerance {
 		t.Errorf("at %v, want %v", got, want)
 	}
 }
 
 func TestAPortalOpensUnderASleepingBody(t *testing.T) {
+	const tolerance = 1e-6
 	g := yard(t)
 	g.Play("30")
 	pair(g.World, [2]vec{{0, 0, 1}, {10, 5, -1}}, [2]float64{-90, 90}, [2]vec{right, right})
 	g.Play("120")
-	if got, want := g.Feet(), (vec{10, 0, 0}); got.Sub(want).Len() > 1e-6 {
+	if got, want := g.Feet(), (vec{10, 0, 0}); got.Sub(want).Len() > tolerance {
 		t.Errorf("at %v, want %v", got, want)
 	}
 }
 
 func TestAPortalTurnsTheViewAlikeUnderATurnedParent(t *testing.T) {
+	const tolerance = 1e-9
 	facing := func(parentYaw float64) vec {
 		g := yard(t)
 		parent := g.World.Spawn(c.Transform)
@@ -157,7 +163,7 @@ func TestAPortalTurnsTheViewAlikeUnderATurnedParent(t *testing.T) {
 		g.Play("100")
 		return c.Eye(g.Player()).Z.Mgl()
 	}
-	if got, want := facing(70), facing(0); got.Sub(want).Len() > 1e-9 {
+	if got, want := facing(70), facing(0); got.Sub(want).Len() > tolerance {
 		t.Errorf("the view's back is %v, want %v", got, want)
 	}
 }

@@ -29,7 +29,8 @@ func closedRoom(t *testing.T) *playtest.Game {
 	}
 	for i, p := range plan {
 		q := plan[(i+1)%len(plan)]
-		fmt.Fprintf(&world, "%v 0 %v\n%[1]v %[5]v %[2]v\n%[3]v %[5]v %[4]v\n%[3]v 0 %[4]v\n", p[0], p[1], q[0], q[1], roomHeight)
+		fmt.Fprintf(&world, "%v 0 %v\n%[1]v %[5]v %[2]v\n%[3]v %[5]v %[4]v\n%[3]v 0 %[4]v\n",
+			p[0], p[1], q[0], q[1], roomHeight)
 	}
 	return playtest.New(t, playtest.World(world.String()))
 }
@@ -84,6 +85,7 @@ func randomScript(r *rand.Rand, lines int) string {
 
 // playAtRandom requires the player's eye to stay in the room, and returns how many portals it went through.
 func playAtRandom(t *testing.T, surfaces [2]string, seed uint64) (crossings int) {
+	const tolerance = 1e-9
 	g := closedRoom(t)
 	r := rand.New(rand.NewPCG(seed, 1))
 	size := []float64{0.8, 1.3, 2}[r.IntN(3)]
@@ -97,7 +99,7 @@ func playAtRandom(t *testing.T, surfaces [2]string, seed uint64) (crossings int)
 	body := c.Body.Get(g.Player())
 	g.Watch(randomScript(r, 120), func() {
 		eye := geom.V(g.Feet()).Add(geom.Up(body.Eye - body.CrouchOffset))
-		if eye.Sub(room.Nearest(eye)).Len() > 1e-9 {
+		if eye.Sub(room.Nearest(eye)).Len() > tolerance {
 			t.Fatalf("seed %d, tick %d: the eye is at %v, want it within %v", seed, g.Clock.Tick, eye, room)
 		}
 	})

@@ -166,8 +166,10 @@ func TestThePlayerIsSizedForALevelsNewEyeHeight(t *testing.T) {
 	edited := play(t, strings.Replace(ground, "at=0,0,0 eye=1.6", "at=9,0,9 eye=0.8", 1))
 	want := c.Walker.GetValue(edited.Player())
 	player := edited.load(g.save()).Player()
-	if got := c.Walker.GetValue(player); !mgl64.FloatEqual(got.Speed, want.Speed) || c.Camera.Get(player).Height != 0.8 {
-		t.Errorf("got the speed %v and the eye height %v, want %v and 0.8", got.Speed, c.Camera.Get(player).Height, want.Speed)
+	got := c.Walker.GetValue(player)
+	if !mgl64.FloatEqual(got.Speed, want.Speed) || c.Camera.Get(player).Height != 0.8 {
+		t.Errorf("got the speed %v and the eye height %v, want %v and 0.8",
+			got.Speed, c.Camera.Get(player).Height, want.Speed)
 	}
 	if edited.Feet() != g.Feet() {
 		t.Errorf("the feet are at %v, want %v", edited.Feet(), g.Feet())
@@ -208,7 +210,8 @@ func TestALaterGameMayChangeItsComponentsFields(t *testing.T) {
 
 func TestAnIncludeThatIsGivenANameKeepsItsState(t *testing.T) {
 	start := func(keys string) *game {
-		return playFrom(t, files("world.txt", ground+"INCLUDE room.txt"+keys, "room.txt", "ENTITY coin at=0,1,0"), "world.txt")
+		return playFrom(t, files("world.txt", ground+"INCLUDE room.txt"+keys, "room.txt", "ENTITY coin at=0,1,0"),
+			"world.txt")
 	}
 	g := start("")
 	coin.MustFirst(g.World).Remove()
@@ -221,7 +224,9 @@ func TestALaterGameCanTuneThePlayerInALevelOfAnotherEyeHeight(t *testing.T) {
 	fsys := files("one.txt", ground, "two.txt", strings.Replace(ground, "eye=1.6", "eye=0.8", 1))
 	g := playFrom(t, fsys, "one.txt")
 	g.goTo("two.txt")
-	later := playFrom(t, fsys, "one.txt", atStartup(func(w ecs.World) { c.Walker.Get(c.Player.MustFirst(w)).Speed = 16 }))
+	later := playFrom(t, fsys, "one.txt", atStartup(func(w ecs.World) {
+		c.Walker.Get(c.Player.MustFirst(w)).Speed = 16
+	}))
 	if got := c.Walker.Get(later.load(g.save()).Player()).Speed; got != 8 {
 		t.Errorf("got the speed %v, want 8", got)
 	}

@@ -137,7 +137,8 @@ func (g *game) open(door string) {
 
 func (g *game) wantAt(name string, want mgl64.Vec3) {
 	g.t.Helper()
-	if got := c.Position(g.Find(name)); got.Sub(want).Len() > 1e-9 {
+	const tolerance = 1e-9
+	if got := c.Position(g.Find(name)); got.Sub(want).Len() > tolerance {
 		g.t.Errorf("%s is at %v, want %v", name, got, want)
 	}
 }

@@ -96,7 +96,8 @@ func TestASaveOfALevelThatCannotBeLoadedChangesNothing(t *testing.T) {
 }
 
 func TestASaveOpensAfterTheGameHasMovedFromDiskToEmbeddedFiles(t *testing.T) {
-	fsys := files("data/first/a.txt", ground, "data/first/b.txt", "POLYGON 4\n"+wall("rock"), "data/two.txt", ground+wall("box"))
+	fsys := files("data/first/a.txt", ground, "data/first/b.txt", "POLYGON 4\n"+wall("rock"),
+		"data/two.txt", ground+wall("box"))
 	folder := t.TempDir()
 	if err := os.CopyFS(folder, fsys); err != nil {
 		t.Fatal(err)

@@ -70,7 +70,8 @@ func TestAPluginsCameraIsLeftAlone(t *testing.T) {
 	entities := g.World.Len()
 	g.load(g.save())
 	if !early.HasComponent(coin) || !late.HasComponent(coin) || g.World.Len() != entities {
-		t.Errorf("alive: %v and %v, among %d entities; want both, among %d", early.Valid(), late.Valid(), g.World.Len(), entities)
+		t.Errorf("alive: %v and %v, among %d entities; want both, among %d",
+			early.Valid(), late.Valid(), g.World.Len(), entities)
 	}
 }
 
@@ -85,7 +86,8 @@ func TestAnEntityMadeAtStartupIsRestoredAndNotDoubled(t *testing.T) {
 	for _, other := range []*game{g, play(t, ground, dog)} {
 		e := pet.MustFirst(other.load(alive).World)
 		if other.count(pet) != 1 || pet.Get(e).Name != "Max" || !e.HasComponent(coin) {
-			t.Errorf("got %d pets, the first %+v; want one called Max, with its unsaved tag", other.count(pet), pet.Get(e))
+			t.Errorf("got %d pets, the first %+v; want one called Max, with its unsaved tag",
+				other.count(pet), pet.Get(e))
 		}
 		if got := other.load(dead).count(pet); got != 0 {
 			t.Errorf("got %d pets from the later save, want none", got)
@@ -157,7 +159,9 @@ func TestEntitiesThatArePlacedByChanceKeepTheirState(t *testing.T) {
 		}
 		return all
 	}
-	onLoading := building(func(w ecs.World) { c.LevelLoaded.Subscribe(w, func(w ecs.World, _ c.LevelEvent) { scatter(w) }) })
+	onLoading := building(func(w ecs.World) {
+		c.LevelLoaded.Subscribe(w, func(w ecs.World, _ c.LevelEvent) { scatter(w) })
+	})
 	for _, plugin := range []engine.Plugin{atStartup(scatter), onLoading} {
 		g := play(t, ground, plugin)
 		pet.MustFirst(g.World).Remove()
@@ -192,7 +196,8 @@ func TestAnotherRunsEntityOfTheSameNumberIsNotTakenOver(t *testing.T) {
 	stranger := other.World.Spawn()
 	got := pet.Get(other.load(g.save()).Player()).Friends["bowl"][0]
 	if stranger.Entity() != bowl.Entity() || got == stranger.Entity() || !other.World.Valid(got) {
-		t.Errorf("the bowl was %v and is %v, want a new entity and not the stranger, %v", bowl.Entity(), got, stranger.Entity())
+		t.Errorf("the bowl was %v and is %v, want a new entity and not the stranger, %v",
+			bowl.Entity(), got, stranger.Entity())
 	}
 }
 

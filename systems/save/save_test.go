@@ -127,7 +127,9 @@ func TestTheFieldOfViewAndTheBobAreNotLoaded(t *testing.T) {
 	c.Camera.Get(g.Player()).FOV = 95
 	c.WalkBob.Get(g.Player()).Height = 0
 	g.load(name)
-	if fov, bob := c.Camera.Get(g.Player()).FOV, c.WalkBob.Get(g.Player()).Height; fov != 95 || bob != 0 {
+	fov := c.Camera.Get(g.Player()).FOV
+	bob := c.WalkBob.Get(g.Player()).Height
+	if fov != 95 || bob != 0 {
 		t.Errorf("got the field of view %v and the bob %v, want 95 and 0", fov, bob)
 	}
 }

@@ -24,13 +24,14 @@ func yard(t *testing.T) *game {
 }
 
 func TestVersion1OpensWholeAndIsSavedAgainWhole(t *testing.T) {
+	const tolerance = 1e-9
 	elsewhere := yard(t)
 	elsewhere.goTo("two.txt")
 	const name = "testdata/yard-save.json"
 	for _, g := range []*game{yard(t).load(name), elsewhere.load(name), yard(t).load(yard(t).load(name).save())} {
 		signals := 0
 		c.Signal.Subscribe(g.World, func(ecs.World, c.Contact) { signals++ })
-		if want := (mgl64.Vec3{0, 0, -4.8}); g.Feet().Sub(want).Len() > 1e-9 {
+		if want := (mgl64.Vec3{0, 0, -4.8}); g.Feet().Sub(want).Len() > tolerance {
 			t.Errorf("the feet are at %v, want %v", g.Feet(), want)
 		}
 		g.Play("60 back") // through the trigger

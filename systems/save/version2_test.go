@@ -42,7 +42,8 @@ MIRROR
 		risen = append(risen, c.Position(e).Y())
 	}
 	if want := []float64{0, 2}; !slices.Equal(risen, want) || *score.Get(g.World) != 4 {
-		t.Errorf("the map's sectors are at heights %v and the score is %d, want %v and 4", risen, *score.Get(g.World), want)
+		t.Errorf("the map's sectors are at heights %v and the score is %d, want %v and 4",
+			risen, *score.Get(g.World), want)
 	}
 
 	if strings.Contains(g.problems.Error(), "not restored") {

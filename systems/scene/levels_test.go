@@ -99,7 +99,8 @@ func (g *trip) wantLevel(want string) {
 
 func (g *trip) wantAt(e *ecs.Entry, want mgl64.Vec3) {
 	g.t.Helper()
-	if got := c.Position(e); got.Sub(want).Len() > 1e-6 {
+	const tolerance = 1e-6
+	if got := c.Position(e); got.Sub(want).Len() > tolerance {
 		g.t.Errorf("%s is at %v, want %v", c.Describe(e), got, want)
 	}
 }
@@ -130,22 +131,24 @@ func TestAnExitTakesThePlayerToTheNextStartAtRest(t *testing.T) {
 }
 
 func TestThePlayerMovesAsIfTheNewLevelWereTheFirst(t *testing.T) {
+	const tolerance = 1e-6
 	const script = "40 forward run\n1 jump\n20 left\n20 crouch"
 	direct := playtest.New(t, scene.Plugin{FS: twoLevels(), Files: []string{two}})
 	direct.Play(script)
 	g := newTrip(t, twoLevels())
 	g.goTo(two)
 	g.Play(script)
-	if got, want := c.Eye(g.Player()).Origin, c.Eye(direct.Player()).Origin; got.Sub(want).Len() > 1e-6 {
+	if got, want := c.Eye(g.Player()).Origin, c.Eye(direct.Player()).Origin; got.Sub(want).Len() > tolerance {
 		t.Errorf("the eye ends at %v, want %v", got, want)
 	}
 }
 
 func TestAFastPlayerStaysAsFastForTheNewEyeHeight(t *testing.T) {
+	const tolerance = 1e-9
 	g := newTrip(t, twoLevels())
 	c.Walker.Get(g.Player()).Speed *= 2
 	g.goTo(two)
-	if got, want := c.Walker.Get(g.Player()).Speed, 2*c.NewWalker(0.4).Speed; math.Abs(got-want) > 1e-9 {
+	if got, want := c.Walker.Get(g.Player()).Speed, 2*c.NewWalker(0.4).Speed; math.Abs(got-want) > tolerance {
 		t.Errorf("the speed is %v, want %v", got, want)
 	}
 }

@@ -54,7 +54,8 @@ func newDesk(t testing.TB, world ...string) *desk {
 // save writes a file as careful editors do.
 func (d *desk) save(name, content string) {
 	temporary := filepath.Join(d.folder, ".swap")
-	if os.WriteFile(temporary, []byte(content), 0o666) != nil || os.Rename(temporary, filepath.Join(d.folder, name)) != nil {
+	if os.WriteFile(temporary, []byte(content), 0o666) != nil ||
+		os.Rename(temporary, filepath.Join(d.folder, name)) != nil {
 		d.t.Fatal("cannot save", name)
 	}
 }

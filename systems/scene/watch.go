@@ -34,7 +34,9 @@ const (
 // watch starts to follow the files that the loader last read.
 func watch(loader *level.Loader, names []string) *watcher {
 	ctx, stop := context.WithCancel(context.Background())
-	w := &watcher{levels: make(chan *level.Level, 1), stop: stop, done: make(chan struct{}), loader: loader, names: names}
+	w := &watcher{
+		levels: make(chan *level.Level, 1), stop: stop, done: make(chan struct{}), loader: loader, names: names,
+	}
 	var err error
 	w.notices, err = openNotices()
 	if err != nil {

@@ -112,8 +112,10 @@ func TestAFolderThatIsMadeLaterIsWatched(t *testing.T) {
 
 func TestAFolderThatIsMadeAgainIsWatched(t *testing.T) {
 	for name, takeAway := range map[string]func(*watchedFolder) error{
-		"removed":            func(f *watchedFolder) error { return os.RemoveAll(f.path("game/level")) },
-		"renamed":            func(f *watchedFolder) error { return os.Rename(f.path("game/level"), f.path("game/old")) },
+		"removed": func(f *watchedFolder) error { return os.RemoveAll(f.path("game/level")) },
+		"renamed": func(f *watchedFolder) error {
+			return os.Rename(f.path("game/level"), f.path("game/old"))
+		},
 		"its parent removed": func(f *watchedFolder) error { return os.RemoveAll(f.path("game")) },
 		"its parent renamed": func(f *watchedFolder) error {
 			if runtime.GOOS == "windows" {

@@ -90,7 +90,9 @@ func parseLine(w ecs.World, words []string) (line, error) {
 }
 
 func parseBinding(controls *c.ControlsData, action string, keyNames []string) (line, error) {
-	i := slices.IndexFunc(controls.Bindings, func(b c.Binding) bool { return strings.EqualFold(string(b.Action), action) })
+	i := slices.IndexFunc(controls.Bindings, func(b c.Binding) bool {
+		return strings.EqualFold(string(b.Action), action)
+	})
 	if i < 0 {
 		return line{}, errors.New("there is no action " + text.Quote(action) + text.Suggest(action, controls.Actions()))
 	}

@@ -229,7 +229,9 @@ func TestTheViewOutlivesThePlayer(t *testing.T) {
 			s := start()
 			happen(s)
 			s.Play("1")
-			if fov, bob := c.Camera.Get(s.Player()).FOV, c.WalkBob.Get(s.Player()).Height; fov != 100 || bob != 0 {
+			fov := c.Camera.Get(s.Player()).FOV
+			bob := c.WalkBob.Get(s.Player()).Height
+			if fov != 100 || bob != 0 {
 				t.Errorf("set by %s, then %s: got fov %v and bob %v, want 100 and 0", choice, event, fov, bob)
 			}
 		}
@@ -246,7 +248,8 @@ func TestAGameMayZoom(t *testing.T) {
 }
 
 func TestAGameWithNoBobOrNoPlayerStillHasSettings(t *testing.T) {
-	for _, remove := range []func(*ecs.Entry){(*ecs.Entry).Remove, func(e *ecs.Entry) { e.RemoveComponent(c.WalkBob) }} {
+	removeBob := func(e *ecs.Entry) { e.RemoveComponent(c.WalkBob) }
+	for _, remove := range []func(*ecs.Entry){(*ecs.Entry).Remove, removeBob} {
 		s := startWith(t, "bob on\n")
 		remove(s.Player())
 		s.inMenu(invertLook)
@@ -280,7 +283,9 @@ func TestASaveDoesNotBringBackTheViewThatItWasMadeWith(t *testing.T) {
 		t.Fatal(err)
 	}
 	s.Play("1")
-	if fov, bob := c.Camera.Get(s.Player()).FOV, c.WalkBob.Get(s.Player()).Height; fov != 70 || bob != wantBob {
+	fov := c.Camera.Get(s.Player()).FOV
+	bob := c.WalkBob.Get(s.Player()).Height
+	if fov != 70 || bob != wantBob {
 		t.Errorf("got fov %v and bob %v, want 70 and %v", fov, bob, wantBob)
 	}
 }

@@ -25,7 +25,8 @@ var openSpeaker = sync.OnceValue(func() bool {
 		err = speaker.Resume() // Init does not pass on the driver's failure, but this does
 	}
 	if err != nil {
-		fmt.Fprintf(os.Stderr, "warning: no sound device could be opened, so the game is silent (%s)\n", driverReason(err))
+		fmt.Fprintf(os.Stderr, "warning: no sound device could be opened, so the game is silent (%s)\n",
+			driverReason(err))
 	}
 	return err == nil
 })

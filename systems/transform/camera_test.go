@@ -80,6 +80,7 @@ func TestWhatIsOnTheCameraStaysInTheViewThroughAPortal(t *testing.T) {
 }
 
 func TestTheRulesSeeWhatIsOnTheCameraAtTheEye(t *testing.T) {
+	const tolerance = 1e-9
 	g := playtest.New(t, playtest.World(floor))
 	gun, muzzle := arm(g)
 	g.Watch("1 look=40,25\n30 forward\n20 crouch", func() {
@@ -89,7 +90,7 @@ func TestTheRulesSeeWhatIsOnTheCameraAtTheEye(t *testing.T) {
 	})
 	target := mgl64.Vec3{3, 2, 1}
 	c.MoveTo(gun, target)
-	if got := c.Position(gun); got.Sub(target).Len() > 1e-9 {
+	if got := c.Position(gun); got.Sub(target).Len() > tolerance {
 		t.Errorf("MoveTo put it at %v, want %v", got, target)
 	}
 }

@@ -23,6 +23,7 @@ func product(e *ecs.Entry) mgl64.Mat4 {
 }
 
 func TestHierarchyAgreesWithMultiplyingOut(t *testing.T) {
+	const tolerance = 1e-8
 	r := rand.New(rand.NewPCG(1, 1))
 	g := playtest.New(t)
 	vec := func() mgl64.Vec3 { return mgl64.Vec3{r.NormFloat64(), r.NormFloat64(), r.NormFloat64()} }
@@ -53,7 +54,7 @@ func TestHierarchyAgreesWithMultiplyingOut(t *testing.T) {
 			p := vec()
 			want := mgl64.TransformCoordinate(p, product(e))
 			drawn := mgl64.TransformCoordinate(p, c.RenderTransform.Peek(e).Mat4())
-			if drawn.Sub(want).Len()+c.ToWorld(e, p).Sub(want).Len()+c.ToLocal(e, want).Sub(p).Len() > 1e-8 {
+			if drawn.Sub(want).Len()+c.ToWorld(e, p).Sub(want).Len()+c.ToLocal(e, want).Sub(p).Len() > tolerance {
 				t.Fatalf("%v is drawn at %v, want %v", p, drawn, want)
 			}
 		}
@@ -61,6 +62,7 @@ func TestHierarchyAgreesWithMultiplyingOut(t *testing.T) {
 }
 
 func TestFramesFallBetweenTicksAndStillThingsAreLeftAlone(t *testing.T) {
+	const tolerance = 1e-3
 	var mover *ecs.Entry
 	g := playtest.New(t, engine.Func("mover", func(app *engine.App) error {
 		mover = app.World.Spawn(c.Transform)
@@ -75,7 +77,8 @@ func TestFramesFallBetweenTicksAndStillThingsAreLeftAlone(t *testing.T) {
 	for quarter := 1; quarter <= 20; quarter++ {
 		_ = g.Step(engine.TickLength / 4)
 		changed := len(slices.Collect(changes.Drain(g.World)))
-		if x := c.RenderTransform.Peek(mover).Origin.X; quarter > 4 && (mgl64.Abs(x-float64(quarter)/4) > 1e-3 || changed != 1) {
+		x := c.RenderTransform.Peek(mover).Origin.X
+		if quarter > 4 && (mgl64.Abs(x-float64(quarter)/4) > tolerance || changed != 1) {
 			t.Fatalf("after %d quarter ticks: drawn at %v, with %d entities changed", quarter, x, changed)
 		}
 	}

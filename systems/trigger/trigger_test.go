@@ -152,7 +152,9 @@ func TestEventsAndOccupantsMatchBruteForce(t *testing.T) {
 }
 
 func without(all, unwanted []c.Contact) []c.Contact {
-	return slices.DeleteFunc(slices.Clone(all), func(contact c.Contact) bool { return slices.Contains(unwanted, contact) })
+	return slices.DeleteFunc(slices.Clone(all), func(contact c.Contact) bool {
+		return slices.Contains(unwanted, contact)
+	})
 }
 
 func TestStandingInATriggerAllocatesNothing(t *testing.T) {

@@ -13,11 +13,12 @@ import (
 var floor = playtest.World("POLYGON 4\n-20 0 20\n20 0 20\n20 0 -20\n-20 0 -20")
 
 func TestClassicIsTheLesson(t *testing.T) {
+	const tolerance = 1e-9
 	g := playtest.New(t, floor, player.Plugin{Classic: true})
 	g.Play("60 turn-left\n50 forward\n5 back\n30")
 	eye := c.Eye(g.Player()).Origin
 	want := 0.25 + math.Sin(450*math.Pi/180)/20
-	if math.Abs(eye.X+45*0.05)+math.Abs(eye.Y-want)+math.Abs(eye.Z) > 1e-9 {
+	if math.Abs(eye.X+45*0.05)+math.Abs(eye.Y-want)+math.Abs(eye.Z) > tolerance {
 		t.Errorf("the eye is at %v", eye)
 	}
 }

@@ -202,7 +202,8 @@ func (r *parser) dropBadIndices(corner *faceCorner, line int) (usable bool) {
 		corner[part] = 0
 		if !r.reportedIndex[part] { // an exporter that writes one writes millions
 			r.reportedIndex[part] = true
-			message := "a corner names a %s that does not exist: the file has %s. Here and below, one is worked out instead"
+			message := "a corner names a %s that does not exist: the file has %s. " +
+				"Here and below, one is worked out instead"
 			r.Report(line, text.Warning, fmt.Sprintf(message, keywords[part], has))
 		}
 	}

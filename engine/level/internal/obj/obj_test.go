@@ -17,11 +17,12 @@ import (
 func TestOBJSpellings(t *testing.T) {
 	for _, faces := range []string{
 		"f 1 2 3 4", "f -4 -3 \\\r\n -2 -1 # back", "vt 0 0 0\nvn 0 0 1\nf 1/1/1 2//1 3/1 4/1/1\t",
-			"g a b\ns 1\nf 1 2 3\ng c\nl 1 2\ng a b\nF 1 3 4",
+		"g a b\ns 1\nf 1 2 3\ng c\nl 1 2\ng a b\nF 1 3 4",
 		"v 1,5 0 0\nv 1 0.5 0 1 0 0\nusemtl None\nf 1 2 3 6\nf 3 4 1 6",
 	} {
 		l := leveltest.LoadClean(t, "model.txt", leveltest.Square+faces)
-		if leveltest.WantBounds(t, l, mgl64.Vec3{}, mgl64.Vec3{2, 1, 0}); l.Summary().Area != 2 || l.Eye != 1.6 {
+		leveltest.WantBounds(t, l, mgl64.Vec3{}, mgl64.Vec3{2, 1, 0})
+		if l.Summary().Area != 2 || l.Eye != 1.6 {
 			t.Errorf("%q gave %+v", faces, l.Summary())
 		}
 	}
@@ -32,15 +33,16 @@ func TestOBJSpellings(t *testing.T) {
 func TestMTL(t *testing.T) {
 	l := leveltest.LoadClean(t, "m.obj", leveltest.Square+
 		"vt 1 1\nusemtl old brick\nf 1/1 2/1 3/1\nmtllib my a.mtl b.mtl", "my a.mtl", "", "maps/red wall.tga",
-			leveltest.TGA,
-		"b.mtl", "newmtl old brick\nKd 0.5 0.25 1\nKs 0.5\nNs 10\nKe 0 0.5 0\nd 0.75\nTr 0.9\nmap_Kd -s 2 3 -o 0.5 0 0 -clamp on C:\\Users\\me\\Maps\\red wall.tga")
+		leveltest.TGA,
+		"b.mtl", "newmtl old brick\nKd 0.5 0.25 1\nKs 0.5\nNs 10\nKe 0 0.5 0\nd 0.75\nTr 0.9\n"+
+			"map_Kd -s 2 3 -o 0.5 0 0 -clamp on C:\\Users\\me\\Maps\\red wall.tga")
 	triangle := l.Roots[0].Sectors[0].Mesh.Triangles()[0]
 	got := *triangle.Material
 	want := mesh.Material{Texture: got.Texture, Color: mesh.RGB{0.5, 0.25, 1}, Specular: mesh.RGB{0.5, 0.5, 0.5},
 		Shininess: 10, Emissive: mesh.RGB{0, 0.5, 0}, Glow: got.Texture, Transparency: 0.25}
 	if picture := got.Texture.Frames[0]; got != want || triangle.Corners[0].UV != [2]float32{2.5, 3} ||
 		picture.NRGBAAt(1, 1) != (color.NRGBA{255, 0, 0, 255}) ||
-			picture.NRGBAAt(1, 0) != (color.NRGBA{0, 0, 255, 255}) {
+		picture.NRGBAAt(1, 0) != (color.NRGBA{0, 0, 255, 255}) {
 		t.Errorf("got %+v, %v", got, triangle.Corners[0])
 	}
 }
@@ -48,8 +50,11 @@ func TestMTL(t *testing.T) {
 func TestBadOBJ(t *testing.T) {
 	for faces, want := range map[string]string{
 		"f 1 2 5": "m.obj:5: bad index 5", "f 1 2 0": "m.obj:5: bad index", "f 1 2 -5": "bad index",
-			"f 1/1 2/1 3/1": "0 vt lines",
-		"f 1 2": "unfinished polygon", "v 1 2": "cut off", "f 1 2 3 \\": "cut off", "v 1 2 1e8": "past the limit",
+		"f 1/1 2/1 3/1":                   "0 vt lines",
+		"f 1 2":                           "unfinished polygon",
+		"v 1 2":                           "cut off",
+		"f 1 2 3 \\":                      "cut off",
+		"v 1 2 1e8":                       "past the limit",
 		"f" + strings.Repeat(" 1", 10001): "over the limit", "usemtl x\nf 1 2 3": `m.obj:5: warning: the material "x"`,
 	} {
 		if l, _ := level.Load(leveltest.Files("m.obj", leveltest.Square+faces),
@@ -62,9 +67,9 @@ func TestBadOBJ(t *testing.T) {
 func TestOneBadAttributeIsOnlyAWarning(t *testing.T) {
 	for _, lines := range []string{
 		"vn nan nan nan\nf 1//1 2//1 3//1 4//1", "vn -1.#IND00 -1.#IND00 -1.#IND00\nf 1//1 2//1 3//1 4//1",
-			"vn 0 0\nf 1 2 3 4",
+		"vn 0 0\nf 1 2 3 4",
 		"vn 1e30 0 0\nf 1 2 3 4", "vt -nan(ind) 0\nf 1/1 2/1 3/1 4/1", "vt 1.#QNAN 1.#QNAN\nf 1 2 3 4",
-			"vt 0.5 inf\nf 1 2 3 4",
+		"vt 0.5 inf\nf 1 2 3 4",
 		"f 1//0 2//0 3//0 4//0", "f 1/0 2/0 3/0 4/0", "f 1//7 2//7 3//7 4//7", "f 1/-1 2/-1 3/-1 4/-1",
 		"f 1//4294967295 2 3 4", "v 0 1 0 nan nan nan\nf 1 2 3 5",
 	} {
@@ -78,7 +83,7 @@ func TestOneBadAttributeIsOnlyAWarning(t *testing.T) {
 func TestAFaceWithTooFewCornersIsLeftOut(t *testing.T) {
 	for _, lines := range []string{
 		"f 1 2\nf 1 2 3 4", "f 1 2 3\nf\nf 1 3 4", "f 1 2 3\nf 4 # lost\nf 1 3 4", "f 1 2 3 4\nf 1 2\n",
-			"f 1 2 3 4\r\nf\r\n",
+		"f 1 2 3 4\r\nf\r\n",
 	} {
 		l, err := level.Load(leveltest.Files("m.obj", leveltest.Square+lines), "m.obj")
 		if err != nil || len(l.Problems) != 1 || l.Summary().Area != 2 {
@@ -165,7 +170,7 @@ func TestRepeatedWarningsHideNoOthers(t *testing.T) {
 	}
 	for name, content := range map[string]string{
 		"m.obj": leveltest.Square + model.String() + "mtllib rare\nf 1 2 3",
-			"a.txt": leveltest.Triangle + sectors.String() + "MATERIAL rare",
+		"a.txt": leveltest.Triangle + sectors.String() + "MATERIAL rare",
 	} {
 		if l, _ := level.Load(leveltest.Files(name, content), name); !strings.Contains(l.Problems.Error(), `"rare"`) {
 			t.Errorf("%s: got %v, want a word of rare", name, l.Problems)

@@ -94,7 +94,8 @@ func (h *bmpHeader) parseInfo(data []byte) (rest []byte, err error) {
 	h.width = int(h.Width)
 	h.height = max(int(h.Height), -int(h.Height))
 	if !h.supported() {
-		return nil, fmt.Errorf("a BMP with %d bits a pixel and compression %d is not read: save it as PNG", h.Bits, h.Compression)
+		return nil, fmt.Errorf("a BMP with %d bits a pixel and compression %d is not read: save it as PNG",
+			h.Bits, h.Compression)
 	}
 	if size == bmpInfoSize && h.Compression >= bmpBitFields { // the masks follow, where later versions have them
 		size += 3 * 4

@@ -193,7 +193,8 @@ func isProgressiveJPEG(header []byte) bool {
 var (
 	errEmpty  = errors.New("the picture is empty")
 	errCutOff = errors.New("the picture is cut off")
-	errNoRoom = tooLargeError("the limit on memory leaves no room to unpack it beside the other pictures. Scale it down")
+	errNoRoom = tooLargeError("the limit on memory leaves no room to unpack it beside the other pictures. " +
+		"Scale it down")
 )
 
 // tooLargeError is an ErrTooLarge in other words.

@@ -64,7 +64,9 @@ func TestClippingGrowsLinearly(t *testing.T) {
 			c.clipAll()
 			return c.tests + n
 		}
-		if few, many := work(300), work(3000); many > 15*few {
+		few := work(300)
+		many := work(3000)
+		if many > 15*few {
 			t.Errorf("%s: ten times the brushes took %d tests after %d, want at most 15 times as many", name, many, few)
 		}
 	}

@@ -67,12 +67,12 @@ func loadWithTextures(t *testing.T, header, brushes string, entities ...string) 
 	content := leveltest.QuakeMap(leveltest.Brush(-96, 0, 0, -64, 32, 32, "wall 0 0 0 1 1")+brushes, entities...)
 	pairs := append(mapFiles(strings.Replace(content, "// Game: Test", header, 1)),
 		"scripts/all.shader", shaderScripts, "pics/colormap.pcx",
-			"header"+strings.Repeat("\x00\x00\x00\x10\x20\x30", 128),
+		"header"+strings.Repeat("\x00\x00\x00\x10\x20\x30", 128),
 		"textures/q2/sewer.wal", wal(16, 0), "textures/q2/brick.wal", wal(0, 0))
 	for _, name := range []string{
 		"city/skyscraper_wall", "skylight_frame", "sky_blue", "water_tower", "props/ladder", "clipboard",
 		"star_water", "wet/star_lava1_fbr", "wet/#slime", "plus_0button", "plus_1button_fbr", "tech/plus_0fan",
-			"tech/plus_1fan",
+		"tech/plus_1fan",
 	} {
 		pairs = append(pairs, "textures/"+name+".png", smallPicture)
 	}
@@ -113,10 +113,12 @@ func describe(m *mesh.Material) string {
 func TestWhatTextureNamesMean(t *testing.T) {
 	for want, names := range map[string]string{
 		"solid opaque": "wall city/skyscraper_wall skylight_frame water_tower props/ladder clipboard q2/brick",
-		"solid unseen": "clip skip special/skip e1u1/clip common/caulk common/nodraw common/playerclip common/weapclip " +
+		"solid unseen": "clip skip special/skip e1u1/clip common/caulk common/nodraw " +
+			"common/playerclip common/weapclip " +
 			"common/full_clip common/fullclip common/metalclip common/ladder common/slick q3/barrier",
 		"left out": "hint AAATRIGGER e1u1/clip_mon e1u1/skip e1u1/trigger e2u3/origin common/skip common/monsterclip " +
-			"common/botclip common/areaportal common/clusterportal common/donotenter common/nodrop common/subtlehint q3/haze",
+			"common/botclip common/areaportal common/clusterportal common/donotenter common/nodrop " +
+			"common/subtlehint q3/haze",
 		"passable unseen":     "*waterskip common/nodrawnonsolid common/watercaulk",
 		"solid sky":           "sky1 sky_blue e1u1/sky1 skies/night q3/dusk",
 		"passable 70% opaque": "*water star_water wet/*slime q2/sewer q3/pool",
@@ -217,6 +219,7 @@ func TestAWALTakesItsColorsFromTheColormap(t *testing.T) {
 }
 
 func TestWhatCanBeSeenThroughBuriesOnlyItsOwnKind(t *testing.T) {
+	const tolerance = 1e-9
 	const wall, glass, water = "wall 0 0 0 1 1", "wall 0 0 0 1 1 0 16 0", "wall 0 0 0 1 1 32 0 0"
 	for _, c := range []struct {
 		left, right string
@@ -224,7 +227,7 @@ func TestWhatCanBeSeenThroughBuriesOnlyItsOwnKind(t *testing.T) {
 	}{{wall, glass, 11}, {glass, glass, 10}, {wall, water, 11}, {water, water, 10}, {glass, water, 12}} {
 		l := leveltest.LoadClean(t, mapFiles(leveltest.QuakeMap(cube(c.left)+
 			leveltest.Brush(32, 0, 0, 64, 32, 32, c.right)))...)
-		if got := l.Summary().Area; math.Abs(got-c.want) > 1e-9 {
+		if got := l.Summary().Area; math.Abs(got-c.want) > tolerance {
 			t.Errorf("%q beside %q: got an area of %v, want %v", c.left, c.right, got, c.want)
 		}
 	}

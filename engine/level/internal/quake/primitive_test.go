@@ -22,14 +22,16 @@ func normalInQuake(v mesh.Vertex) mgl64.Vec3 {
 
 // sameUV reports whether a vertex has Quake's s and t, give or take whole repeats.
 func sameUV(v mesh.Vertex, s, t float64) bool {
-	return math.Abs(math.Remainder(float64(v.UV[0])-s, 1))+math.Abs(math.Remainder(float64(v.UV[1])+t, 1)) < 1e-4
+	const tolerance = 1e-4
+	return math.Abs(math.Remainder(float64(v.UV[0])-s, 1))+math.Abs(math.Remainder(float64(v.UV[1])+t, 1)) < tolerance
 }
 
 // brushDef returns cube as a brush primitive.
 func brushDef(face string) string { return "{\nbrushDef\n" + cube(face) + "}\n" }
 
 // doom3Wall reaches from 64, 0, 0 to 96, 32, 32.
-var doom3Wall = "{\n\"classname\" \"func_group\"\n\"origin\" \"64 0 0\"\n{\nbrushDef3\n{\n" + strings.ReplaceAll(`( -1 0 0 0 ) @
+var doom3Wall = "{\n\"classname\" \"func_group\"\n\"origin\" \"64 0 0\"\n{\nbrushDef3\n{\n" +
+	strings.ReplaceAll(`( -1 0 0 0 ) @
 ( 0 -1 0 0 ) @
 ( 0 0 -1 0 ) @
 ( 1 0 0 -32 ) @
@@ -56,7 +58,9 @@ func TestBrushPrimitivesFollowTheirTextureMatrix(t *testing.T) {
 			turn := mgl64.Rotate3DZ(yaw).Mul3(mgl64.Rotate3DY(-math.Asin(n[2])))
 			local := turn.Transpose().Mul3x1(toQuake(v.Position))
 			x, y := local[1], -local[2]
-			if s, tt := 0.01*x+0.003*y+0.25, -0.002*x+0.02*y+0.6; !sameUV(v, s, tt) {
+			s := 0.01*x + 0.003*y + 0.25
+			tt := -0.002*x + 0.02*y + 0.6
+			if !sameUV(v, s, tt) {
 				t.Errorf("at %v, facing %v: got %v, want %v, %v", toQuake(v.Position), n, v.UV, s, -tt)
 			}
 		}
@@ -150,13 +154,14 @@ func TestPatchesStayNearTheirSurface(t *testing.T) {
 }
 
 func TestPatchNormalsAreSmoothAndInFront(t *testing.T) {
+	const tolerance = 1e-5
 	for _, triangle := range patchTriangles(t, patchDef2("wall", arch(64, 0, 64))) {
 		c := triangle.Corners
 		front := toQuake(c[1].Position.Sub(c[0].Position).Cross(c[2].Position.Sub(c[0].Position)))
 		for _, v := range c {
 			along := parameters(v)[1]
 			want := mgl64.Vec3{1 - along, 0, along}.Normalize()
-			if got := normalInQuake(v); got.Sub(want).Len() > 1e-5 || got.Dot(front) <= 0 {
+			if got := normalInQuake(v); got.Sub(want).Len() > tolerance || got.Dot(front) <= 0 {
 				t.Errorf("got the normal %v on a triangle that faces %v, want %v", got, front, want)
 			}
 		}

@@ -56,11 +56,12 @@ func openEdges(triangles []mesh.Triangle) [][2]mgl64.Vec3 {
 }
 
 func TestBuriedAndOverlappingFacesAreDropped(t *testing.T) {
+	const tolerance = 1e-9
 	const face = "wall 0 0 0 1 1"
 	for brushes, area := range map[string]float64{
 		cube(face): 6, cube(face) + cube(face): 6, cube(face) + leveltest.Brush(32, 0, 0, 64, 32, 32, face): 10,
 		cube(face) + leveltest.Brush(16, 0, 0, 64, 32, 32, face): 10,
-			cube(face) + leveltest.Brush(8, 8, 8, 24, 24, 48, face): 7,
+		cube(face) + leveltest.Brush(8, 8, 8, 24, 24, 48, face):  7,
 		cube(face) + leveltest.Brush(64, 0, 0, 96, 32, 32, "hint 0 0 0 1 1") +
 			leveltest.Brush(64, 0, 0, 96, 32, 32, "trigger 0 0 0 1 1"): 6,
 	} {
@@ -68,7 +69,7 @@ func TestBuriedAndOverlappingFacesAreDropped(t *testing.T) {
 		if open := openEdges(worldTriangles(l)); len(open) > 0 {
 			t.Errorf("got the open edges %v, want none", open)
 		}
-		if s := l.Summary(); math.Abs(s.Area-area) > 1e-9 || l.Start.Feet != (mgl64.Vec3{1, 1, -2}) ||
+		if s := l.Summary(); math.Abs(s.Area-area) > tolerance || l.Start.Feet != (mgl64.Vec3{1, 1, -2}) ||
 			l.Start.Yaw != 90 {
 			t.Errorf("area %v, want %v; start %+v", s.Area, area, l.Start)
 		}
@@ -79,7 +80,7 @@ func TestTexturesLieAsTheEditorShowsThem(t *testing.T) {
 	// On the top face, at 32, 32, in texels across and down.
 	for face, want := range map[string][2]float32{
 		"wall 4 2 0 2 1 0 16777216 0": {20, -30}, "loose/star 0 0 90 1 1": {32, 32},
-			"WALL [ 0 1 0 3 ] [ -1 0 0 1 ] 45 0.5 2": {67, -15},
+		"WALL [ 0 1 0 3 ] [ -1 0 0 1 ] 45 0.5 2": {67, -15},
 	} {
 		for _, triangle := range leveltest.LoadClean(t,
 			mapFiles(leveltest.QuakeMap(cube(face)))...).Roots[0].Sectors[0].Mesh.Triangles() {
@@ -130,7 +131,8 @@ func TestAGroupThatContainsItselfIsKept(t *testing.T) {
 func TestALayerThatIsNotExportedIsLeftOut(t *testing.T) {
 	far := leveltest.Brush(64, 0, 0, 96, 32, 32, "wall 0 0 0 1 1")
 	l := leveltest.LoadClean(t, mapFiles(leveltest.QuakeMap(cube("wall 0 0 0 1 1"),
-		"{\n\"classname\" \"func_group\"\n\"_tb_type\" \"_tb_layer\"\n\"_tb_id\" \"1\"\n\"_tb_layer_omit_from_export\" \"1\"\n"+far+"}",
+		"{\n\"classname\" \"func_group\"\n\"_tb_type\" \"_tb_layer\"\n\"_tb_id\" \"1\"\n"+
+			"\"_tb_layer_omit_from_export\" \"1\"\n"+far+"}",
 		"{\n\"classname\" \"func_group\"\n\"_tb_type\" \"_tb_group\"\n\"_tb_id\" \"2\"\n\"_tb_layer\" \"1\"\n}",
 		"{\n\"classname\" \"func_detail\"\n\"_tb_group\" \"2\"\n"+far+"}"))...)
 	if s := l.Summary(); s.Area != 6 || s.Brushes != 3 {

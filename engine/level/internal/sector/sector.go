@@ -18,10 +18,16 @@ import (
 	"github.com/warren/warren/internal/text"
 )
 
+// A sector file is recognized by a line that starts with a vertex, or with one of the usual statements.
+const (
+	vertexPattern  = `[-+.\d][-+.\d,;\sef]{4,}`
+	keywordPattern = `(?i:numpollies|polygon|sector|include|material|player)\b`
+)
+
 // Format is that of sector files.
 var Format = load.Format{
 	Extensions: []string{".txt"},
-	Pattern:    regexp.MustCompile(`^([-+.\d][-+.\d,;\sef]{4,}|(?i:numpollies|polygon|sector|include|material|player)\b)`),
+	Pattern:    regexp.MustCompile(`^(` + vertexPattern + `|` + keywordPattern + `)`),
 	Read:       readSectors,
 }
 

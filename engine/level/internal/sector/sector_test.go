@@ -20,17 +20,17 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	want := leveltest.LoadClean(t, "a.txt", leveltest.Triangle).Roots[0].Sectors[0].Mesh.Triangles()
 	for name, content := range map[string]string{
 		"CRLF": replace("\n", "\r\n"), "CR": replace("\n", "\r"), "BOM": "\ufeff" + leveltest.Triangle,
-			"UTF-16": string(wide),
+		"UTF-16": string(wide),
 		"Ctrl-Z": strings.TrimSpace(leveltest.Triangle) + "\x1a", "tabs": replace(" ", "\t"),
-			"hard spaces": replace(" ", "\u00a0"),
-		"indented": "\n  \n" + replace("\n", " \n\n  "), "bare dot": replace("18.0", "18."),
-			"floats": replace(" ", "f "),
+		"hard spaces": replace(" ", "\u00a0"),
+		"indented":    "\n  \n" + replace("\n", " \n\n  "), "bare dot": replace("18.0", "18."),
+		"floats":       replace(" ", "f "),
 		"comments":     "/ \xe4\n# x\n" + replace("\n", " // it's 5\" high\n"),
 		"run together": replace(" -", "-"), "commas": replace(" ", ","), "commas and spaces": replace(" ", ", "),
 		"semicolons": replace(" ", ";"), "decimal commas": replace(".", ","), "both": replace(".", ",", " ", ";"),
 		"quoted":   `"` + strings.TrimSuffix(replace(".", ",", " ", `","`, "\n", "\"\n\""), `"`),
 		"exponent": replace("18.0", "1.8e+1"), "minus sign": replace("-", "−"),
-			"count": "numPollies: 1\n" + leveltest.Triangle,
+		"count":     "numPollies: 1\n" + leveltest.Triangle,
 		"long file": strings.Repeat("// filler\r\n", 20000) + leveltest.Triangle,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -105,7 +105,8 @@ func TestTransformsApplyInOrder(t *testing.T) {
 }
 
 func TestIncludesAreScaledRotatedThenMovedAndShared(t *testing.T) {
-	l := leveltest.LoadClean(t, "a.txt", "INCLUDE PARTS\\B.txt at = 10, 0, 0 rotate=180,0,1,0 scale=2\nINCLUDE \"parts/b.txt\"",
+	l := leveltest.LoadClean(t, "a.txt",
+		"INCLUDE PARTS\\B.txt at = 10, 0, 0 rotate=180,0,1,0 scale=2\nINCLUDE \"parts/b.txt\"",
 		"parts/b.txt", "MATERIAL m texture=../Wall.PNG\n"+leveltest.Triangle, "wall.png", leveltest.GrayPNG(2, 2))
 	leveltest.WantBounds(t, l, mgl64.Vec3{0.5, 0, -3}, mgl64.Vec3{9, 2, 6})
 	both := l.Roots[0].Sectors[0].Includes
@@ -122,8 +123,9 @@ func TestConcavePolygon(t *testing.T) {
 }
 
 func TestFarGeometryKeepsItsPrecision(t *testing.T) {
+	const tolerance = 1e-4
 	if area := leveltest.LoadClean(t, "a.txt",
-		"5000000.01 0 0\n5000000.03 0 0\n5000000.01 1 0\n").Summary().Area; math.Abs(area-0.01) > 1e-4 {
+		"5000000.01 0 0\n5000000.03 0 0\n5000000.01 1 0\n").Summary().Area; math.Abs(area-0.01) > tolerance {
 		t.Errorf("the area is %v", area)
 	}
 }
@@ -131,7 +133,8 @@ func TestFarGeometryKeepsItsPrecision(t *testing.T) {
 func FuzzSectorFile(f *testing.F) {
 	f.Add("NUMPOLLIES 1\nSECTOR a\nROTATE 5 1 1 0\nMATERIAL m color=1,0,0 sides=1\n" + leveltest.Triangle +
 		"ENTITY x a=\"b c\"")
-	f.Add("POLYGON 4\nPORTAL a to=a\n0 0 0\n1 0 0\n1 1 0\n0 1 0\nMIRROR\nINCLUDE b at=1,2,3\nLIGHT at=0,0,0 cone=3 toward=0,1,0")
+	f.Add("POLYGON 4\nPORTAL a to=a\n0 0 0\n1 0 0\n1 1 0\n0 1 0\nMIRROR\n" +
+		"INCLUDE b at=1,2,3\nLIGHT at=0,0,0 cone=3 toward=0,1,0")
 	f.Fuzz(func(t *testing.T, content string) {
 		leveltest.CheckLoads(t, leveltest.Files("a", content, "b", leveltest.Triangle), "a")
 	})

@@ -164,12 +164,14 @@ func (r *parser) unusualVertex(n []float64) bool {
 	case len(n) == 3 || len(n) == 8:
 	case len(n) == 6 && len(p.pending) == 0:
 		if r.Once("sixth") {
-			r.Warnf("the sixth number on a polygon's first vertex is ignored, here and below. Use MATERIAL to pick a texture")
+			r.Warnf("the sixth number on a polygon's first vertex is ignored, here and below. " +
+				"Use MATERIAL to pick a texture")
 		}
 	case len(n) == 6:
 		p.broken = true
 		if r.Once("six") {
-			r.Errorf("six numbers on a vertex line are ambiguous: the extra one may be a texture index, first or last. " +
+			r.Errorf("six numbers on a vertex line are ambiguous: " +
+				"the extra one may be a texture index, first or last. " +
 				"Remove it from every line to leave x y z u v, and pick textures with MATERIAL")
 		}
 	case len(n) == 1:
@@ -179,7 +181,8 @@ func (r *parser) unusualVertex(n []float64) bool {
 		}
 		return false
 	default:
-		r.brokenVertex(fmt.Sprintf("it has %s. Write x y z, x y z u v, or x y z u v nx ny nz", desc.Plural(len(n), "number")))
+		r.brokenVertex(fmt.Sprintf("it has %s. Write x y z, x y z u v, or x y z u v nx ny nz",
+			desc.Plural(len(n), "number")))
 		return false
 	}
 	return true
@@ -246,7 +249,8 @@ func isRectangle(corners *[4]mgl64.Vec3) bool {
 // dropLoneMirror takes the word MIRROR for a label after all, and its vertices for ordinary ones.
 func (r *parser) dropLoneMirror() {
 	p := &r.polygons
-	r.Report(p.opening.Place.Line, text.Warning, "MIRROR stands alone with no rectangle after it, so the line is ignored")
+	r.Report(p.opening.Place.Line, text.Warning,
+		"MIRROR stands alone with no rectangle after it, so the line is ignored")
 	held := append([]mesh.Vertex(nil), p.pending...)
 	p.clearPending()
 	p.vertices -= len(held)
@@ -266,7 +270,8 @@ func (r *parser) endPolygons(what string) {
 	switch {
 	case p.broken:
 	case p.opening != nil:
-		r.Report(p.opening.Place.Line, text.Error, fmt.Sprintf("a mirror or portal needs 4 vertices, but %s after %d", what, len(p.pending)))
+		r.Report(p.opening.Place.Line, text.Error,
+			fmt.Sprintf("a mirror or portal needs 4 vertices, but %s after %d", what, len(p.pending)))
 	case len(p.pending) > 0:
 		message := fmt.Sprintf("unfinished polygon: %s after %d of its %d vertices. "+
 			"Add the rest, or look for a missing line above", what, len(p.pending), p.corners)
@@ -279,8 +284,9 @@ func (r *parser) endPolygons(what string) {
 		r.Report(p.firstLine, text.Error, message)
 	case !p.hasPolygonStatement && p.groupsOfFour >= 3 && p.otherGroups == 0 && r.declared != p.done:
 		p.broken = true
-		r.Report(p.firstLine, text.Error, "the vertices come in groups of four, but polygons are triangles by default. "+
-			advice+"; else POLYGON 3")
+		r.Report(p.firstLine, text.Error,
+			"the vertices come in groups of four, but polygons are triangles by default. "+
+				advice+"; else POLYGON 3")
 	}
 	p.clearPending()
 }
