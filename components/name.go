@@ -5,6 +5,7 @@ import (
 
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/level"
+	"github.com/warren/warren/internal/registry"
 	"github.com/warren/warren/internal/text"
 )
 
@@ -21,12 +22,7 @@ type NameData struct {
 // FindAll returns the entities of that name in order of Entity.Index, as seen
 // from a scope, which may be nil: see level.Names. The slice must not be changed.
 func FindAll(w ecs.World, from *level.Scope, name string) ([]*ecs.Entry, error) {
-	index := nameIndexes.Get(w)
-	if index.changes == nil {
-		index.start(w)
-	}
-	index.update(w)
-	return index.names.Find(from, name)
+	return nameIndex.Get(w).Find(w, from, name)
 }
 
 // Find returns the one entity of that name, which may be written "copy/name".
@@ -41,26 +37,9 @@ func Find(w ecs.World, name string) (*ecs.Entry, error) {
 	return found[0], nil
 }
 
-// nameIndex follows the Name components of a world, from the first search on.
-type nameIndex struct {
-	changes *ecs.Changes
-	names   level.Names[*ecs.Entry]
-}
+var nameIndex = ecs.NewResource(registry.NameIndex{Component: Name, NameOf: nameOf})
 
-var nameIndexes = ecs.NewResource[nameIndex]()
-
-func (index *nameIndex) start(w ecs.World) {
-	index.changes = ecs.NewChanges(Name)
-	index.names.Compare = func(a, b *ecs.Entry) int { return a.Entity().Index() - b.Entity().Index() }
-	// Without this, dead entities would pile up in changes until the next search.
-	w.OnRemove(func(w ecs.World, _ ecs.Entity) { index.update(w) })
-}
-
-func (index *nameIndex) update(w ecs.World) {
-	for e := range index.changes.Drain(w) {
-		index.names.Remove(e)
-		if e.HasComponent(Name) && Name.Peek(e).Name != "" {
-			index.names.Add(Name.Peek(e).Scope, Name.Peek(e).Name, e)
-		}
-	}
+func nameOf(e *ecs.Entry) (*level.Scope, string) {
+	name := Name.Peek(e)
+	return name.Scope, name.Name
 }

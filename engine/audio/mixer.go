@@ -15,7 +15,7 @@ type Mixer struct {
 type Voice struct {
 	clip         *Clip
 	loop, ended  bool
-	at           int
+	position     int // the next sample
 	gain, wanted [2]float64
 }
 
@@ -60,11 +60,11 @@ func (m *Mixer) Stream(samples [][2]float64) (int, bool) {
 		for i := 0; i < len(samples) && !v.ended; i++ {
 			for ear := range v.gain {
 				v.gain[ear] += (v.wanted[ear] - v.gain[ear]) * easing
-				samples[i][ear] += float64(v.clip.Samples[v.at]) * v.gain[ear]
+				samples[i][ear] += float64(v.clip.Samples[v.position]) * v.gain[ear]
 			}
-			v.at++
-			if v.at == len(v.clip.Samples) {
-				v.at = 0
+			v.position++
+			if v.position == len(v.clip.Samples) {
+				v.position = 0
 				v.ended = !v.loop
 			}
 		}

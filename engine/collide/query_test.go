@@ -79,6 +79,11 @@ func TestRaysAgreeWithBruteForce(t *testing.T) {
 }
 
 func TestSweepsAndOverlapsAgreeWithBruteForce(t *testing.T) {
+	const (
+		overlapTolerance = 1e-9
+		touching         = 1e-7 // the gap at which the judge stops advancing
+		sweepTolerance   = 1e-4 // the judge closes in slowly on a surface that it grazes
+	)
 	s := newSoup()
 	for range 150 {
 		from := s.vec(3)
@@ -89,14 +94,14 @@ func TestSweepsAndOverlapsAgreeWithBruteForce(t *testing.T) {
 		for _, hit := range s.Overlap(nil, from.Mgl(), 1) {
 			nearest = min(nearest, hit.Distance)
 		}
-		if truth := s.distance(from); (truth <= 1 || nearest <= 1) && math.Abs(nearest-truth) > 1e-9 {
+		if truth := s.distance(from); (truth <= 1 || nearest <= 1) && math.Abs(nearest-truth) > overlapTolerance {
 			t.Fatalf("the nearest overlap is %v, want %v", nearest, truth)
 		}
-		for gap := 1.0; gap > 1e-7 && want < 5; want += max(gap, 0) {
+		for gap := 1.0; gap > touching && want < 5; want += max(gap, 0) {
 			gap = s.distance(from.AddScaled(way, want)) - radius
 		}
 		hit, ok := s.Sweep(from.Mgl(), way.Mgl(), 5, radius, ecs.Null)
-		if ok != (want < 5) || ok && math.Abs(hit.Distance-want) > 1e-4 {
+		if ok != (want < 5) || ok && math.Abs(hit.Distance-want) > sweepTolerance {
 			t.Fatalf("got %+v, %v; want %v", hit, ok, want)
 		}
 	}

@@ -1,5 +1,5 @@
 // Package registry keeps what plugins register with a world through package
-// components: what is saved, and what is reported. The built-in systems read it here.
+// components: what is saved, what is reported, and the names of entities.
 package registry
 
 import (

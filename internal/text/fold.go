@@ -56,7 +56,7 @@ type warning struct{ file, message string }
 // kindLines is how many lines a kind has, and where the first and the last are.
 type kindLines struct{ count, first, last int }
 
-// add records a problem. Its kind may have so many lines, which is at least 1.
+// add records a problem. Its kind may take up to the given number of lines, which is at least 1.
 func (t *tally) add(p Problem, lines int) {
 	if t.kinds == nil {
 		t.kinds = map[kind]kindLines{}

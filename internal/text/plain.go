@@ -21,6 +21,11 @@ func Plain(line []byte, dst []float64) int {
 
 func isDigit(c byte) bool { return c-'0' <= 9 }
 
+// toLower is right only for ASCII letters, which is all that it is compared with.
+func toLower(c byte) byte { return c | 0x20 }
+
+func isInExponent(c byte) bool { return isDigit(c) || toLower(c) == 'e' || c == '-' || c == '+' }
+
 func isSeparator(c byte) bool { return c == ' ' || c == '\t' || c == ';' }
 
 // plainRow reads a row in which a comma between digits is a decimal comma, unless commaSeparates.
@@ -53,7 +58,7 @@ func plainRow(line []byte, dst []float64, commaSeparates bool) int {
 		if digits == 0 || n == len(dst) {
 			return -1
 		}
-		if digits < len(powersOfTen) && (i == len(line) || line[i]|0x20 != 'e') {
+		if digits < len(powersOfTen) && (i == len(line) || toLower(line[i]) != 'e') {
 			// Both are exact, so their quotient is correctly rounded.
 			value := float64(int64(mantissa)) / powersOfTen[decimals]
 			if negative {
@@ -81,7 +86,7 @@ func isDecimalComma(line []byte, i int) bool {
 // longNumber reads a number with an exponent or many digits, whose digits lie
 // from start to end. It returns where the exponent ends, or -1.
 func longNumber(line []byte, start, end int, dst *float64) int {
-	for end < len(line) && (isDigit(line[end]) || line[end]|0x20 == 'e' || line[end] == '-' || line[end] == '+') {
+	for end < len(line) && isInExponent(line[end]) {
 		end++
 	}
 	var buffer [32]byte
@@ -97,10 +102,10 @@ func longNumber(line []byte, start, end int, dst *float64) int {
 	return end
 }
 
-// numberEnd passes the f of 1.0f and the comma of "1, 2". It returns where the
+// numberEnd skips the f of 1.0f and the comma of "1, 2". It returns where the
 // separator or the end of the line is, or -1 if something else follows the number.
 func numberEnd(line []byte, i int, commaSeparates bool) int {
-	if line[i]|0x20 == 'f' {
+	if toLower(line[i]) == 'f' {
 		i++
 	}
 	if i < len(line) && line[i] == ',' {

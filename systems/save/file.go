@@ -33,11 +33,11 @@ type envelope struct {
 func checksum(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
 func encode(game *levels.Game) ([]byte, error) {
-	body, err := json.Marshal(game)
+	payload, err := json.Marshal(game)
 	if err != nil {
 		return nil, err
 	}
-	data, err := json.Marshal(envelope{format, version, checksum(body), body})
+	data, err := json.Marshal(envelope{format, version, checksum(payload), payload})
 	if len(data) > maxSize {
 		return nil, fmt.Errorf("it would be over the limit of %d MiB", maxSize>>20)
 	}

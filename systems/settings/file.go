@@ -80,7 +80,7 @@ func parseLine(w ecs.World, words []string) (line, error) {
 		return parseBinding(c.Controls.Get(w), fields[0], fields[1:])
 	}
 	names := []string{"bind"}
-	for _, setting := range all {
+	for _, setting := range allSettings {
 		if setting.name == name {
 			return setting.parse(strings.Fields(value))
 		}

@@ -27,7 +27,7 @@ const (
 // defaultBobHeight is for a player who turns on a bob that the game began without, in eye heights.
 const defaultBobHeight = 0.015
 
-var all = []*setting{
+var allSettings = []*setting{
 	{
 		name: "sensitivity", label: "Mouse sensitivity", low: 0.01, high: 0.6, step: 0.01,
 		get: func(w ecs.World) float64 { return c.Controls.Get(w).Sensitivity },
@@ -73,7 +73,8 @@ func (s *setting) exists(w ecs.World) bool {
 
 // text returns the value as the file and the menu show it.
 func (s *setting) text(w ecs.World) string {
-	switch value := s.get(w); {
+	value := s.get(w)
+	switch {
 	case !s.isSwitch:
 		return fmt.Sprintf("%.4g", value)
 	case value == on:

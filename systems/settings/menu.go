@@ -17,7 +17,7 @@ const keysShown = 2
 func Open(w ecs.World, back func()) {
 	state.Get(w).noteViewOnce(w)
 	menu := c.MenuData{Title: "Settings", Back: back}
-	for _, s := range all {
+	for _, s := range allSettings {
 		if !s.exists(w) {
 			continue
 		}

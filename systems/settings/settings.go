@@ -75,9 +75,9 @@ func begin(app *engine.App) error {
 	return nil
 }
 
-// noteControls takes all but the view as it is now to be unchanged.
+// noteControls records the keys, and the settings other than those of the view, as the values to compare with.
 func (s *store) noteControls(w ecs.World) {
-	for _, setting := range all {
+	for _, setting := range allSettings {
 		if !setting.ofView() {
 			s.values[setting] = setting.get(w)
 		}
@@ -87,7 +87,7 @@ func (s *store) noteControls(w ecs.World) {
 	}
 }
 
-// noteViewOnce takes the view that start-up has left to be the one in force.
+// noteViewOnce records the view's settings as start-up has left them.
 // The command line's flags are in it, so they last for the run but are not stored.
 func (s *store) noteViewOnce(w ecs.World) {
 	if s.active && !s.begun {
@@ -103,14 +103,15 @@ func (s *store) noteView(w ecs.World) {
 	}
 	s.player = player.Entity()
 	s.eyeHeight = c.Level.Get(w).Eye
-	for _, setting := range all {
+	for _, setting := range allSettings {
 		if setting.ofView() && setting.exists(w) {
 			s.values[setting] = setting.get(w)
 		}
 	}
 }
 
-// keepView does not hold the view still in every frame, so a game is free to zoom.
+// keepView sets the view's settings again when the player or the eye height has changed.
+// It does not do so in every frame, so a game is free to zoom.
 func keepView(app *engine.App) error {
 	w := app.World
 	s := state.Get(w)
@@ -126,7 +127,7 @@ func keepView(app *engine.App) error {
 }
 
 func (s *store) restoreView(w ecs.World) {
-	for _, setting := range all {
+	for _, setting := range allSettings {
 		if value, known := s.values[setting]; known && setting.ofView() {
 			setting.set(w, value)
 		}
@@ -142,7 +143,7 @@ func Write(w ecs.World) error {
 	}
 	s.noteViewOnce(w)
 	var changes []entry
-	for _, setting := range all {
+	for _, setting := range allSettings {
 		if old, known := s.values[setting]; known && setting.exists(w) && setting.get(w) != old {
 			changes = append(changes, entry{name: setting.name, value: setting.text(w)})
 		}
