@@ -25,7 +25,7 @@ type benchCommand struct {
 	pictureFlags
 	Path       string `required:"" placeholder:"FILE" help:"A file with one pose on each line: x y z yaw pitch."`
 	Frames     *int   `placeholder:"N" help:"Take only N poses, evenly spread."`
-	CPUProfile string `name:"cpuprofile" placeholder:"FILE" help:"Write a CPU profile of the timed pass, for go tool pprof."`
+	CPUProfile string `name:"cpuprofile" placeholder:"FILE" help:"Profile the timed pass, for go tool pprof."`
 }
 
 func (*benchCommand) Help() string {

@@ -59,7 +59,7 @@ type commands struct {
 	Bench benchCommand `cmd:"" help:"Time whole frames along a path. Needs no display."`
 
 	New         newCommand         `cmd:"" help:"Write a small game of your own, ready to run."`
-	Trenchbroom trenchbroomCommand `cmd:"" help:"Write a TrenchBroom game configuration, with the registered entity classes."`
+	Trenchbroom trenchbroomCommand `cmd:"" help:"Write a TrenchBroom configuration, with the game's entity classes."`
 }
 
 // session is what a command runs with.

@@ -15,7 +15,7 @@ import (
 )
 
 type trenchbroomCommand struct {
-	Folder string `arg:"" help:"Where to write GameConfig.cfg and Entities.fgd: a new folder in TrenchBroom's games folder."`
+	Folder string `arg:"" help:"A new folder in TrenchBroom's games folder, for GameConfig.cfg and Entities.fgd."`
 	Force  bool   `help:"Replace an earlier configuration."`
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/warren/warren/systems/camera"
 	"github.com/warren/warren/systems/playtest"
 	"github.com/warren/warren/systems/save"
+	"github.com/warren/warren/systems/scene"
 )
 
 const floor = "PLAYER at=0,0,0 eye=1.6\nPOLYGON 4\n-30 0 30\n30 0 30\n30 0 -30\n-30 0 -30\n"
@@ -194,4 +195,16 @@ func TestWhatIsOnTheCameraIsNotSolid(t *testing.T) {
 			t.Errorf("with OnCamera %v: got hit %v, want %v", onCamera, hit, !onCamera)
 		}
 	}
+}
+
+func TestWhatIsOnTheCameraGoesToTheNextLevel(t *testing.T) {
+	g := playtest.New(t, playtest.World(floor, "next.txt", floor))
+	gun, _ := arm(g)
+	g.Play("1 look=40,25")
+	scene.Change(g.World, "next.txt")
+	g.Play("2")
+	if got, want := c.Level.Get(g.World).Name, "next.txt"; got != want {
+		t.Fatalf("the player is in %s, want %s", got, want)
+	}
+	wantMatrix(t, "the gun", inView(gun), gunOffset)
 }
