@@ -149,8 +149,12 @@ func TestATintLooksLikeAMaterialOfThatColor(t *testing.T) {
 			e := spawnMesh(tinted, shared, 2, -2)
 			plain := overview(tinted)
 			c.Tint.SetValue(e, mesh.RGB{1, 0.5, 0})
-			spawnMesh(built, shared, -2, -2)
-			spawnMesh(built, colored(1, 0.5, 0), 2, -2)
+			// Each mesh has a copy out of sight, so that in both games the cards are instances, and come after the floor.
+			// With antialiasing, the order changes where a pixel that they share with the floor is shaded.
+			for i, m := range []*mesh.Mesh{shared, colored(1, 0.5, 0)} {
+				spawnMesh(built, m, float64(4*i-2), -2)
+				spawnMesh(built, m, 0, 8)
+			}
 
 			wantSame(t, name, overview(tinted), overview(built), 1)
 			e.RemoveComponent(c.Tint)
