@@ -2,6 +2,7 @@ package save_test
 
 import (
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -359,5 +360,35 @@ func TestSavingAndLoadingAreRefusedWhileALevelIsHalfMade(t *testing.T) {
 	g.goTo("two.txt")
 	if len(errs) != 3 || slices.Contains(errs, nil) {
 		t.Errorf("got the errors %v, want three", errs)
+	}
+}
+
+func TestAddedLevelsThatHaveLostEntitiesKeepTheirIndexes(t *testing.T) {
+	fsys := files("world.txt", ground, "extra.txt", "POLYGON 4\n"+wall("gate")+wall("box"))
+	g := playFrom(t, fsys, "world.txt")
+	addTwice(t, g.World, fsys)
+	addTwice(t, g.World, fsys)
+	var boxes []*ecs.Entry
+	for e := range c.Name.Iter(g.World) {
+		if c.Name.Get(e).Name == "box" {
+			boxes = append(boxes, e)
+		}
+	}
+	spawnAt(g.World, 0, 0, 0)
+	for _, box := range boxes[:2] {
+		box.Remove()
+		pet.SetValue(spawnAt(g.World, 1, 0, 0), petData{Name: "takes the box's index"})
+	}
+	namesByIndex := func(w ecs.World) map[int]string {
+		names := map[int]string{}
+		for e := range c.Name.Iter(w) {
+			names[e.Entity().Index()] = c.Name.Get(e).Name
+		}
+		return names
+	}
+	want := namesByIndex(g.World)
+	got := namesByIndex(playFrom(t, fsys, "world.txt").load(g.save()).World)
+	if !maps.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -26,7 +26,7 @@ type capture struct {
 	siblings siblingCache
 	records  map[ecs.Entity]*record
 	links    map[ecs.Entity]ecs.Entity
-	spare    int // an Entity.Index past all that are in use
+	spare    int // an Entity.Index past all that are in use, and all that indexesOf has given out
 	err      error
 }
 
@@ -128,7 +128,7 @@ func (k *capture) goesWithParent(node *memberNode) bool {
 func (k *capture) finish() (*state, error) {
 	s := &state{Entities: slices.SortedFunc(maps.Values(k.records), compareRecords), Links: k.links}
 	if k.instance != nil {
-		s.Indexes = indexesOf([]*member{&k.instance.member}, k.spare)
+		s.Indexes = k.indexesOf([]*member{&k.instance.member})
 	}
 	return s, k.err
 }
@@ -190,7 +190,7 @@ func (k *capture) recordSpawned(e *ecs.Entry) {
 	if added := k.added[id]; added != nil {
 		r.Added = &addedLevel{
 			levelFiles: k.nameFiles(added.source),
-			Indexes:    indexesOf(added.children, k.spare),
+			Indexes:    k.indexesOf(added.children),
 			source:     added.source,
 		}
 	}

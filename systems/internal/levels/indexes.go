@@ -23,8 +23,8 @@ func (runs *indexRuns) add(index int) {
 
 // indexesOf lists the indexes of some members and all below them, in the order
 // that a fresh level makes them: first what its files say, then what code adds.
-// A removed member is given one from spare on, out of the way of the living.
-func indexesOf(members []*member, spare int) indexRuns {
+// A removed member is given a spare one of its own, out of the way of the living.
+func (k *capture) indexesOf(members []*member) indexRuns {
 	var fromFiles, fromCode []*member
 	var sort func(m *member)
 	sort = func(m *member) {
@@ -45,8 +45,8 @@ func indexesOf(members []*member, spare int) indexRuns {
 		if m.entry.Valid() {
 			runs.add(m.entry.Entity().Index())
 		} else {
-			runs.add(spare)
-			spare++
+			runs.add(k.spare)
+			k.spare++
 		}
 	}
 	return runs
