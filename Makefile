@@ -14,7 +14,7 @@ test: packages
 
 lint: packages
 	go vet ./...
-	go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0 run
+	go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.16.0 run
 
 # Repeats the figures of docs/performance.md. The worlds take 1.7 GB under build/.
 bench: packages

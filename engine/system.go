@@ -64,7 +64,7 @@ func (a *App) Add(systems ...System) {
 // OnStart registers something to do after every system of the Startup stage.
 func (a *App) OnStart(run func(*App) error) {
 	a.mustBeBuilding()
-	a.onStart = append(a.onStart, &system{System: System{Name: "OnStart", Run: run}, plugin: a.building})
+	a.onStart = append(a.onStart, &system{Name: "OnStart", Run: run, plugin: a.building})
 }
 
 // Replace runs another function in a system's place, under its name.

@@ -111,7 +111,7 @@ type cursor struct {
 
 func (q *Query) cursor(w World) cursor {
 	s := w.state
-	return cursor{Span: Span{end: mask.Size}, query: q, state: s, created: s.created}
+	return cursor{end: mask.Size, query: q, state: s, created: s.created}
 }
 
 func (c *cursor) advance() bool {

@@ -62,7 +62,7 @@ func (r *recorder) addCopies(stored *storedMesh, rows []gpu.Rows, mirrored bool)
 	l := &r.list
 	part := span{first: len(l.instances), size: len(rows)}
 	l.instances = append(l.instances, rows...)
-	l.commands = append(l.commands, command{operation: setInstances, part: part, batch: batch{stored: stored}})
+	l.commands = append(l.commands, command{operation: setInstances, part: part, stored: stored})
 	first := 0
 	for _, run := range stored.mesh.Runs {
 		if r.pass.draws(run.Material) {

@@ -74,5 +74,5 @@ func readCheckpoint(s *text.Scanner) *Checkpoint {
 		s.Warnf("the check should be feet=x,y,z facing=yaw,pitch, so it is ignored")
 		return nil
 	}
-	return &Checkpoint{Feet: mgl64.Vec3(feet), Look: Look{Yaw: facing[0], Pitch: facing[1]}}
+	return &Checkpoint{Feet: mgl64.Vec3(feet), Yaw: facing[0], Pitch: facing[1]}
 }

@@ -15,7 +15,7 @@ func TestACheckpointMatchesItselfAfterBeingWritten(t *testing.T) {
 		angle := rapid.Float64Range(-180, 180)
 		want := Checkpoint{
 			Feet: mgl64.Vec3{place.Draw(t, "x"), place.Draw(t, "y"), place.Draw(t, "z")},
-			Look: Look{Yaw: angle.Draw(t, "yaw"), Pitch: angle.Draw(t, "pitch")},
+			Yaw:  angle.Draw(t, "yaw"), Pitch: angle.Draw(t, "pitch"),
 		}
 		got, problems := Load(file(Step{Ticks: 1, End: &want}.String()), "in")
 		if problems != nil || got[0].End == nil || !got[0].End.Matches(want) {
@@ -25,7 +25,7 @@ func TestACheckpointMatchesItselfAfterBeingWritten(t *testing.T) {
 }
 
 func TestCheckpointsMatchButForRounding(t *testing.T) {
-	here := Checkpoint{Feet: mgl64.Vec3{1, 2, 3}, Look: Look{Yaw: 180}}
+	here := Checkpoint{Feet: mgl64.Vec3{1, 2, 3}, Yaw: 180}
 	for other, want := range map[Checkpoint]bool{
 		{mgl64.Vec3{1 + 1e-12, 2, 3}, Look{Yaw: 180}}:      true,
 		{mgl64.Vec3{1, 2, 3}, Look{Yaw: -180 + 1e-12}}:     true,

@@ -39,7 +39,7 @@ func parsePose(words []string) (Pose, error) {
 	case slices.Max(numbers) > maxPoseValue || slices.Min(numbers) < -maxPoseValue:
 		return Pose{}, fmt.Errorf("%s is past the limit of 1e7", text.Quote(strings.Join(words, " ")))
 	}
-	return Pose{Eye: mgl64.Vec3(numbers[:3]), Look: Look{Yaw: numbers[3], Pitch: numbers[4]}}, nil
+	return Pose{Eye: mgl64.Vec3(numbers[:3]), Yaw: numbers[3], Pitch: numbers[4]}, nil
 }
 
 // LoadPath reads a pose from each line. They can be used unless the problems hold an error.

@@ -118,7 +118,7 @@ func (g *game) tick(app *engine.App) error {
 
 // play plays a sound once, at the same volume wherever the player is.
 func (g *game) play(w ecs.World, sound string) {
-	c.Play.Publish(w, c.Playing{SoundData: c.SoundData{Clip: g.Sounds[sound], Volume: 0.6}})
+	c.Play.Publish(w, c.Playing{Clip: g.Sounds[sound], Volume: 0.6})
 }
 
 func (g *game) spawnFlame(e *ecs.Entry, _ *level.Keys) error {

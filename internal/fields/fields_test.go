@@ -82,11 +82,11 @@ func TestOnlyChangedFieldsAreWritten(t *testing.T) {
 }
 
 func TestEntitiesThatAreReadAreRenamedAndNoOthers(t *testing.T) {
-	got := sample{inner: inner{Owner: 1}, Scratch: 9}
+	got := sample{Owner: 1, Scratch: 9}
 	decoder := fields.Decoder{Rename: func(e ecs.Entity) ecs.Entity { return e + 10 }}
 	decoder.Decode([]byte(`{"Pair":[0,2],"Table":{"3":null},"Maybe":{"Owner":4}}`), valueOf(&got))
 	want := sample{
-		inner: inner{Owner: 1}, Scratch: 9,
+		Owner: 1, Scratch: 9,
 		Pair: [2]ecs.Entity{0, 12}, Table: map[ecs.Entity][]uint8{13: nil}, Maybe: &inner{Owner: 14},
 	}
 	if !reflect.DeepEqual(got, want) {
@@ -109,7 +109,7 @@ func TestWhatCannotBeReadIsNamedAndTheRestIsRead(t *testing.T) {
 }
 
 func TestWhatEncodingJSONWroteIsReadWhole(t *testing.T) {
-	want := sample{inner: inner{Depth: 2}, Count: 1}
+	want := sample{Depth: 2, Count: 1}
 	data, _ := json.Marshal(want)
 	got := sample{Label: "left out, since it was empty"}
 	fields.Decoder{Rename: fields.Same, Marshaled: true}.Decode(data, valueOf(&got))

@@ -60,7 +60,7 @@ func Read(fsys fs.FS, name string, read func(*Scanner)) Problems {
 	defer spareBuffers.Put(b)
 	b.file.Reset(f)
 	decoded := transform.NewReader(b.file, unicode.BOMOverride(transform.Nop))
-	s := &Scanner{Place: Place{File: name}, buffer: b.block, in: decoded}
+	s := &Scanner{File: name, buffer: b.block, in: decoded}
 	read(s)
 	if len(s.Problems) == 0 {
 		return nil

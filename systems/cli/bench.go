@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"maps"
 	"math"
 	"runtime"
 	"runtime/pprof"
@@ -124,10 +125,7 @@ func (b *benchRun) warmUp() {
 
 func (b *benchRun) measure() error {
 	n := len(b.poses)
-	earlier := map[string]time.Duration{}
-	for name, total := range b.app.Timings {
-		earlier[name] = total
-	}
+	earlier := maps.Collect(b.app.Timings)
 	times := make([]time.Duration, n)
 	var sum time.Duration
 	var before, after runtime.MemStats

@@ -56,7 +56,7 @@ func moduleName(folder string) string {
 
 // moduleFiles returns a go.mod that asks for the Warren that this program was built from, and its go.sum.
 func (n *newCommand) moduleFiles(name string) (goMod, goSum string) {
-	goMod = fmt.Sprintf("module %s\n\ngo 1.26.0\n", name)
+	goMod = fmt.Sprintf("module %s\n\ngo 1.27.0\n", name)
 	version := downloadedVersion()
 	checkout := n.Engine
 	if checkout == "" && version == "" {

@@ -2,6 +2,7 @@ package hud
 
 import (
 	"fmt"
+	"maps"
 	"time"
 
 	c "github.com/warren/warren/components"
@@ -21,9 +22,7 @@ type overlay struct {
 func (o *overlay) draw(app *engine.App, hud *canvas.Canvas) {
 	if c.Controls.Get(app.World).Tapped(Overlay) {
 		*o = overlay{shown: !o.shown, spent: map[string]time.Duration{}}
-		for name, total := range app.Timings {
-			o.spent[name] = total
-		}
+		maps.Insert(o.spent, app.Timings)
 	}
 	if !o.shown {
 		return

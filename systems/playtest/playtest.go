@@ -131,6 +131,6 @@ func (g *Game) Shot() *image.RGBA {
 // ShotFrom is Shot from a pose. Later shots are from there too.
 func (g *Game) ShotFrom(x, y, z, yaw, pitch float64) *image.RGBA {
 	g.t.Helper()
-	camera.Hold(g.World, script.Pose{Eye: mgl64.Vec3{x, y, z}, Look: script.Look{Yaw: yaw, Pitch: pitch}})
+	camera.Hold(g.World, script.Pose{Eye: mgl64.Vec3{x, y, z}, Yaw: yaw, Pitch: pitch})
 	return g.Shot()
 }

@@ -62,7 +62,7 @@ func (h *history) lookFrom(x, y, z, yaw, pitch float64) {
 }
 
 func poseOf(x, y, z, yaw, pitch float64) script.Pose {
-	return script.Pose{Eye: mgl64.Vec3{x, y, z}, Look: script.Look{Yaw: yaw, Pitch: pitch}}
+	return script.Pose{Eye: mgl64.Vec3{x, y, z}, Yaw: yaw, Pitch: pitch}
 }
 
 func stepUnseen(t *testing.T, g *playtest.Game) {

@@ -12,7 +12,7 @@ import (
 
 // Window returns the window's own framebuffer, which has the given size.
 func (d *Device) Window(size image.Point) *Target {
-	return &Target{TargetDesc: TargetDesc{Size: size}, device: d}
+	return &Target{Size: size, device: d}
 }
 
 // NewTarget makes a target, and leaves its framebuffer bound.

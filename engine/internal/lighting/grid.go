@@ -143,7 +143,7 @@ func (p *Planner) markCells(g *Grid, entry *gridLamp, low, high geom.Vec) {
 }
 
 // darkLamp stands in an empty list, so that a shader need not ask whether it is one.
-var darkLamp = &gridLamp{rankedLamp: rankedLamp{lamp: &lamp{Light: Light{Range: 1}}}, slot: &slot{side: SmallestTile}}
+var darkLamp = &gridLamp{lamp: &lamp{Range: 1}, slot: &slot{side: SmallestTile}}
 
 // noCone is the cosine that stands for a point light: every direction's is well above it.
 const noCone = -2

@@ -15,7 +15,7 @@ import (
 func triangle(material *mesh.Material, red uint8) *mesh.Mesh {
 	return mesh.New([]mesh.Triangle{{Material: material, Corners: [3]mesh.Vertex{
 		{UV: [2]float32{5, 5}},
-		{Position: mgl64.Vec3{2, 0, 0}, UV: [2]float32{6, 5}, Detail: mesh.Detail{Color: [4]uint8{red, 0, 0, red}}},
+		{Position: mgl64.Vec3{2, 0, 0}, UV: [2]float32{6, 5}, Color: [4]uint8{red, 0, 0, red}},
 		{Position: mgl64.Vec3{0, 2, 0}, UV: [2]float32{5, 6}},
 	}}})
 }

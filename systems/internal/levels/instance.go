@@ -21,7 +21,7 @@ type instance struct {
 // spawnInstance makes a level's entities under a root, even if there is an error among the problems.
 func spawnInstance(root *ecs.Entry, source *level.Level) (*instance, text.Problems) {
 	root.AddComponent(c.Transform)
-	in := &instance{member: member{entry: root, describe: describeLevel}, source: source}
+	in := &instance{entry: root, describe: describeLevel, source: source}
 	s := &spawner{world: root.World, level: source}
 	collect(root.World, nil, func() {
 		for _, f := range source.Roots {

@@ -61,7 +61,7 @@ func (d *Director) noteStart() {
 			continue
 		}
 		entity := &startEntity{
-			member: member{entry: e}, number: e.Entity(), carried: o.of(e) == carried,
+			entry: e, number: e.Entity(), carried: o.of(e) == carried,
 			copy: copyEntity(e, mention), added: d.added[e.Entity()],
 		}
 		entity.takeBaseline()

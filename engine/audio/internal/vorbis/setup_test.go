@@ -39,7 +39,7 @@ func TestAHeadersCodebooksShareOneLimit(t *testing.T) {
 	for range books {
 		header.codebook(length)
 	}
-	reader := setupReader{bitReader: bitReader{data: header.data}}
+	reader := setupReader{data: header.data}
 	readList(&reader, books, reader.codebook)
 	if !errors.Is(reader.err, errDamagedHeader) {
 		t.Errorf("%d bytes that stand for %d entries: got %v, want %v",
@@ -65,7 +65,7 @@ func TestAnUnknownTypeOfFloorIsRefused(t *testing.T) {
 	var header bitWriter
 	header.number(16, 2)
 	header.number(16, 0) // no partitions, and the least multiplier and width
-	reader := setupReader{bitReader: bitReader{data: header.data}}
+	reader := setupReader{data: header.data}
 	reader.floor()
 	if !errors.Is(reader.err, errDamagedHeader) {
 		t.Errorf("got %v, want %v", reader.err, errDamagedHeader)

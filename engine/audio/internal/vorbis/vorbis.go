@@ -73,7 +73,7 @@ func (d *Decoder) Ready() bool { return d.modes != nil }
 // completes, with the channels interleaved. They are good until the next call.
 func (d *Decoder) Decode(packet []byte) (samples []float32, err error) {
 	if fields, isSetup := bytes.CutPrefix(packet, []byte(setup)); isSetup && !d.Ready() {
-		reader := setupReader{bitReader: bitReader{data: fields}, channels: d.channels}
+		reader := setupReader{data: fields, channels: d.channels}
 		modes, err := reader.readModes()
 		if err == nil {
 			d.modes = modes

@@ -16,7 +16,7 @@ import (
 // mapEntityText returns an entity. Its keys are written "a=1 b=2,3", with commas for the spaces in a value.
 func mapEntityText(class, keys, brushes string) string {
 	text := fmt.Sprintf("{\n\"classname\" %q\n", class)
-	for _, pair := range strings.Fields(keys) {
+	for pair := range strings.FieldsSeq(keys) {
 		key, value, _ := strings.Cut(pair, "=")
 		text += fmt.Sprintf("%q %q\n", key, strings.ReplaceAll(value, ",", " "))
 	}

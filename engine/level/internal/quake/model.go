@@ -120,7 +120,7 @@ func (m *modelBuilder) addPolygon(material *mesh.Material, corners []mapVertex, 
 		m.vertices = append(m.vertices, mesh.Vertex{
 			Position: fromQuake(corner.position).Mgl(),
 			UV:       [2]float32{float32(corner.uv.X - s), float32(t - corner.uv.Y)}, // t runs down, and v up
-			Detail:   mesh.Detail{Normal: fromQuake(corner.normal).Unit().Narrow()},
+			Normal:   fromQuake(corner.normal).Unit().Narrow(),
 		})
 	}
 	m.AddPolygon(material, m.vertices)
