@@ -13,6 +13,7 @@ import (
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/ecs"
+	"github.com/warren/warren/engine/mesh"
 	"github.com/warren/warren/systems"
 	"github.com/warren/warren/systems/save"
 )
@@ -216,4 +217,20 @@ func TestASignalThatIsStillQueuedIsNotLost(t *testing.T) {
 	other := play(t, world).load(g.save())
 	other.Play("120")
 	other.wantAt("gate", open)
+}
+
+func TestHidingAndTintingAreSaved(t *testing.T) {
+	world := ground + wall("gate") + wall("box")
+	red := mesh.RGB{1, 0, 0}
+	g := play(t, world)
+	g.Find("gate").AddComponent(c.Hidden)
+	c.Tint.SetValue(g.Find("box"), red)
+
+	loaded := play(t, world).load(g.save())
+	if !loaded.Find("gate").HasComponent(c.Hidden) {
+		t.Error("the gate is no longer hidden")
+	}
+	if box := loaded.Find("box"); !box.HasComponent(c.Tint) || c.Tint.GetValue(box) != red {
+		t.Error("the box is no longer red")
+	}
 }

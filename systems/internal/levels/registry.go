@@ -29,6 +29,7 @@ func registerBuiltIn(w ecs.World) {
 	c.Save(w, "warren.ambient", c.Ambient)
 	c.Save(w, "warren.animation", c.Animation)
 	c.Save(w, "warren.fog", c.Fog)
+	c.Save(w, "warren.hidden", c.Hidden)
 	c.Save(w, "warren.input", c.Input)
 	c.Save(w, "warren.light", c.Light)
 	c.Save(w, "warren.name", c.Name)
@@ -36,6 +37,7 @@ func registerBuiltIn(w ecs.World) {
 	c.Save(w, "warren.opening", c.Opening)
 	c.Save(w, "warren.persistent", c.Persistent)
 	c.Save(w, "warren.player", c.Player)
+	c.Save(w, "warren.tint", c.Tint)
 	c.Save(w, "warren.trigger", c.Trigger)
 	c.Save(w, "warren.walkbob", c.WalkBob)
 	for _, component := range saved.Components[first:] {
