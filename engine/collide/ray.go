@@ -34,7 +34,7 @@ func (w *World) ray(from, direction geom.Vec, distance float64, ignore ecs.Entit
 		return Hit{}, false
 	}
 	r := caster{world: w, from: from, direction: direction, reach: distance, ignore: ignore}
-	r.worldRay.aim(from, direction)
+	r.worldRay.Aim(from, direction)
 	r.searchIndex(&w.solidIndex, false)
 	if bodies {
 		r.searchIndex(&w.bodyIndex, true)
@@ -56,40 +56,13 @@ func (w *World) ray(from, direction geom.Vec, distance float64, ignore ecs.Entit
 	return hit, true
 }
 
-// line is a ray with the inverse of its direction, for slab tests against boxes.
-type line struct{ from, direction, inverse geom.Vec }
-
-func (l *line) aim(from, direction geom.Vec) {
-	const tiny = 1e-150 // stands in for 0, whose infinite inverse would make NaN in a slab test
-	invert := func(x float64) float64 { return 1 / math.Copysign(max(math.Abs(x), tiny), x) }
-	l.from, l.direction = from, direction
-	l.inverse = geom.Vec{X: invert(direction.X), Y: invert(direction.Y), Z: invert(direction.Z)}
-}
-
-// crosses reports whether the first reach of the line touches a box that is grown by a margin.
-func (l *line) crosses(b *bvh.Bounds, reach, margin float64) bool {
-	near, far := 0.0, reach
-	slab := func(low, high float32, from, inverse float64) {
-		t0 := (float64(low) - margin - from) * inverse
-		t1 := (float64(high) + margin - from) * inverse
-		if inverse < 0 {
-			t0, t1 = t1, t0
-		}
-		near, far = max(near, t0), min(far, t1)
-	}
-	slab(b.Min[0], b.Max[0], l.from.X, l.inverse.X)
-	slab(b.Min[1], b.Max[1], l.from.Y, l.inverse.Y)
-	slab(b.Min[2], b.Max[2], l.from.Z, l.inverse.Z)
-	return near <= far
-}
-
 // caster follows a ray, or a sphere, through the hierarchies from near to far.
 type caster struct {
 	world              *World
 	from, direction    geom.Vec
 	radius             float64
 	ignore             ecs.Entity
-	worldRay, localRay line // in the world, and in the solid that is being searched
+	worldRay, localRay bvh.Ray // in the world, and in the solid that is being searched
 	margin             float64
 
 	// The nearest hit so far.
@@ -99,9 +72,6 @@ type caster struct {
 	face          uint32
 	point, normal geom.Vec
 }
-
-// edgeTolerance keeps a ray that runs exactly along a box's side, or between two triangles, from slipping through.
-const edgeTolerance = 1e-9
 
 // isNearest reports whether a hit at a distance replaces the one found so far. Of two entities that are equally
 // far, the one with the lower index wins, whichever the search comes to first.
@@ -121,7 +91,7 @@ func (r *caster) searchIndex(x *bvh.Index, bodies bool) {
 }
 
 func (r *caster) searchTier(t *bvh.Tier, i uint32, bodies bool) {
-	for r.worldRay.crosses(&t.Tree[i].Bounds, r.reach, r.radius+edgeTolerance) {
+	for r.worldRay.Crosses(&t.Tree[i].Bounds, r.reach, r.radius+bvh.EdgeTolerance) {
 		n := &t.Tree[i]
 		if n.Skip != 0 {
 			near, far := t.Tree.Children(i, r.from)
@@ -132,14 +102,14 @@ func (r *caster) searchTier(t *bvh.Tier, i uint32, bodies bool) {
 		for j := n.First; j < n.First+n.Count; j++ {
 			item := &t.Items[j]
 			switch {
-			case item.ID == bvh.Gone || !r.worldRay.crosses(&item.Bounds, r.reach, r.radius+edgeTolerance):
+			case item.ID == bvh.Gone || !r.worldRay.Crosses(&item.Bounds, r.reach, r.radius+bvh.EdgeTolerance):
 			case bodies:
 				r.testBody(&r.world.bodies[item.ID].cylinder)
 			case r.world.solids[item.ID].entity != r.ignore:
 				s := &r.world.solids[item.ID]
 				toLocal := s.transform.Inverse()
-				r.localRay.aim(toLocal.Point(r.from), toLocal.Direction(r.direction))
-				r.margin = edgeTolerance
+				r.localRay.Aim(toLocal.Point(r.from), toLocal.Direction(r.direction))
+				r.margin = bvh.EdgeTolerance
 				if r.radius > 0 {
 					r.margin += float64(r.radius * toLocal.Stretch() * math.Sqrt(3))
 				}
@@ -151,12 +121,12 @@ func (r *caster) searchTier(t *bvh.Tier, i uint32, bodies bool) {
 }
 
 func (r *caster) searchMesh(s *solid, i uint32) {
-	for tree := s.mesh.Tree; r.localRay.crosses(&tree[i].Bounds, r.reach, r.margin); {
+	for tree := s.mesh.Tree; r.localRay.Crosses(&tree[i].Bounds, r.reach, r.margin); {
 		if n := &tree[i]; n.Skip == 0 {
 			r.testLeaf(s, n)
 			return
 		}
-		near, far := tree.Children(i, r.localRay.from)
+		near, far := tree.Children(i, r.localRay.From)
 		r.searchMesh(s, near)
 		i = far
 	}
@@ -175,7 +145,7 @@ func (r *caster) testLeaf(s *solid, n *bvh.Node) {
 			r.sweep(s.entity, func(p geom.Vec) geom.Vec { return nearestOnTriangle(p, a, b, c) })
 			continue
 		}
-		t := intersectTriangle(r.localRay.from, r.localRay.direction, a, b, c)
+		t, _, _ := r.localRay.IntersectTriangle(a, b, c)
 		if t >= 0 && r.isNearest(t, s.entity) {
 			r.reach = t
 			r.entity = s.entity
@@ -183,23 +153,6 @@ func (r *caster) testLeaf(s *solid, n *bvh.Node) {
 			r.face = face
 		}
 	}
-}
-
-// intersectTriangle returns how far along a ray a triangle is, or -1. It is the Möller–Trumbore test.
-func intersectTriangle(from, direction, a, b, c geom.Vec) float64 {
-	ab, ac := b.Sub(a), c.Sub(a)
-	offset := from.Sub(a)
-	p := direction.Cross(ac)
-	scale := 1 / ab.Dot(p)
-	u := float64(offset.Dot(p) * scale)
-	if !(u >= -edgeTolerance && u <= 1+edgeTolerance) {
-		return -1
-	}
-	q := offset.Cross(ab)
-	if v := float64(direction.Dot(q) * scale); !(v >= -edgeTolerance && u+v <= 1+edgeTolerance) {
-		return -1
-	}
-	return float64(ac.Dot(q) * scale)
 }
 
 // testBody tests a cylinder. A ray that starts inside one does not hit it.
@@ -213,8 +166,8 @@ func (r *caster) testBody(c *cylinder) {
 	}
 	offset := r.from.Sub(c.feet)
 	enter, leave, ok := intersectCircle(offset.Horizontal(), r.direction.Horizontal(), c.radius)
-	low := -offset.Y * r.worldRay.inverse.Y
-	high := (c.height - offset.Y) * r.worldRay.inverse.Y
+	low := -offset.Y * r.worldRay.Inverse.Y
+	high := (c.height - offset.Y) * r.worldRay.Inverse.Y
 	t := max(enter, min(low, high))
 	if !ok || t < 0 || t > min(leave, max(low, high)) || !r.isNearest(t, c.entity) {
 		return

@@ -16,7 +16,7 @@ func (w *World) Sweep(from, direction mgl64.Vec3, distance, radius float64, igno
 		world: w, from: geom.V(from), direction: geom.V(direction).Unit(),
 		reach: distance, radius: radius, ignore: ignore,
 	}
-	r.worldRay.aim(r.from, r.direction)
+	r.worldRay.Aim(r.from, r.direction)
 	r.searchIndex(&w.solidIndex, false)
 	r.searchIndex(&w.bodyIndex, true)
 	if r.entity == ecs.Null {

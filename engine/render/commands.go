@@ -2,6 +2,7 @@ package render
 
 import (
 	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/internal/freelist"
 	"github.com/warren/warren/engine/internal/gpu"
 	"github.com/warren/warren/engine/mesh"
 )
@@ -30,7 +31,7 @@ const (
 // command is one call of the driver, with all that it needs.
 type command struct {
 	operation operation
-	part      span // of what the operation says
+	part      freelist.Span // of what the operation says
 	copies    int
 
 	batch

@@ -40,7 +40,7 @@ func (r *Renderer) execute(list *commandList) {
 		case flush:
 			r.device.Flush()
 		case setInstances:
-			c.stored.page.geometry.SetInstances(list.instances[c.part.first:c.part.end()])
+			c.stored.page.geometry.SetInstances(list.instances[c.part.First:c.part.End()])
 		default:
 			r.drawCommand(list, c)
 		}
@@ -57,11 +57,11 @@ func (r *Renderer) drawCommand(list *commandList, c *command) {
 	switch c.operation {
 	case drawRanges:
 		r.setTransform(p, c.place)
-		stored.page.geometry.Draw(&list.ranges, c.part.first, c.part.size)
+		stored.page.geometry.Draw(&list.ranges, c.part.First, c.part.Size)
 	case drawInstanced:
-		stored.page.geometry.DrawInstances(stored.vertices.first, stored.triangles.first+c.part.first, c.part.size, c.copies)
+		stored.page.geometry.DrawInstances(stored.vertices.First, stored.triangles.First+c.part.First, c.part.Size, c.copies)
 	case drawPolygon:
-		r.drawPolygon(p, stored.page.streams, list.vertices[c.part.first:c.part.end()])
+		r.drawPolygon(p, stored.page.streams, list.vertices[c.part.First:c.part.End()])
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/internal/freelist"
 	"github.com/warren/warren/engine/internal/vertex"
 	"github.com/warren/warren/engine/mesh"
 )
@@ -94,7 +95,7 @@ func (r *recorder) clipToView(corners [3]geom.Vec) {
 func (r *recorder) addPolygon(b *batch, cut *vertex.Cut) {
 	k, l := &r.clipper, &r.list
 	k.vertices = b.stored.vertexData().Interpolate(k.vertices, cut)
-	r.record(drawPolygon, span{first: len(l.vertices), size: len(k.vertices)}, b, b.place.Det() < 0)
+	r.record(drawPolygon, freelist.Span{First: len(l.vertices), Size: len(k.vertices)}, b, b.place.Det() < 0)
 	l.vertices = append(l.vertices, k.vertices...)
 }
 

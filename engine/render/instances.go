@@ -1,6 +1,7 @@
 package render
 
 import (
+	"github.com/warren/warren/engine/internal/freelist"
 	"github.com/warren/warren/engine/internal/gpu"
 	"github.com/warren/warren/engine/mesh"
 )
@@ -60,14 +61,14 @@ func (r *recorder) addCopies(stored *storedMesh, rows []gpu.Rows, mirrored bool)
 		return
 	}
 	l := &r.list
-	part := span{first: len(l.instances), size: len(rows)}
+	part := freelist.Span{First: len(l.instances), Size: len(rows)}
 	l.instances = append(l.instances, rows...)
 	l.commands = append(l.commands, command{operation: setInstances, part: part, stored: stored})
 	first := 0
 	for _, run := range stored.mesh.Runs {
 		if r.pass.draws(run.Material) {
 			b := batch{material: r.resources.material(run.Material), stored: stored, tint: mesh.White}
-			r.record(drawInstanced, span{first: first, size: int(run.End) - first}, &b, mirrored).copies = len(rows)
+			r.record(drawInstanced, freelist.Span{First: first, Size: int(run.End) - first}, &b, mirrored).copies = len(rows)
 		}
 		first = int(run.End)
 	}

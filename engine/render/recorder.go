@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/warren/warren/engine/internal/cull"
+	"github.com/warren/warren/engine/internal/freelist"
 	"github.com/warren/warren/engine/mesh"
 )
 
@@ -145,16 +146,16 @@ func (r *recorder) addRange(b *batch, first, count uint32) {
 	l := &r.list
 	last := len(l.commands) - 1
 	if last >= 0 && l.commands[last].operation == drawRanges && b.sharesCall(&l.commands[last].batch) {
-		l.commands[last].part.size++
+		l.commands[last].part.Size++
 	} else {
-		r.record(drawRanges, span{first: l.ranges.Len(), size: 1}, b, b.place.Det() < 0)
+		r.record(drawRanges, freelist.Span{First: l.ranges.Len(), Size: 1}, b, b.place.Det() < 0)
 	}
-	l.ranges.Add(b.stored.vertices.first, b.stored.triangles.first+int(first), int(count))
+	l.ranges.Add(b.stored.vertices.First, b.stored.triangles.First+int(first), int(count))
 	r.countDrawn(int(count))
 }
 
 // record appends a command that draws.
-func (r *recorder) record(op operation, part span, b *batch, mirrored bool) *command {
+func (r *recorder) record(op operation, part freelist.Span, b *batch, mirrored bool) *command {
 	m := b.material.Material
 	v := r.pass.variant(m, b.stored.page.streams, b.tint)
 	v.features |= instanced.when(op == drawInstanced)

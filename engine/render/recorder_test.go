@@ -9,6 +9,7 @@ import (
 
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/internal/cull"
+	"github.com/warren/warren/engine/internal/freelist"
 	"github.com/warren/warren/engine/internal/gpu"
 	"github.com/warren/warren/engine/internal/vertex"
 	"github.com/warren/warren/engine/mesh"
@@ -25,7 +26,8 @@ type paperStore struct {
 func (s *paperStore) mesh(m *mesh.Mesh) *storedMesh {
 	if s.meshes[m] == nil {
 		s.meshes[m] = &storedMesh{
-			mesh: m, page: &s.page, triangles: span{s.triangles, m.Len()}, diagonal: 2 * m.Bounds().Half().Len(),
+			mesh: m, page: &s.page, triangles: freelist.Span{First: s.triangles, Size: m.Len()},
+			diagonal: 2 * m.Bounds().Half().Len(),
 		}
 		s.triangles += m.Len()
 	}
@@ -77,17 +79,17 @@ func wantCommands(t *testing.T, list *commandList, want ...string) {
 		switch c.operation {
 		case drawRanges:
 			var triangles []int
-			for i := c.part.first; i < c.part.end(); i++ {
+			for i := c.part.First; i < c.part.End(); i++ {
 				_, first, _ := list.ranges.At(i)
 				triangles = append(triangles, first)
 			}
 			got = append(got, fmt.Sprint(triangles))
 		case setInstances:
-			got = append(got, fmt.Sprint("set ", c.part.size))
+			got = append(got, fmt.Sprint("set ", c.part.Size))
 		case drawInstanced:
 			got = append(got, fmt.Sprint(c.copies, " copies, mirrored ", c.state.Mirrored))
 		case drawPolygon:
-			got = append(got, fmt.Sprint(c.part.size/c.stored.page.streams.Stride(), " corners"))
+			got = append(got, fmt.Sprint(c.part.Size/c.stored.page.streams.Stride(), " corners"))
 		case flush:
 			got = append(got, "flush")
 		}

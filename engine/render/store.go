@@ -5,6 +5,7 @@ package render
 import (
 	"slices"
 
+	"github.com/warren/warren/engine/internal/freelist"
 	"github.com/warren/warren/engine/internal/gpu"
 	"github.com/warren/warren/engine/internal/vertex"
 	"github.com/warren/warren/engine/mesh"
@@ -71,9 +72,9 @@ func (s *store) upload(m *mesh.Mesh, data *vertex.Data) *storedMesh {
 	const chunk = 4096 // vertices, so that a large mesh needs no second copy
 	for first := 0; first < data.Len(); first += chunk {
 		s.interleaved = data.Interleave(s.interleaved, first, min(first+chunk, data.Len()))
-		stored.page.geometry.WriteVertices(stored.vertices.first+first, s.interleaved)
+		stored.page.geometry.WriteVertices(stored.vertices.First+first, s.interleaved)
 	}
-	stored.page.geometry.WriteTriangles(stored.triangles.first, data.Faces)
+	stored.page.geometry.WriteTriangles(stored.triangles.First, data.Faces)
 	s.uploaded += data.Len()*data.Streams().Stride() + len(data.Faces)*gpu.TriangleBytes
 	return stored
 }
@@ -94,7 +95,7 @@ func (s *store) setLit(lit bool) {
 func (s *store) allocate(stored *storedMesh, data *vertex.Data) {
 	streams, vertices, triangles := data.Streams(), data.Len(), len(data.Faces)
 	i := slices.IndexFunc(s.pages, func(p *page) bool {
-		return p.streams == streams && p.vertices.find(vertices) >= 0 && p.triangles.find(triangles) >= 0
+		return p.streams == streams && p.vertices.Find(vertices) >= 0 && p.triangles.Find(triangles) >= 0
 	})
 	if i < 0 {
 		i = len(s.pages)
@@ -102,16 +103,16 @@ func (s *store) allocate(stored *storedMesh, data *vertex.Data) {
 	}
 	p := s.pages[i]
 	stored.page = p
-	stored.vertices = p.vertices.allocate(vertices)
-	stored.triangles = p.triangles.allocate(triangles)
+	stored.vertices = p.vertices.Allocate(vertices)
+	stored.triangles = p.triangles.Allocate(triangles)
 	p.users++
 }
 
 // free undoes allocate.
 func (s *store) free(stored *storedMesh) {
 	p := stored.page
-	p.vertices.release(stored.vertices)
-	p.triangles.release(stored.triangles)
+	p.vertices.Release(stored.vertices)
+	p.triangles.Release(stored.triangles)
 	p.users--
 	if p.users == 0 {
 		p.geometry.Delete()
@@ -123,8 +124,8 @@ func (s *store) newPage(streams vertex.Set, vertices, triangles int) *page {
 	return &page{
 		geometry:  s.device.NewGeometry(streams.Geometry(vertices, triangles)),
 		streams:   streams,
-		vertices:  freeList{{size: vertices}},
-		triangles: freeList{{size: triangles}},
+		vertices:  freelist.List{{Size: vertices}},
+		triangles: freelist.List{{Size: triangles}},
 	}
 }
 

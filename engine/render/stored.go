@@ -1,6 +1,7 @@
 package render
 
 import (
+	"github.com/warren/warren/engine/internal/freelist"
 	"github.com/warren/warren/engine/internal/gpu"
 	"github.com/warren/warren/engine/internal/vertex"
 	"github.com/warren/warren/engine/mesh"
@@ -10,7 +11,7 @@ import (
 type page struct {
 	geometry            *gpu.Geometry
 	streams             vertex.Set
-	vertices, triangles freeList
+	vertices, triangles freelist.List
 	users               int
 }
 
@@ -18,7 +19,7 @@ type page struct {
 type storedMesh struct {
 	mesh                *mesh.Mesh
 	page                *page
-	vertices, triangles span // in the page
+	vertices, triangles freelist.Span // in the page
 	materials           []*material
 	instances           instances // in this view
 
