@@ -3,13 +3,17 @@
 package sound
 
 import (
+	"encoding/binary"
 	"fmt"
+	"math"
 	"os"
+	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	"github.com/gopxl/beep/v2/speaker"
+	"github.com/ebitengine/oto/v3"
 
 	"github.com/warren/warren/engine/audio"
 )
@@ -17,26 +21,57 @@ import (
 // latency is how much sound is mixed ahead. With less, a busy machine crackles.
 const latency = 50 * time.Millisecond
 
-// openSpeaker reports whether there is one. A process has one speaker, which cannot be opened twice.
-var openSpeaker = sync.OnceValue(func() bool {
+// speaker hands the driver what a mixer plays.
+type speaker struct {
+	player  *oto.Player
+	mixer   atomic.Pointer[audio.Mixer]
+	samples [][2]float64
+}
+
+// frameBytes is the size of a stereo sample, as two float32.
+const frameBytes = 8
+
+// openSpeaker returns nil if there is none. A process has one speaker, which cannot be opened twice.
+var openSpeaker = sync.OnceValue(func() *speaker {
 	silenceDriverMessages()
-	err := speaker.Init(audio.Rate, audio.Rate.N(latency))
+	context, ready, err := oto.NewContext(&oto.NewContextOptions{
+		SampleRate: int(audio.Rate), ChannelCount: 2, Format: oto.FormatFloat32LE, BufferSize: latency / 2,
+	})
 	if err == nil {
-		err = speaker.Resume() // Init does not pass on the driver's failure, but this does
+		<-ready
+		err = context.Err()
 	}
 	if err != nil {
 		fmt.Fprintf(os.Stderr, "warning: no sound device could be opened, so the game is silent (%s)\n",
 			driverReason(err))
+		return nil
 	}
-	return err == nil
+	s := &speaker{}
+	s.player = context.NewPlayer(s)
+	s.player.SetBufferSize(audio.Rate.N(latency/2) * frameBytes)
+	return s
 })
 
 // connect plays a mixer, in place of any earlier app's.
 func connect(mixer *audio.Mixer) {
-	if openSpeaker() {
-		speaker.Clear()
-		speaker.Play(mixer)
+	if s := openSpeaker(); s != nil {
+		s.mixer.Store(mixer)
+		s.player.Play()
 	}
+}
+
+// Read mixes as many samples as fit.
+func (s *speaker) Read(buffer []byte) (int, error) {
+	count := len(buffer) / frameBytes
+	s.samples = slices.Grow(s.samples[:0], count)[:count]
+	s.mixer.Load().Stream(s.samples)
+	buffer = buffer[:0]
+	for _, sample := range s.samples {
+		for _, channel := range sample {
+			buffer = binary.LittleEndian.AppendUint32(buffer, math.Float32bits(float32(max(-1, min(channel, 1)))))
+		}
+	}
+	return len(buffer), nil
 }
 
 // driverReason returns the end of an error, without the names of the libraries that it came through.

@@ -5,6 +5,7 @@ package sound
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -20,7 +21,9 @@ func TestNoSoundDeviceIsToldOfInOneLine(t *testing.T) {
 		return
 	}
 	child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
-	child.Env = append(os.Environ(), marker+"=1", "ALSA_CONFIG_PATH="+os.DevNull) // which defines no device
+	child.Env = append(os.Environ(), marker+"=1",
+		"ALSA_CONFIG_PATH="+os.DevNull, // which defines no device
+		"PULSE_SERVER=unix:"+filepath.Join(t.TempDir(), "none"))
 	var printed strings.Builder
 	child.Stderr = &printed
 	if err := child.Run(); err != nil {
