@@ -15,9 +15,15 @@ var Light = ecs.NewTracked(LightData{Color: mesh.White, Intensity: 1})
 type LightData = level.Light
 
 // Ambient is light that is everywhere. A world with no Ambient and no Light is
-// unlit, and shows its colours as they are stored. Of this, of Sky and of Fog,
+// unlit, and shows its colours as they are stored. Of this and each of the next four,
 // the first entity to have one counts.
 var Ambient = ecs.NewComponentType[mesh.RGB]()
+
+// Bounce makes light bounce off surfaces, times its value, and keeps ambient light out of corners.
+var Bounce = ecs.NewComponentType(1.0)
+
+// QuakeLight is what a Quake map says about all of its light.
+var QuakeLight = ecs.NewComponentType[level.QuakeLight]()
 
 // Sky is what lies behind everything.
 var Sky = ecs.NewComponentType[level.Sky]()

@@ -1,6 +1,7 @@
 package level
 
 import (
+	"github.com/warren/warren/engine/internal/quakelight"
 	"github.com/warren/warren/engine/level/internal/desc"
 	"github.com/warren/warren/internal/text"
 )
@@ -31,6 +32,8 @@ type (
 	Sky = desc.Sky
 	// Fog thickens evenly with distance.
 	Fog = desc.Fog
+	// QuakeLight is what a Quake map says about all of its light: its minimum, its sky, its dirt and its bounce.
+	QuakeLight = quakelight.World
 )
 
 type (

@@ -36,6 +36,8 @@ type Material struct {
 	Shininess float32  // the Phong exponent
 	Emissive  RGB      // light of its own
 	Glow      *Texture // if set, multiplies Emissive
+	// MinLight is the least light that a surface with Quake's shading has.
+	MinLight RGB
 	// Transparency is 0 for an opaque surface and 1 for a clear one. BlendOpaque and BlendMask ignore it.
 	Transparency float32
 	Shader       *Shader
@@ -56,6 +58,9 @@ const (
 	Phong Shading = iota
 	// Unlit shows its colours as they are, in light or in shadow. It still casts a shadow, and fog hides it.
 	Unlit
+	// Quake is diffuse, and multiplies colors by light as they are stored, as Quake's engines do.
+	// Its shadows are as coarse as theirs.
+	Quake
 )
 
 // Blending is how a surface is combined with what lies behind it.

@@ -4,6 +4,7 @@ import (
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/internal/freelist"
 	"github.com/warren/warren/engine/internal/gpu"
+	"github.com/warren/warren/engine/internal/lightmap"
 	"github.com/warren/warren/engine/mesh"
 )
 
@@ -12,20 +13,22 @@ type commandList struct {
 	commands []command
 
 	// What the commands point into.
-	ranges    gpu.Ranges
-	instances []gpu.Rows
-	vertices  []byte // of clipped polygons, interleaved
+	ranges      gpu.Ranges
+	instances   []gpu.Rows
+	vertices    []byte // of clipped polygons, interleaved
+	lightmapped []lightmap.Vertex
 }
 
 // operation is what a command does.
 type operation uint8
 
 const (
-	drawRanges    operation = iota // draw the part of ranges
-	setInstances                   // hand the part of instances to the mesh's page
-	drawInstanced                  // draw the part of the mesh's triangles, once for each of copies
-	drawPolygon                    // draw the part of vertices, as a fan
-	flush                          // let the driver start on what has been drawn
+	drawRanges      operation = iota // draw the part of ranges
+	setInstances                     // hand the part of instances to the mesh's page
+	drawInstanced                    // draw the part of the mesh's triangles, once for each of copies
+	drawPolygon                      // draw the part of vertices, as a fan
+	drawLightmapped                  // draw the part of lightmapped
+	flush                            // let the driver start on what has been drawn
 )
 
 // command is one call of the driver, with all that it needs.
@@ -45,12 +48,22 @@ type batch struct {
 	stored   *storedMesh
 	place    *geom.Affine // nil for instances
 	tint     mesh.RGB
+	baked    *lightmap.Draw // nil if shaders light them alone
+}
+
+// light returns where the batch takes its light from.
+func (b *batch) light() lightmap.Source {
+	if b.baked == nil {
+		return lightmap.FromShaders
+	}
+	return b.baked.Source
 }
 
 // sharesCall reports whether the triangles of two batches can be drawn together.
 func (b *batch) sharesCall(other *batch) bool {
 	return b.material == other.material && b.tint == other.tint &&
 		b.stored.page == other.stored.page &&
+		b.light() == other.light() && (b.light() != lightmap.FromProbe || b.baked.SharesProbe(other.baked)) &&
 		(b.place == other.place || b.place.Equal(other.place))
 }
 
@@ -60,6 +73,7 @@ func (l *commandList) reset() {
 	l.ranges.Reset()
 	l.instances = l.instances[:0]
 	l.vertices = l.vertices[:0]
+	l.lightmapped = l.lightmapped[:0]
 }
 
 // emptied returns a slice with no length, that keeps nothing alive.

@@ -23,6 +23,7 @@ func (r *Renderer) Draw(frame *Frame) error {
 	main := r.scene.planner.mainView()
 
 	if main != nil {
+		r.lightmaps.upload(r.device, &r.scene.baker.Atlas, r.environment.lit)
 		if err := r.drawShadows(&r.scene.lights); err != nil {
 			return err
 		}
@@ -47,10 +48,10 @@ func (r *Renderer) Draw(frame *Frame) error {
 func (r *Renderer) drawView(v *plannedView) {
 	r.beginView(&v.view, v, r.baseState(v))
 	r.drawOpeningDepths(v)
-	r.drawOpaque(&v.list)
+	r.drawOpaque(&v.list, v.baked.Draws)
 	r.drawSky()
 	r.drawOpenings(v) // which calls drawView for each
-	r.execute(r.recorder.translucent(v.list.Draws))
+	r.execute(r.recorder.translucent(v.list.Draws, v.baked.Draws))
 }
 
 // baseState returns the state that keeps drawing within a view.

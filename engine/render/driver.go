@@ -32,6 +32,7 @@ func (r *Renderer) chooseQuality(settings Settings) quality {
 		q = quality{filter: Trilinear, samples: 1, flushes: true}
 		q.skipDecoding = r.device.CanSkipDecoding
 	}
+	q.canSkipDecoding = r.device.CanSkipDecoding
 	q.filter = cmp.Or(settings.Filter, q.filter)
 	q.samples = cmp.Or(settings.Samples, q.samples)
 	q.shaderAnisotropy = q.filter == Anisotropic && r.device.Software

@@ -13,7 +13,7 @@ import (
 // environment is the light, sky and fog of one frame.
 type environment struct {
 	lit        bool
-	ambient    mesh.RGB
+	ambient    [3]float32 // in linear light
 	background mesh.RGB
 	fog        *Fog
 	sky        *Sky
@@ -23,8 +23,6 @@ type environment struct {
 	mainEye    geom.Vec
 	rows       [][4]float32
 }
-
-var defaultAmbient = mesh.RGB{0.25, 0.25, 0.25}
 
 func (r *Renderer) setEnvironment(frame *Frame) {
 	e, lights := &r.environment, &r.scene.lights
@@ -36,17 +34,13 @@ func (r *Renderer) setEnvironment(frame *Frame) {
 		e.mainEye = frame.View.Eye()
 	}
 
-	ambient := frame.Environment.Ambient
-	e.ambient = defaultAmbient
-	if ambient != nil {
-		e.ambient = *ambient
-	}
 	e.background = mesh.RGB{}
 	if e.fog != nil {
 		e.background = e.fog.Color
 	}
 
-	e.lit = ambient != nil || lights.Len() > 0
+	light, lit := r.scene.lighting(&frame.Environment)
+	e.ambient, e.lit = light.Ambient, lit
 	if e.lit != r.store.lit {
 		e.panorama = nil
 		r.store.setLit(e.lit)
@@ -70,7 +64,7 @@ func (r *Renderer) bindPanorama() {
 		e.panorama = r.store.useTexture(picture)
 		r.store.releaseTexture(old)
 	}
-	r.bindTexture(panoramaUnit, e.panorama)
+	r.bindTexture(panoramaUnit, e.panorama, e.skyFeatures(&r.pass.quality))
 }
 
 // skyFeatures returns the features of the programs that draw the sky.
@@ -78,7 +72,7 @@ func (e *environment) skyFeatures(q *quality) features {
 	if e.panorama == nil {
 		return sky
 	}
-	return sky | textured | linearLight.when(e.lit) | decodeImage.when(e.lit && q.shaderDecodes(e.panorama.source))
+	return sky | textured | linearLight.when(e.lit && !q.readsStored(e.panorama.source))
 }
 
 // How many seconds a layer of clouds takes to drift by its own size, along each of its axes.
@@ -89,11 +83,9 @@ const minFogRange = 1e-30
 
 // setUniforms sets a program's inputs, for a view from an eye.
 func (e *environment) setUniforms(p *program, eye geom.Vec, seconds float64) {
-	if p.ambient >= 0 {
-		p.Set(p.ambient, e.ambient.Linear(), 0)
-	}
+	p.Set(p.ambient, e.ambient, 0)
 	if e.fog != nil {
-		p.Set(p.fog, workingColor(e.fog.Color, e.lit), float32(1/max(e.fog.Range, minFogRange)))
+		p.Set(p.fog, workingColor(e.fog.Color, p.features&linearLight != 0), float32(1/max(e.fog.Range, minFogRange)))
 	}
 	behind := Sky{Color: e.background, Horizon: e.background}
 	if e.sky != nil {

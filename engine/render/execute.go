@@ -6,6 +6,7 @@ import (
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/internal/cull"
 	"github.com/warren/warren/engine/internal/gpu"
+	"github.com/warren/warren/engine/internal/lightmap"
 	"github.com/warren/warren/engine/internal/vertex"
 	"github.com/warren/warren/engine/mesh"
 )
@@ -27,13 +28,16 @@ func (r *Renderer) beginView(view *View, plan *plannedView, base gpu.State) {
 }
 
 // drawOpaque draws the opaque part of what culling has listed.
-func (r *Renderer) drawOpaque(list *cull.List) {
-	r.execute(r.recorder.opaque(list.Draws))
+func (r *Renderer) drawOpaque(list *cull.List, baked []lightmap.Draw) {
+	r.execute(r.recorder.opaque(list.Draws, baked))
 	r.execute(r.recorder.instanced(list.Instances))
 }
 
 // execute draws a list of commands in the current view, and empties it.
 func (r *Renderer) execute(list *commandList) {
+	if len(list.lightmapped) > 0 {
+		gpu.SetVertices(r.lightmaps.geometry, list.lightmapped)
+	}
 	for i := range list.commands {
 		c := &list.commands[i]
 		switch c.operation {
@@ -58,6 +62,9 @@ func (r *Renderer) drawCommand(list *commandList, c *command) {
 	case drawRanges:
 		r.setTransform(p, c.place)
 		stored.page.geometry.Draw(&list.ranges, c.part.First, c.part.Size)
+	case drawLightmapped:
+		r.setTransform(p, c.place)
+		r.lightmaps.geometry.DrawVertices(c.part.First, c.part.Size)
 	case drawInstanced:
 		stored.page.geometry.DrawInstances(stored.vertices.First, stored.triangles.First+c.part.First, c.part.Size, c.copies)
 	case drawPolygon:
@@ -93,10 +100,18 @@ func (r *Renderer) useMaterial(c *command) *program {
 
 	r.device.Apply(c.state)
 	r.useProgram(p)
-	r.bindTexture(imageUnit, m.texture)
-	r.bindTexture(glowUnit, m.glow)
-	p.Set(p.color, r.tintedColor(m, c.tint), m.opacity)
-	p.Set(p.emissive, m.emissive, 0)
+	r.bindTexture(imageUnit, m.texture, v.features)
+	r.bindTexture(glowUnit, m.glow, v.features)
+	color, emissive := [3]float32(m.Color), [3]float32(m.Emissive)
+	if v.features&linearLight != 0 {
+		color, emissive = m.linearColor, m.linearEmissive
+	}
+	p.Set(p.color, tintedColor(color, c.tint, v.features), m.opacity)
+	p.Set(p.emissive, emissive, 0)
+	if v.features&probed != 0 {
+		r.probe = c.baked.Probe()
+		p.SetArray(p.probe, r.probe[:])
+	}
 	p.Set(p.specular, m.specular, m.Shininess)
 	if v.custom != nil {
 		p.Set(p.custom, [3]float32{float32(v.custom.Reach)}, 0)
@@ -105,19 +120,19 @@ func (r *Renderer) useMaterial(c *command) *program {
 }
 
 // bindTexture puts the frame that is due on a unit. A nil texture does nothing.
-func (r *Renderer) bindTexture(unit int, t *texture) {
+func (r *Renderer) bindTexture(unit int, t *texture, f features) {
 	if t != nil {
-		r.device.Bind(unit, t.frames[t.source.FrameAt(r.seconds)], r.pass.quality.sampler(t.source))
+		r.device.Bind(unit, t.frames[t.source.FrameAt(r.seconds)], r.pass.quality.sampler(t.source, f))
 	}
 }
 
-// tintedColor returns a material's colour times a tint, as shaders work with it.
-func (r *Renderer) tintedColor(m *material, tint mesh.RGB) [3]float32 {
+// tintedColor returns a material's colour times a tint, as a program with some features works with it.
+func tintedColor(color [3]float32, tint mesh.RGB, f features) [3]float32 {
 	if tint == mesh.White {
-		return m.color
+		return color
 	}
-	factor := workingColor(tint, r.store.lit)
-	return [3]float32{m.color[0] * factor[0], m.color[1] * factor[1], m.color[2] * factor[2]}
+	factor := workingColor(tint, f&linearLight != 0)
+	return [3]float32{color[0] * factor[0], color[1] * factor[1], color[2] * factor[2]}
 }
 
 // useProgram starts to use a program, and sets its uniforms for the view if that is new to it.
@@ -136,6 +151,7 @@ func (r *Renderer) useProgram(p *program) {
 		return
 	}
 	r.environment.setUniforms(p, eye, r.seconds)
+	r.lightmaps.setUniforms(p, &r.scene.baker)
 	g := r.grid
 	gridSize := [3]float32{float32(g.Size[0]), float32(g.Size[1]), float32(g.Size[2])}
 	p.Set(p.gridOrigin, g.Origin.Narrow(), float32(1/g.Cell))

@@ -7,6 +7,7 @@ import (
 	"github.com/warren/warren/engine/canvas"
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/internal/cull"
+	"github.com/warren/warren/engine/internal/quakelight"
 	"github.com/warren/warren/engine/mesh"
 )
 
@@ -39,6 +40,10 @@ type Environment struct {
 	Ambient *mesh.RGB
 	Sky     *Sky
 	Fog     *Fog
+	// Bounce multiplies the light that bounces off surfaces. Above 0, it also keeps Ambient out of corners.
+	Bounce float64
+	// QuakeLight is what a Quake map says about its light.
+	QuakeLight *quakelight.World
 }
 
 // Sky is what lies behind everything: a panorama, or else a gradient.
@@ -72,10 +77,14 @@ type Stats struct {
 	SceneTriangles int // in the whole scene
 	Ranges         int // runs of triangles that are drawn
 	Instances      int // objects that are drawn by instancing
-	Lamps          int // point lights and spots that shine in the camera's own view
+	Lamps          int // point lights and spots that shaders light the camera's own view with
 	Tested         int // boxes inside a frustum
 	Hidden         int // of those, behind an occluder
 	Occluders      int
+	Texels         int // of lightmaps that are kept
+	LightWork      int // texels whose shadows were found or whose light was added up, once for each lamp
+	LightPaths     int // points from which paths were traced, for light that bounces
+	Unsettled      int // surfaces in view whose bounced light is yet to come, or is fading in
 	RetiredMeshes  int // that have left the scene in this frame
 }
 

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"github.com/warren/warren/engine/internal/cull"
 	"github.com/warren/warren/engine/internal/freelist"
 	"github.com/warren/warren/engine/internal/gpu"
 	"github.com/warren/warren/engine/mesh"
@@ -46,10 +47,11 @@ func (r *recorder) instanced(objects []int32) *commandList {
 
 // addAlone adds a whole object without instancing.
 func (r *recorder) addAlone(stored *storedMesh, object int32) {
+	whole := queuedDraw{stored: stored, Draw: &cull.Draw{Object: object}}
 	var first uint32
 	for _, run := range stored.mesh.Runs {
 		if r.pass.draws(run.Material) {
-			r.add(r.resources.material(run.Material), stored, object, first, run.End-first)
+			r.add(r.resources.material(run.Material), &whole, first, run.End-first)
 		}
 		first = run.End
 	}

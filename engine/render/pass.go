@@ -2,6 +2,7 @@ package render
 
 import (
 	"github.com/warren/warren/engine/internal/gpu"
+	"github.com/warren/warren/engine/internal/lightmap"
 	"github.com/warren/warren/engine/internal/vertex"
 	"github.com/warren/warren/engine/mesh"
 )
@@ -32,7 +33,7 @@ func (p *pass) draws(m *mesh.Material) bool {
 }
 
 // variant picks the program for a material, on a mesh with some streams.
-func (p *pass) variant(m *mesh.Material, streams vertex.Set, tint mesh.RGB) variant {
+func (p *pass) variant(m *mesh.Material, streams vertex.Set, tint mesh.RGB, light lightmap.Source) variant {
 	v := variant{features: cutOut.when(m.Masked())}
 	if s := m.Shader; s != nil {
 		v.features |= displaced.when(s.Displaces) | shaded.when(s.Shades && !p.casting)
@@ -60,20 +61,40 @@ func (p *pass) variant(m *mesh.Material, streams vertex.Set, tint mesh.RGB) vari
 	if p.features&linearLight == 0 {
 		return v
 	}
+	v.features |= lightmapped.when(light == lightmap.FromLightmap || light == lightmap.FromBoth) |
+		probed.when(light == lightmap.FromProbe)
+	if p.keepsStoredColors(m, v, light) {
+		v.features &^= linearLight
+		v.features |= gammaProduct.when(m.Shading == mesh.Phong)
+		return v
+	}
 	v.features |= decodeImage.when(p.quality.shaderDecodes(m.Texture)) |
 		decodeGlow.when(p.quality.shaderDecodes(m.Glow)) |
 		linearOutput.when(m.Translucent() && !p.additive)
-	if m.Shading == mesh.Phong {
-		v.features |= phong | p.features&(lamps|spots) | glossy.when(m.Specular != mesh.RGB{})
+	if m.Shading != mesh.Unlit && light != lightmap.FromLightmap {
+		v.features |= phong | p.features&(lamps|spots) | glossy.when(m.Shading == mesh.Phong && m.Specular != mesh.RGB{})
 		v.suns = p.suns
 	}
 	return v
 }
 
+// keepsStoredColors reports whether a variant in a lit scene can do without linear light. Quake's materials are meant
+// to. Others spare a software rasteriser the two conversions, if they do nothing but multiply colors.
+func (p *pass) keepsStoredColors(m *mesh.Material, v variant, light lightmap.Source) bool {
+	switch {
+	case light != lightmap.FromLightmap && m.Shading != mesh.Unlit:
+		return false
+	case m.Shading == mesh.Quake:
+		return p.quality.readsStored(m.Texture) && p.quality.readsStored(m.Glow)
+	}
+	const needLinear = tinted | hasVertexColor | foggy | shaded | glowing
+	return v.features&needLinear == 0 && !m.Translucent() && p.quality.shaderDecodes(m.Texture)
+}
+
 // state returns how a material's fragments reach the target. A mirrored object winds the other way.
 func (p *pass) state(m *mesh.Material, v variant, mirrored bool) gpu.State {
 	state := p.base
-	state.Cull = m.OneSided && !p.casting
+	state.Cull = m.OneSided && !p.casting && v.features&lightmapped == 0 // the baker has chosen the side
 	state.Mirrored = mirrored != (p.view.Frame.Det() < 0)
 	state.Linear = v.features&linearOutput != 0
 	switch {

@@ -22,6 +22,9 @@ type program struct {
 	gridOrigin, gridSize, atlasTexel, suns                           gpu.Uniform
 	zenith, horizon, drift                                           gpu.Uniform
 
+	lightmapFloor, lightmapTexel, probe gpu.Uniform
+
+	features   features
 	viewNumber int // of the view that its uniforms were last set for
 }
 
@@ -42,6 +45,7 @@ func (r *Renderer) program(v variant) *program {
 		return nil
 	}
 	p = newProgram(linked)
+	p.features = v.features
 	r.programs[v] = p
 	return p
 }
@@ -69,6 +73,10 @@ func newProgram(linked *gpu.Program) *program {
 		zenith:     linked.Uniform("zenith"),
 		horizon:    linked.Uniform("horizon"),
 		drift:      linked.Uniform("drift"),
+
+		lightmapFloor: linked.Uniform("lightmapFloor"),
+		lightmapTexel: linked.Uniform("lightmapTexel"),
+		probe:         linked.Uniform("probe"),
 	}
 }
 

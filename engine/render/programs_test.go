@@ -17,14 +17,15 @@ import (
 // dependent lists the features that mean nothing without another.
 var dependent = map[features]features{
 	decodeImage: linearLight, phong: linearLight, lamps: phong, spots: lamps, glossy: phong,
+	probed: phong, gammaProduct: lightmapped | textured,
 	cutOut: textured, glowing: tinted,
 }
 
 // stages holds, for each shader, the features that its source asks about.
 var stages = map[string]features{
-	"vert": instanced | clipped | linearLight | phong | displaced | multisampled,
+	"vert": instanced | clipped | linearLight | phong | displaced | multisampled | probed,
 	"frag": textured | tinted | cutOut | hasVertexColor | foggy | linearLight | phong | decodeImage |
-		lamps | spots | glossy | glowing | sky | shaded,
+		lamps | spots | glossy | glowing | sky | shaded | lightmapped | probed | gammaProduct,
 }
 
 // settings are features that follow the quality and the blending. Each has a part of the fragment shader to
@@ -36,13 +37,17 @@ func isUsed(stage string, f features) bool {
 	switch {
 	case f&^(stages[stage]|outline|hud) != 0:
 		return false
+	case f&probed != 0 && f&lightmapped != 0, f&gammaProduct != 0 && f&(linearLight|tinted|foggy|shaded) != 0:
+		return false
+	case f&(probed|lightmapped) != 0 && f&(spots|glowing|hasVertexColor) != 0 && f&phong != 0: // which have no bearing on them
+		return false
 	case f&hud != 0 && f&^(hud|textured) != 0:
 		return false
 	case f&(sky|outline) != 0 && f&^(sky|outline|textured|linearLight|decodeImage) != 0:
 		return false
 	}
 	for feature, needs := range dependent {
-		if f&feature != 0 && f&needs == 0 {
+		if f&feature != 0 && f&needs != needs {
 			return false
 		}
 	}

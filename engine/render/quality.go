@@ -11,6 +11,8 @@ type quality struct {
 	samples int
 	// skipDecoding has shaders decode sRGB texels, after filtering, which a software rasteriser finds much quicker.
 	skipDecoding bool
+	// canSkipDecoding is set if the driver can do so at all.
+	canSkipDecoding bool
 	// shaderAnisotropy has shaders do the anisotropic filtering. llvmpipe's own visits every texel of a pixel's
 	// footprint, and never finishes one that reaches the horizon.
 	shaderAnisotropy bool
@@ -35,13 +37,19 @@ func (q *quality) filterOf(t *mesh.Texture) Filter {
 	}
 }
 
-// sampler returns how the driver reads a texture.
-func (q *quality) sampler(t *mesh.Texture) gpu.SamplerDesc {
+// sampler returns how the driver reads a texture, for a program with some features.
+func (q *quality) sampler(t *mesh.Texture, f features) gpu.SamplerDesc {
 	filter := min(q.filterOf(t), Anisotropic)
 	if q.shaderAnisotropy {
 		filter = min(filter, Trilinear)
 	}
-	return gpu.SamplerDesc{Filter: gpuFilters[filter], Wrap: gpuWraps[t.Wrap], SkipDecoding: q.skipDecoding}
+	skipDecoding := q.skipDecoding || q.canSkipDecoding && f&linearLight == 0
+	return gpu.SamplerDesc{Filter: gpuFilters[filter], Wrap: gpuWraps[t.Wrap], SkipDecoding: skipDecoding}
+}
+
+// readsStored reports whether a lit scene's shaders can have a texture, which may be nil, as sRGB.
+func (q *quality) readsStored(t *mesh.Texture) bool {
+	return t == nil || q.canSkipDecoding && t.ColorSpace == mesh.SRGB
 }
 
 // shaderDecodes reports whether a texture, which may be nil, reaches a lit scene's shaders as sRGB.

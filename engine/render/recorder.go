@@ -6,6 +6,7 @@ import (
 
 	"github.com/warren/warren/engine/internal/cull"
 	"github.com/warren/warren/engine/internal/freelist"
+	"github.com/warren/warren/engine/internal/lightmap"
 	"github.com/warren/warren/engine/mesh"
 )
 
@@ -23,10 +24,12 @@ type recorder struct {
 	flushAt   int
 
 	// Scratch space.
-	active  []*material   // with something queued, the nearest first
-	copied  []*storedMesh // with instances queued
-	faces   []translucentFace
-	clipper clipper
+	active       []*material   // with something queued, the nearest first
+	copied       []*storedMesh // with instances queued
+	faces        []translucentFace
+	clipper      clipper
+	lastMesh     *storedMesh // that was queued
+	lastMaterial *material
 }
 
 // resources says where meshes and materials are on the GPU.
@@ -40,6 +43,7 @@ type resources interface {
 type queuedDraw struct {
 	stored *storedMesh
 	*cull.Draw
+	baked *lightmap.Draw // nil if shaders light it alone
 }
 
 type translucentFace struct {
@@ -64,61 +68,86 @@ func (r *recorder) begin() {
 }
 
 // opaque records opaque triangles, material by material, and each material's from front to back.
-func (r *recorder) opaque(draws []cull.Draw) *commandList {
+// Those with lightmaps come first, since they hide others that cost more to shade.
+func (r *recorder) opaque(draws []cull.Draw, baked []lightmap.Draw) *commandList {
 	r.list.reset()
-	var stored *storedMesh
-	var m *material
-	for i := range draws {
-		d := &draws[i]
-		if !r.pass.draws(d.Material) || d.Material.Translucent() {
-			continue
+	for _, source := range [...]lightmap.Source{lightmap.FromLightmap, lightmap.FromBoth, lightmap.FromProbe} {
+		for i := range baked {
+			if baked[i].Source == source {
+				r.queueOpaque(&baked[i].Draw, &baked[i])
+			}
 		}
-		if source := r.objects[d.Object].Mesh; stored == nil || stored.mesh != source {
-			stored = r.resources.mesh(source)
-		}
-		if m == nil || m.Material != d.Material {
-			m = r.resources.material(d.Material)
-		}
-		if len(m.queue) == 0 {
-			r.active = append(r.active, m)
-		}
-		m.queue = append(m.queue, queuedDraw{stored, d})
+		r.addQueued()
 	}
+	for i := range draws {
+		r.queueOpaque(&draws[i], nil)
+	}
+	r.addQueued()
+	return &r.list
+}
+
+func (r *recorder) queueOpaque(d *cull.Draw, baked *lightmap.Draw) {
+	if !r.pass.draws(d.Material) || d.Material.Translucent() {
+		return
+	}
+	if source := r.objects[d.Object].Mesh; r.lastMesh == nil || r.lastMesh.mesh != source {
+		r.lastMesh = r.resources.mesh(source)
+	}
+	if r.lastMaterial == nil || r.lastMaterial.Material != d.Material {
+		r.lastMaterial = r.resources.material(d.Material)
+	}
+	m := r.lastMaterial
+	if len(m.queue) == 0 {
+		r.active = append(r.active, m)
+	}
+	m.queue = append(m.queue, queuedDraw{r.lastMesh, d, baked})
+}
+
+// addQueued adds what each material has in its queue.
+func (r *recorder) addQueued() {
 	for _, m := range r.active {
-		for _, q := range m.queue {
-			r.add(m, q.stored, q.Object, q.First, q.Count)
+		for i := range m.queue {
+			q := &m.queue[i]
+			r.add(m, q, q.First, q.Count)
 		}
 		m.queue = emptied(m.queue)
 	}
 	r.active = emptied(r.active)
-	return &r.list
+	r.lastMesh, r.lastMaterial = nil, nil
 }
 
 // translucent records translucent triangles one by one, from back to front.
-func (r *recorder) translucent(draws []cull.Draw) *commandList {
+func (r *recorder) translucent(draws []cull.Draw, baked []lightmap.Draw) *commandList {
 	r.list.reset()
 	for i := range draws {
-		d := &draws[i]
-		if !d.Material.Translucent() || !r.pass.draws(d.Material) {
-			continue
-		}
-		o := &r.objects[d.Object]
-		queued := queuedDraw{r.resources.mesh(o.Mesh), d}
-		for face := d.First; face < d.First+d.Count; face++ {
-			a, b, c := o.Mesh.Corners(face)
-			low, high := a.Min(b).Min(c), a.Max(b).Max(c)
-			toCenter := o.Place.Point(low.Add(high).Mul(0.5)).Sub(r.pass.view.Eye())
-			r.faces = append(r.faces, translucentFace{queued, face, toCenter.Dot(toCenter)})
-		}
+		r.queueTranslucent(&draws[i], nil)
+	}
+	for i := range baked {
+		r.queueTranslucent(&baked[i].Draw, &baked[i])
 	}
 	slices.SortFunc(r.faces, func(a, b translucentFace) int {
 		return cmp.Or(cmp.Compare(b.distance, a.distance), cmp.Compare(a.Object, b.Object), cmp.Compare(a.face, b.face))
 	})
-	for _, f := range r.faces {
-		r.add(r.resources.material(f.Material), f.stored, f.Object, f.face, 1)
+	for i := range r.faces {
+		f := &r.faces[i]
+		r.add(r.resources.material(f.Material), &f.queuedDraw, f.face, 1)
 	}
 	r.faces = emptied(r.faces)
 	return &r.list
+}
+
+func (r *recorder) queueTranslucent(d *cull.Draw, baked *lightmap.Draw) {
+	if !d.Material.Translucent() || !r.pass.draws(d.Material) {
+		return
+	}
+	o := &r.objects[d.Object]
+	queued := queuedDraw{r.resources.mesh(o.Mesh), d, baked}
+	for face := d.First; face < d.First+d.Count; face++ {
+		a, b, c := o.Mesh.Corners(face)
+		low, high := a.Min(b).Min(c), a.Max(b).Max(c)
+		toCenter := o.Place.Point(low.Add(high).Mul(0.5)).Sub(r.pass.view.Eye())
+		r.faces = append(r.faces, translucentFace{queued, face, toCenter.Dot(toCenter)})
+	}
 }
 
 // tintOf returns an object's tint in the view that is being drawn.
@@ -131,14 +160,32 @@ func (r *recorder) tintOf(object int32) mesh.RGB {
 	return mesh.White
 }
 
-// add has some of an object's triangles drawn, after those that were added before.
-func (r *recorder) add(m *material, stored *storedMesh, object int32, first, count uint32) {
-	b := batch{material: m, stored: stored, place: &r.objects[object].Place, tint: r.tintOf(object)}
-	if r.hasGiants(stored, b.place) {
+// add has some of a draw's triangles drawn, after those that were added before.
+func (r *recorder) add(m *material, q *queuedDraw, first, count uint32) {
+	b := batch{material: m, stored: q.stored, place: &r.objects[q.Object].Place, tint: r.tintOf(q.Object), baked: q.baked}
+	switch {
+	case b.light() == lightmap.FromLightmap || b.light() == lightmap.FromBoth:
+		r.addLightmapped(&b, first, count)
+	case r.hasGiants(q.stored, b.place):
 		r.addWithGiants(&b, first, count)
-	} else {
+	default:
 		r.addRange(&b, first, count)
 	}
+}
+
+// addLightmapped is addRange for triangles whose vertices come from the baker, afresh for each view.
+func (r *recorder) addLightmapped(b *batch, first, count uint32) {
+	l := &r.list
+	start := len(l.lightmapped)
+	l.lightmapped = b.baked.AppendVertices(l.lightmapped, first, count)
+	added := len(l.lightmapped) - start
+	last := len(l.commands) - 1
+	if last >= 0 && l.commands[last].operation == drawLightmapped && b.sharesCall(&l.commands[last].batch) {
+		l.commands[last].part.Size += added
+	} else {
+		r.record(drawLightmapped, freelist.Span{First: start, Size: added}, b, false)
+	}
+	r.countDrawn(added / 3)
 }
 
 // addRange puts triangles in the last command or, if they cannot share its call, in a new one.
@@ -157,7 +204,7 @@ func (r *recorder) addRange(b *batch, first, count uint32) {
 // record appends a command that draws.
 func (r *recorder) record(op operation, part freelist.Span, b *batch, mirrored bool) *command {
 	m := b.material.Material
-	v := r.pass.variant(m, b.stored.page.streams, b.tint)
+	v := r.pass.variant(m, b.stored.page.streams, b.tint, b.light())
 	v.features |= instanced.when(op == drawInstanced)
 	state := r.pass.state(m, v, mirrored)
 	l := &r.list

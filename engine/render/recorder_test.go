@@ -109,20 +109,20 @@ var (
 func TestOpaqueTrianglesTakeOneCallForEachMaterialNearestFirst(t *testing.T) {
 	r := newRecorder(triangleAt(wood, 1, 1), triangleAt(stone, 2, 1), triangleAt(glass, 3, 1), triangleAt(wood, 4, 1),
 		triangleAt(&mesh.Material{Invisible: true}, 5, 1))
-	wantCommands(t, r.opaque(everyObject(r)), "[0 3]", "[1]")
+	wantCommands(t, r.opaque(everyObject(r), nil), "[0 3]", "[1]")
 }
 
 func TestAnotherTransformOrTintTakesAnotherCall(t *testing.T) {
 	r := newRecorder(triangleAt(wood, 1, 1), triangleAt(wood, 2, 1), triangleAt(wood, 3, 1))
 	r.objects[0].Place.Origin.X = 1
 	r.tints = map[int32]mesh.RGB{2: {1, 0, 0}}
-	wantCommands(t, r.opaque(everyObject(r)), "[0]", "[1]", "[2]")
+	wantCommands(t, r.opaque(everyObject(r), nil), "[0]", "[1]", "[2]")
 }
 
 func TestTranslucentTrianglesGoFromBackToFront(t *testing.T) {
 	r := newRecorder(triangleAt(glass, 1, 1), triangleAt(glass, 4, 1), triangleAt(flame, 2, 1), triangleAt(glass, 3, 1),
 		triangleAt(stone, 5, 1))
-	list := r.translucent(everyObject(r))
+	list := r.translucent(everyObject(r), nil)
 	wantCommands(t, list, "[1 3]", "[2]", "[0]")
 	if got, want := list.commands[1].state, (gpu.State{Blend: gpu.BlendAdd, Depth: gpu.DepthTestOnly}); got != want {
 		t.Errorf("got the state %+v for the flame, want %+v", got, want)
@@ -133,7 +133,7 @@ func TestAShadowMapHasOnlyCastersWithThePlainestProgram(t *testing.T) {
 	r := newRecorder(triangleAt(&mesh.Material{NoShadow: true}, 1, 1), triangleAt(flame, 2, 1), triangleAt(wood, 3, 1))
 	r.pass.casting = true
 	r.pass.features = linearLight | lamps | foggy
-	list := r.opaque(everyObject(r))
+	list := r.opaque(everyObject(r), nil)
 	wantCommands(t, list, "[2]")
 	if got := list.commands[0].variant; got != (variant{}) {
 		t.Errorf("got the variant %+v, want one with no features", got)
@@ -151,23 +151,23 @@ func TestCopiesAreInstancedByWindingUnlessTinted(t *testing.T) {
 
 func TestAGiantTriangleIsClippedToTheViewInItsTurn(t *testing.T) {
 	r := newRecorder(triangleAt(wood, 1, 1), triangleAt(wood, 2, 1e6), triangleAt(wood, 3, 1))
-	wantCommands(t, r.opaque(everyObject(r)), "[0]", "4 corners", "[2]")
+	wantCommands(t, r.opaque(everyObject(r), nil), "[0]", "4 corners", "[2]")
 }
 
 func TestASoftwareRasterizerIsFlushedEarly(t *testing.T) {
 	r := newRecorder(triangleAt(wood, 1, 1), triangleAt(wood, 2, 1))
 	r.pass.quality.flushes = true
 	r.unflushed = firstFlush - 1
-	wantCommands(t, r.opaque(everyObject(r)), "[0]", "flush", "[1]")
+	wantCommands(t, r.opaque(everyObject(r), nil), "[0]", "flush", "[1]")
 }
 
 func TestRecordingAgainAllocatesNothing(t *testing.T) {
 	r := newRecorder(triangleAt(wood, 1, 1), triangleAt(stone, 2, 1e6), triangleAt(glass, 3, 1))
 	draws, copies := everyObject(r), []int32{0}
 	got := testing.AllocsPerRun(10, func() {
-		r.opaque(draws)
+		r.opaque(draws, nil)
 		r.instanced(copies)
-		r.translucent(draws)
+		r.translucent(draws, nil)
 	})
 	if got != 0 {
 		t.Errorf("got %v allocations, want 0", got)

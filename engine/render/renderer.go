@@ -7,6 +7,7 @@ import (
 
 	"github.com/warren/warren/engine/internal/gpu"
 	"github.com/warren/warren/engine/internal/lighting"
+	"github.com/warren/warren/engine/internal/lightmap"
 )
 
 // Renderer draws one Scene. Use it on the thread that owns its context, which frees all that it has made.
@@ -19,6 +20,7 @@ type Renderer struct {
 	screen      screen
 	store       store
 	shadows     shadows
+	lightmaps   lightmaps
 	environment environment
 	overlay     overlay
 	warmUp      warmUp
@@ -36,6 +38,7 @@ type Renderer struct {
 	// Scratch space.
 	corners  [][4]float32
 	fanRange gpu.Ranges
+	probe    lightmap.Probe
 }
 
 // NewRenderer returns the renderer of a scene. Call it before the scene's first Commit.
@@ -50,6 +53,7 @@ func NewRenderer(context Context, scene *Scene) (*Renderer, error) {
 		return nil, err
 	}
 	scene.shadowSizes = shadowSizes{defaultQuality: automatic, maxTexture: device.MaxTexture}
+	scene.baker.Enable(&scene.meshes, device.MaxTexture)
 	r := &Renderer{
 		scene:    scene,
 		context:  context,

@@ -8,6 +8,7 @@ import (
 	"github.com/warren/warren/engine/internal/bvh"
 	"github.com/warren/warren/engine/internal/cull"
 	"github.com/warren/warren/engine/internal/lighting"
+	"github.com/warren/warren/engine/internal/lightmap"
 	"github.com/warren/warren/engine/mesh"
 )
 
@@ -17,7 +18,8 @@ type Scene struct {
 	slots        []slot
 	meshes       cull.Scene
 	tints        map[int32]mesh.RGB // of the objects that are not white
-	lights       lighting.Planner
+	lights       lighting.Planner   // for shaders
+	baker        lightmap.Baker
 	openings     map[int]Opening
 	openingIndex bvh.Index // of those that are not hidden
 
@@ -88,7 +90,7 @@ func (s *Scene) Remove(h Handle) {
 // SetMesh gives an object a mesh, and the transform from the mesh's space to the world. Nil takes it away.
 func (s *Scene) SetMesh(h Handle, m *mesh.Mesh, transform *geom.Affine) {
 	if s.Valid(h) {
-		s.meshes.Set(int(h.index), m, transform)
+		s.baker.SetMesh(&s.meshes, int(h.index), m, transform)
 	}
 }
 
@@ -111,6 +113,7 @@ func (s *Scene) SetTint(h Handle, tint mesh.RGB) {
 func (s *Scene) SetLight(h Handle, light *Light) {
 	if s.Valid(h) {
 		s.lights.Set(int(h.index), light)
+		s.baker.SetLight(int(h.index), light)
 	}
 }
 
@@ -171,8 +174,21 @@ func (s *Scene) Begin(seconds, scale float64) {
 func (s *Scene) Commit(settings Settings) {
 	s.meshes.Commit()
 	s.openingIndex.Commit()
+	s.baker.Commit()
 	s.shadowSizes.apply(settings.Quality, &s.lights)
 	s.lights.Begin(&s.meshes, settings.Cull)
+}
+
+// defaultAmbient is that of a scene which has lights, and says nothing of it.
+var defaultAmbient = mesh.RGB{0.25, 0.25, 0.25}
+
+// lighting returns the light that comes from no lamp, and false if the scene is unlit.
+func (s *Scene) lighting(e *Environment) (light lightmap.Environment, lit bool) {
+	light = lightmap.Environment{Ambient: cmp.Or(e.Ambient, &defaultAmbient).Linear(), Bounce: e.Bounce}
+	if e.QuakeLight != nil {
+		light.Quake = *e.QuakeLight
+	}
+	return light, e.Ambient != nil || s.baker.HasLights()
 }
 
 // shadowSizes is what the planning of shadow maps must know of the driver. A Renderer fills it in.

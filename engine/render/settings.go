@@ -12,6 +12,8 @@ type Settings struct {
 	Frozen    bool
 	Wireframe bool
 	HUD       bool // draw it even without a window
+	// Settle has each frame wait until its light has settled, so that a picture is the same every time.
+	Settle bool
 	// Additive is lesson 10's blending: everything adds up, with no depth test.
 	Additive bool
 }

@@ -78,5 +78,5 @@ func (r *Renderer) drawShadow(job *lighting.Job) {
 	}
 	r.device.Viewport(job.Tile)
 	r.beginView(&job.View, nil, gpu.State{Scissor: job.Scissor, Clamp: true})
-	r.drawOpaque(job.List)
+	r.drawOpaque(job.List, nil)
 }

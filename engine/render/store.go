@@ -53,20 +53,9 @@ func (s *store) mesh(m *mesh.Mesh) *storedMesh {
 
 func (s *store) material(m *mesh.Material) *material { return s.materials[m] }
 
-// replace has a mesh of the scene drawn from other vertices, until it is released or the store is emptied.
-// They must have at least the streams of vertex.FromMesh, and the mesh's faces in its own order.
-// Do not call it between recording commands and executing them.
-func (s *store) replace(m *mesh.Mesh, data *vertex.Data) { s.upload(m, data).data = data }
-
-// upload stores a mesh's vertices, in place of any that it has.
 func (s *store) upload(m *mesh.Mesh, data *vertex.Data) *storedMesh {
-	stored := s.meshes[m]
-	if stored == nil {
-		stored = &storedMesh{mesh: m, materials: s.useMaterials(m), diagonal: 2 * m.Bounds().Half().Len(), lit: s.lit}
-		s.meshes[m] = stored
-	} else {
-		s.free(stored)
-	}
+	stored := &storedMesh{mesh: m, materials: s.useMaterials(m), diagonal: 2 * m.Bounds().Half().Len(), lit: s.lit}
+	s.meshes[m] = stored
 	s.allocate(stored, data)
 
 	const chunk = 4096 // vertices, so that a large mesh needs no second copy
@@ -162,13 +151,13 @@ func (s *store) useMaterials(m *mesh.Mesh) (used []*material) {
 
 func (s *store) newMaterial(source *mesh.Material) *material {
 	m := &material{
-		Material: source,
-		texture:  s.useTexture(source.Texture),
-		glow:     s.useTexture(source.Glow),
-		color:    workingColor(source.Color, s.lit),
-		emissive: workingColor(source.Emissive, s.lit),
-		specular: source.Specular.Linear(),
-		opacity:  1,
+		Material:       source,
+		texture:        s.useTexture(source.Texture),
+		glow:           s.useTexture(source.Glow),
+		linearColor:    source.Color.Linear(),
+		linearEmissive: source.Emissive.Linear(),
+		specular:       source.Specular.Linear(),
+		opacity:        1,
 	}
 	if source.Translucent() {
 		m.opacity -= source.Transparency

@@ -40,11 +40,11 @@ func (s *storedMesh) vertexData() *vertex.Data {
 // material is a material on the GPU.
 type material struct {
 	*mesh.Material
-	texture, glow             *texture
-	color, emissive, specular [3]float32 // as shaders work with them
-	opacity                   float32
-	users                     int
-	queue                     []queuedDraw // in this view
+	texture, glow                         *texture
+	linearColor, linearEmissive, specular [3]float32 // in linear light
+	opacity                               float32
+	users                                 int
+	queue                                 []queuedDraw // in this view
 }
 
 // texture is a texture on the GPU.

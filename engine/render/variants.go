@@ -9,6 +9,7 @@ import (
 
 	"github.com/warren/warren/engine/internal/gpu"
 	"github.com/warren/warren/engine/internal/lighting"
+	"github.com/warren/warren/engine/internal/lightmap"
 	"github.com/warren/warren/engine/internal/vertex"
 	"github.com/warren/warren/engine/mesh"
 )
@@ -30,7 +31,10 @@ const (
 	foggy
 	linearLight // the scene is lit, so colours are worked with in linear light
 	phong
-	decodeImage // the texels of the image or the panorama reach the shader as sRGB
+	lightmapped
+	probed
+	gammaProduct // a lightmap multiplies sRGB colors so that the result is as in linear light
+	decodeImage  // the texels of the image or the panorama reach the shader as sRGB
 	decodeGlow
 	lamps
 	spots
@@ -54,6 +58,7 @@ var featureNames = map[features]string{
 	decodeImage: "DECODE_IMAGE", decodeGlow: "DECODE_GLOW", lamps: "LAMPS", spots: "SPOTS",
 	glossy: "GLOSSY", glowing: "GLOWING", sky: "SKY", displaced: "DISPLACED", shaded: "SHADED", additive: "ADDITIVE",
 	anisotropic: "ANISOTROPIC", multisampled: "MULTISAMPLED", linearOutput: "LINEAR_OUTPUT",
+	lightmapped: "LIGHTMAPPED", probed: "PROBED", gammaProduct: "GAMMA_PRODUCT",
 }
 
 // when returns the features if the condition holds, and else none.
@@ -74,9 +79,10 @@ const (
 	atlasUnit
 	sunMapsUnit
 	sheetUnit
+	lightmapUnit
 )
 
-var samplers = strings.Fields("image glow panorama cells table atlas sunMaps sheet")
+var samplers = strings.Fields("image glow panorama cells table atlas sunMaps sheet lightmap")
 
 // variant names a program.
 type variant struct {
@@ -102,6 +108,7 @@ func (v variant) header() string {
 	define("SLOT_X_BITS", lighting.SlotXBits)
 	define("SLOT_Y_BITS", lighting.SlotYBits)
 	define("SMALLEST_TILE", lighting.SmallestTile)
+	define("LIGHTMAP_SPAN", lightmap.Span)
 	define("CASCADES", lighting.Cascades)
 	define("MAX_OUTLINE_CORNERS", maxOutlineCorners)
 	define("INSTANCE_LOCATION", vertex.InstanceLocation)
@@ -111,7 +118,7 @@ func (v variant) header() string {
 // describe returns a variant's shaders. A material's own GLSL is compiled apart from ours,
 // so that nothing in it can change ours.
 func (v variant) describe() gpu.ProgramDesc {
-	vertexShader, fragmentShader := readShaders("surface.vert"), readShaders("color.glsl", "light.glsl", "surface.frag")
+	vertexShader, fragmentShader := readShaders("surface.vert"), readShaders("color.glsl", "light.glsl", "lightmap.glsl", "surface.frag")
 	switch {
 	case v.features&hud != 0:
 		vertexShader, fragmentShader = readShaders("hud.vert"), readShaders("hud.frag")

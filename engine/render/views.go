@@ -7,6 +7,7 @@ import (
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/internal/cull"
 	"github.com/warren/warren/engine/internal/lighting"
+	"github.com/warren/warren/engine/internal/lightmap"
 	"github.com/warren/warren/engine/mesh"
 )
 
@@ -25,7 +26,8 @@ const openingDepthScale = 0.999
 // plannedView is one view of a frame, and what culling found in it.
 type plannedView struct {
 	view     View
-	list     cull.List
+	list     cull.List // of what shaders light alone
+	baked    lightmap.View
 	grid     lighting.Grid
 	children []plannedView // the views through the openings in this one
 
@@ -65,7 +67,10 @@ func (s *Scene) Cull(frame *Frame) Stats {
 	p := &s.planner
 	p.views = p.views[:0]
 	if frame.View != nil && frame.hasPixels() {
+		environment, lit := s.lighting(&frame.Environment)
+		s.baker.BeginFrame(environment, lit, frame.Settings.Settle)
 		p.plan(s, frame.View, &frame.Settings)
+		s.baker.EndFrame(frame.View.Eye())
 	}
 	return s.stats()
 }
@@ -78,7 +83,7 @@ func (s *Scene) stats() Stats {
 			continue
 		}
 		sum.Triangles += v.list.Stats.Triangles
-		sum.Ranges += len(v.list.Draws)
+		sum.Ranges += len(v.list.Draws) + len(v.baked.Draws)
 		sum.Instances += len(v.list.Instances)
 		sum.Tested += v.list.Stats.Tested
 		sum.Hidden += v.list.Stats.Hidden
@@ -86,6 +91,8 @@ func (s *Scene) stats() Stats {
 	}
 	if main := s.planner.mainView(); main != nil {
 		sum.Lamps = main.grid.Len()
+		baked := &s.baker.Stats
+		sum.Texels, sum.LightWork, sum.LightPaths, sum.Unsettled = baked.Texels, baked.Work, baked.Gathered, baked.Unsettled
 	}
 	return sum
 }
@@ -122,7 +129,12 @@ func (p *viewPlanner) plan(scene *Scene, camera *View, settings *Settings) {
 			continue
 		}
 		p.culler.Cull(&scene.meshes, &v.view, mode, &v.list)
-		scene.lights.Look(&p.culler, v.lightingEye, &v.grid)
+		eye := v.view.Eye()
+		if v == main {
+			eye = camera.Eye()
+		}
+		scene.baker.Split(&v.list, eye, v.lightingEye, &v.baked)
+		scene.lights.Look(&p.culler, v.baked.PerPixel, v.lightingEye, &v.grid)
 		if len(scene.openings) > 0 {
 			p.queueOpenings(scene, v, someOccluded)
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/internal/cull"
 	"github.com/warren/warren/engine/internal/gpu"
+	"github.com/warren/warren/engine/internal/lightmap"
 	"github.com/warren/warren/engine/internal/vertex"
 	"github.com/warren/warren/engine/mesh"
 )
@@ -33,6 +34,7 @@ type warmUpSetting struct {
 	skyFeatures features
 	suns        int
 	hasOpenings bool
+	mayProbe    bool
 }
 
 // materialKind stands for the materials that a driver draws with the same code.
@@ -87,6 +89,7 @@ func (r *Renderer) warmUpShaders(main *plannedView, amount Preload) {
 		skyFeatures: r.pass.skyFeatures.when(e.sky != nil),
 		suns:        len(e.suns),
 		hasOpenings: len(r.scene.openings) > 0,
+		mayProbe:    r.scene.baker.MayUse(mesh.Default(), lightmap.FromProbe),
 	}
 	if setting != w.setting {
 		w.setting = setting
@@ -122,24 +125,26 @@ func (r *Renderer) warmUpNextKind(main *plannedView, m *mesh.Mesh) bool {
 	direct.base, direct.casting = gpu.State{}, false
 	for _, run := range m.Runs {
 		material := run.Material
-		kind := materialKind{
-			variant:        direct.variant(material, streams, mesh.White),
-			streams:        streams,
-			translucent:    material.Translucent(),
-			casts:          material.Casts(),
-			mayBeInstanced: mayBeInstanced,
-			textures:       [2]textureKind{kindOf(material.Texture), kindOf(material.Glow)},
+		for light := range lightmap.Sources {
+			kind := materialKind{
+				variant:        direct.variant(material, streams, mesh.White, light),
+				streams:        streams,
+				translucent:    material.Translucent(),
+				casts:          material.Casts(),
+				mayBeInstanced: mayBeInstanced && light == lightmap.FromShaders,
+				textures:       [2]textureKind{kindOf(material.Texture), kindOf(material.Glow)},
+			}
+			if material.Invisible || !r.scene.baker.MayUse(material, light) || r.warmUp.done[kind] {
+				continue
+			}
+			r.warmUp.done[kind] = true
+			list := cull.List{Draws: []cull.Draw{{Material: material, First: run.End - 1, Count: 1}}}
+			if mayBeInstanced {
+				list.Instances = []int32{0}
+			}
+			r.drawOutOfSight(main, m, list, light)
+			return true
 		}
-		if material.Invisible || r.warmUp.done[kind] {
-			continue
-		}
-		r.warmUp.done[kind] = true
-		list := cull.List{Draws: []cull.Draw{{Material: material, First: run.End - 1, Count: 1}}}
-		if mayBeInstanced {
-			list.Instances = []int32{0}
-		}
-		r.drawOutOfSight(main, m, list)
-		return true
 	}
 	return false
 }
@@ -153,7 +158,7 @@ func kindOf(t *mesh.Texture) textureKind {
 }
 
 // drawOutOfSight draws a list, whose only object has that mesh, into each kind of target and view.
-func (r *Renderer) drawOutOfSight(main *plannedView, m *mesh.Mesh, list cull.List) {
+func (r *Renderer) drawOutOfSight(main *plannedView, m *mesh.Mesh, list cull.List, light lightmap.Source) {
 	// The mesh is shrunk to a point far to one side, so that it leaves no mark on a shadow map.
 	const farAside = 1e12
 	scene := r.recorder.objects
@@ -165,13 +170,17 @@ func (r *Renderer) drawOutOfSight(main *plannedView, m *mesh.Mesh, list cull.Lis
 		if target != nil {
 			target.Bind()
 			r.beginView(&main.view, nil, gpu.State{Scissor: image.Rect(0, 0, 1, 1), Clamp: true})
-			r.drawOpaque(&list)
+			r.drawOpaque(&list, nil)
 		}
 	}
 	r.screen.canvas.Bind()
 
 	const corner = 1e-3 // of the picture, to keep an opening's fill cheap
 	outer := plannedView{view: main.view, grid: main.grid, list: list, tint: mesh.RGB{0.5, 0.5, 0.5}}
+	if light != lightmap.FromShaders {
+		outer.list = cull.List{}
+		outer.baked.Draws = []lightmap.Draw{{Draw: list.Draws[0], Source: light}}
+	}
 	view := &outer.view
 	view.Window = cull.Window{Right: corner, Top: corner}
 	outer.outline = []geom.Vec{view.Direction(0, 0), view.Direction(corner, 0), view.Direction(0, corner)}

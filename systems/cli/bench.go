@@ -42,6 +42,7 @@ type benchReport struct {
 	Mean      float64            `json:"mean_ms"`
 	P99       float64            `json:"p99_ms"`
 	Load      float64            `json:"load_s"`
+	Settled   float64            `json:"settled_s"`
 	RSS       float64            `json:"rss_mb"`
 	FirstPass float64            `json:"first_pass_max_ms"`
 	Triangles float64            `json:"triangles_drawn_mean"`
@@ -111,7 +112,8 @@ func (b *benchRun) warmUp() {
 	for i := range b.poses {
 		took := b.frame(i)
 		if i == 0 {
-			b.report.Load = float64(time.Since(processStart).Round(time.Millisecond).Milliseconds()) / 1000
+			b.report.Load = secondsSinceStart()
+			b.settle()
 		} else {
 			b.report.FirstPass = max(b.report.FirstPass, milliseconds(took, 1))
 		}
@@ -121,6 +123,20 @@ func (b *benchRun) warmUp() {
 	for range 3 {
 		b.frame(0)
 	}
+}
+
+// settle draws the first pose until its light has settled. Those frames count as part of the first pass.
+func (b *benchRun) settle() {
+	const longest = time.Minute // light that keeps changing never settles
+	start := time.Now()
+	for c.Frame.Get(b.app.World).Stats.Unsettled > 0 && b.err == nil && time.Since(start) < longest {
+		b.report.FirstPass = max(b.report.FirstPass, milliseconds(b.frame(0), 1))
+	}
+	b.report.Settled = secondsSinceStart()
+}
+
+func secondsSinceStart() float64 {
+	return float64(time.Since(processStart).Round(time.Millisecond).Milliseconds()) / 1000
 }
 
 func (b *benchRun) measure() error {

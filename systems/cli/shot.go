@@ -107,6 +107,7 @@ func playUnseen(app *engine.App, ticks int) error {
 }
 
 func shoot(app *engine.App, name string, encode encoder) error {
+	c.Graphics.Get(app.World).Settle = true
 	if err := app.Step(0); err != nil {
 		return err
 	}

@@ -1,7 +1,6 @@
 package culling
 
 import (
-	"cmp"
 	"slices"
 
 	c "github.com/warren/warren/components"
@@ -21,6 +20,9 @@ type syncer struct {
 
 	meshChanges, effectChanges, tintChanges *ecs.Changes
 
+	flickering map[ecs.Entity]*ecs.Entry // the lights that have patterns
+	letter     int                       // how many letters of those have gone by
+
 	visibility visibility
 	held       map[ecs.Entity]*mesh.Mesh // the meshes of hidden entities, which would else be uploaded again when shown
 }
@@ -37,6 +39,7 @@ func newSyncer(scene *render.Scene) *syncer {
 		meshChanges:   ecs.NewChanges(c.Triangles, c.RenderTransform),
 		effectChanges: ecs.NewChanges(c.Light, c.Opening),
 		tintChanges:   ecs.NewChanges(c.Tint),
+		flickering:    map[ecs.Entity]*ecs.Entry{},
 		visibility:    newVisibility(),
 		held:          map[ecs.Entity]*mesh.Mesh{},
 	}
@@ -50,6 +53,8 @@ func (s *syncer) sync(app *engine.App) error {
 	oldScale := s.scale
 	s.scale = c.Level.Get(w).Eye
 	s.scene.Begin(app.Clock.Seconds(), s.scale)
+	oldLetter := s.letter
+	s.letter = int(max(0, app.Clock.Seconds())*lettersPerSecond + letterRounding)
 	for _, e := range s.visibility.update(w) {
 		s.syncMesh(e)
 		s.syncEffects(e)
@@ -69,6 +74,12 @@ func (s *syncer) sync(app *engine.App) error {
 		s.syncMesh(e)
 		if e.HasComponent(c.Light) || e.HasComponent(c.Opening) {
 			s.syncEffects(e)
+		}
+	}
+	if s.letter != oldLetter {
+		for _, e := range s.flickering {
+			light := s.worldLight(e)
+			s.scene.SetLight(s.handle(e), &light)
 		}
 	}
 	s.scene.Commit(*c.Graphics.Get(w))
@@ -140,8 +151,12 @@ func (s *syncer) syncTint(e *ecs.Entry) {
 // syncEffects copies an entity's light and its opening.
 func (s *syncer) syncEffects(e *ecs.Entry) {
 	handle := s.handle(e)
+	delete(s.flickering, e.Entity())
 	if e.HasComponent(c.Light) && !s.visibility.hides(e) {
 		light := s.worldLight(e)
+		if c.Light.Peek(e).Pattern != "" {
+			s.flickering[e.Entity()] = e
+		}
 		s.scene.SetLight(handle, &light)
 	} else {
 		s.scene.SetLight(handle, nil)
@@ -151,22 +166,6 @@ func (s *syncer) syncEffects(e *ecs.Entry) {
 		s.scene.SetOpening(handle, &opening)
 	} else {
 		s.scene.SetOpening(handle, nil)
-	}
-}
-
-// defaultRange is a light's, in eye heights.
-const defaultRange = 8
-
-func (s *syncer) worldLight(e *ecs.Entry) render.Light {
-	local, transform := c.Light.Peek(e), renderTransform(e)
-	color := local.Color.Linear()
-	return render.Light{
-		At:     transform.Point(geom.V(local.At)),
-		Toward: cmp.Or(transform.Direction(geom.V(local.Toward)).Unit(), geom.Up(-1)),
-		Color:  geom.Widen(&color).Mul(local.Intensity).Narrow(),
-		Range:  cmp.Or(local.Range*transform.Stretch(), defaultRange*s.scale),
-		Cone:   local.Cone,
-		Sun:    local.Sun,
 	}
 }
 

@@ -115,13 +115,16 @@ func (g *Game) Find(name string) *ecs.Entry {
 	return e
 }
 
-// Shot draws a frame, with no time passing, and returns it.
+// Shot draws a frame, with no time passing, and returns it. It waits until the light in view has settled.
 func (g *Game) Shot() *image.RGBA {
 	g.t.Helper()
 	frame := c.Frame.Get(g.World)
 	if frame.Screenshot == nil {
 		g.t.Fatal("playtest: only a game from NewDrawn has pictures")
 	}
+	graphics := c.Graphics.Get(g.World)
+	defer func(settle bool) { graphics.Settle = settle }(graphics.Settle)
+	graphics.Settle = true
 	g.must(g.Step(0))
 	picture, err := frame.Screenshot()
 	g.must(err)

@@ -147,6 +147,7 @@ func TestATintLooksLikeAMaterialOfThatColor(t *testing.T) {
 			tinted, built, shared := drawn(t, world), drawn(t, world), colored(1, 1, 1)
 			spawnMesh(tinted, shared, -2, -2)
 			e := spawnMesh(tinted, shared, 2, -2)
+			spawnMesh(tinted, shared, 0, 8) // the other game has cards there, which cut the floor's lightmap
 			plain := overview(tinted)
 			c.Tint.SetValue(e, mesh.RGB{1, 0.5, 0})
 			// Each mesh has a copy out of sight, so that in both games the cards are instances, and come after the floor.

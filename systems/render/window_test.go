@@ -3,10 +3,14 @@
 package render_test
 
 import (
+	"cmp"
+	"image"
 	"testing"
 	"testing/fstest"
 
 	c "github.com/warren/warren/components"
+	"github.com/warren/warren/engine/script"
+	"github.com/warren/warren/systems/camera"
 	"github.com/warren/warren/systems/playtest"
 	"github.com/warren/warren/systems/scene"
 )
@@ -18,6 +22,17 @@ func windowed(t *testing.T, world string) *playtest.Game {
 	return g
 }
 
+// liveShot returns a frame as a player would get it. Game.Shot waits for the light, and readies nothing ahead.
+func liveShot(g *playtest.Game, pose script.Pose) *image.RGBA {
+	camera.Hold(g.World, pose)
+	stepErr := g.Step(0)
+	picture, err := c.Frame.Get(g.World).Screenshot()
+	if err := cmp.Or(stepErr, err); err != nil {
+		panic(err)
+	}
+	return picture
+}
+
 // behind has surfaces at z = 3 that need shaders of their own, and no textures.
 const behind = "SECTOR behind\nTRANSLATE 0 0 3\nMATERIAL glossy color=1,0,0 specular=1,1,1\n" + square +
 	"TRANSLATE 0 0 -0.5\nMATERIAL glass color=0,1,0 opacity=0.5\n" + square
@@ -27,9 +42,9 @@ const ahead = "AMBIENT 1 1 1\nMATERIAL m color=1,1,1\n" + square
 // objectsMadeByTurning returns how many OpenGL objects, which here are programs, it takes to look back.
 func objectsMadeByTurning(g *playtest.Game) int {
 	frame := c.Frame.Get(g.World)
-	g.ShotFrom(0, 0, 1, 0, 0)
+	liveShot(g, poseOf(0, 0, 1, 0, 0))
 	before := frame.Objects()
-	g.ShotFrom(0, 0, 1, 180, 0)
+	liveShot(g, poseOf(0, 0, 1, 180, 0))
 	return frame.Objects() - before
 }
 
@@ -41,7 +56,7 @@ func TestAWindowHasItsShadersReadyBeforeTheyAreSeen(t *testing.T) {
 
 func TestAWindowReadiesTheShadersOfWhatIsLoadedLater(t *testing.T) {
 	g := windowed(t, ahead)
-	g.ShotFrom(0, 0, 1, 0, 0)
+	liveShot(g, poseOf(0, 0, 1, 0, 0))
 	if _, err := scene.Load(g.World, fstest.MapFS{"b.txt": {Data: []byte(behind)}}, "b.txt"); err != nil {
 		t.Fatal(err)
 	}
@@ -60,7 +75,7 @@ func TestWarmingUpLeavesNoMarkOnThePicture(t *testing.T) {
 	world := yard + "LIGHT at=5,2,-7 range=9\nSUN toward=1,-2,0\n" + crate + "MIRROR\n" + mouth
 	warmed, plain := windowed(t, world), windowed(t, world)
 	plain.Clock.Paused = true // whose first frame readies nothing
-	got, want := warmed.ShotFrom(4, 3, 2, 0, -30), plain.ShotFrom(4, 3, 2, 0, -30)
+	got, want := liveShot(warmed, poseOf(4, 3, 2, 0, -30)), liveShot(plain, poseOf(4, 3, 2, 0, -30))
 	warmedObjects, plainObjects := c.Frame.Get(warmed.World).Objects(), c.Frame.Get(plain.World).Objects()
 	if warmedObjects <= plainObjects {
 		t.Fatalf("got %d OpenGL objects with warming up and %d without, want more with it", warmedObjects, plainObjects)

@@ -25,6 +25,8 @@ type Scene struct {
 	// Changed has a box wherever a shadow caster has come, gone, moved or changed
 	// its shape since Begin, if that was asked for.
 	Changed []geom.Box
+	// Animating lists the objects whose shadows have changed with time alone, as of the last Commit.
+	Animating []int
 
 	// Scale is about the size of a person, which says what surfaces are too small to hide much. 0 is unknown.
 	Scale float64
@@ -198,9 +200,11 @@ func (s *Scene) Commit() {
 
 func (s *Scene) noteAnimations() {
 	changed := func(m *mesh.Material) bool { return m.ShadowDiffers(s.committedSeconds, s.Seconds) }
+	s.Animating = s.Animating[:0]
 	for _, id := range s.animated {
 		if slices.ContainsFunc(s.shapeOf[id].animated, changed) {
 			s.noteChange(id)
+			s.Animating = append(s.Animating, id)
 		}
 	}
 	s.committedSeconds = s.Seconds
@@ -249,6 +253,12 @@ func (s *Scene) GiantSize() float64 {
 	const people = 1 << 13 // which leaves an error of about a thousandth of one
 	return people * cmp.Or(s.Scale, 1)
 }
+
+// Index returns the hierarchy of the objects' boxes, as of the last Commit. It must not be changed.
+func (s *Scene) Index() *bvh.Index { return &s.index }
+
+// Animated returns the objects whose shadows may change with time. It must not be changed.
+func (s *Scene) Animated() []int { return s.animated }
 
 // Triangles returns how many the objects have in all.
 func (s *Scene) Triangles() int { return s.triangles }

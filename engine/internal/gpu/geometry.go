@@ -74,6 +74,18 @@ func (g *Geometry) Draw(r *Ranges, first, count int) {
 		(*unsafe.Pointer)(unsafe.Pointer(&r.offsets[first])), int32(count), &r.bases[first])
 }
 
+// SetVertices replaces all of a geometry's vertices, and its room for them. A Vertex has the geometry's layout.
+func SetVertices[Vertex any](g *Geometry, vertices []Vertex) {
+	gl.BindBuffer(gl.ARRAY_BUFFER, g.vertices)
+	gl.BufferData(gl.ARRAY_BUFFER, len(vertices)*sizeOf[Vertex](), unsafe.Pointer(&vertices[0]), gl.STREAM_DRAW)
+}
+
+// DrawVertices draws count vertices from the first on, as triangles, with no indices.
+func (g *Geometry) DrawVertices(first, count int) {
+	gl.BindVertexArray(g.array)
+	gl.DrawArrays(gl.TRIANGLES, int32(first), int32(count))
+}
+
 // SetInstances uploads the matrices for DrawInstances.
 func (g *Geometry) SetInstances(rows []Rows) {
 	gl.BindVertexArray(g.array)

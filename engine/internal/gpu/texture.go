@@ -109,5 +109,17 @@ func Write[T any](t *Texture, r image.Rectangle, texels []T) {
 		f.channels, f.component, unsafe.Pointer(&texels[0]))
 }
 
+// WritePart is Write, for texels that are those of the whole texture.
+func WritePart[T any](t *Texture, r image.Rectangle, texels []T) {
+	width := t.desc.Size.X
+	_ = texels[(r.Max.Y-1)*width+r.Max.X-1] // the driver reads as far as this
+	gl.PixelStorei(gl.UNPACK_ROW_LENGTH, int32(width))
+	Write(t, r, texels[r.Min.Y*width+r.Min.X:])
+	gl.PixelStorei(gl.UNPACK_ROW_LENGTH, 0)
+}
+
+// Size returns the texture's.
+func (t *Texture) Size() image.Point { return t.desc.Size }
+
 // Delete frees the texture.
 func (t *Texture) Delete() { t.device.destroy(gl.DeleteTextures, t.name) }

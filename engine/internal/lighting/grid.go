@@ -25,7 +25,8 @@ type Grid struct {
 	Size   [3]int
 	First  int
 
-	lamps []gridLamp
+	lamps  []gridLamp
+	within geom.Box // around all that is lit by it
 }
 
 // Len returns how many lamps shine in the view.

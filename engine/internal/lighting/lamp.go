@@ -43,8 +43,9 @@ type face struct {
 	bounds  geom.Box   // around those
 }
 
-func (f *face) litInView(shown *cull.Culler) bool {
-	return len(f.lit) > 0 && shown.Shows(f.bounds) && slices.ContainsFunc(f.lit, shown.Shows)
+// lights reports whether the face's light reaches a box that matters.
+func (f *face) lights(matters func(geom.Box) bool) bool {
+	return len(f.lit) > 0 && matters(f.bounds) && slices.ContainsFunc(f.lit, matters)
 }
 
 func (l *lamp) invalidate() {

@@ -83,7 +83,7 @@ func (s *stage) frame() {
 	view := cull.Perspective(down, 90, 200, 200)
 	view.Near, view.Far = 0.01, 1000
 	s.culler.Cull(&s.scene, &view, s.mode, &s.list)
-	s.planner.Look(&s.culler, s.eye, &s.grid)
+	s.planner.Look(&s.culler, []geom.Box{geom.Box{}.Grown(1e9)}, s.eye, &s.grid)
 	s.planner.Finish(s.eye)
 	s.planner.Fill(&s.grid, s.eye)
 	s.jobs = slices.Clone(s.planner.Jobs)

@@ -3,10 +3,12 @@ package lighting
 import (
 	"image"
 	"math"
+	"slices"
 
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/internal/bvh"
 	"github.com/warren/warren/engine/internal/cull"
+	"github.com/warren/warren/engine/internal/quakelight"
 )
 
 // Light is a light in the world.
@@ -16,11 +18,23 @@ type Light struct {
 	Range      float64
 	Cone       float64 // a spot's whole opening in degrees, or 0
 	Sun        bool
+	// Steady is Color without any flicker. It is what bounces.
+	Steady [3]float32
+	// Quake, if it has a falloff, makes it a light of Quake's. Its colors are then stored values, and
+	// it shines only through lightmaps.
+	Quake quakelight.Lamp
 }
+
+// IsQuake reports whether the light follows Quake's model.
+func (l *Light) IsQuake() bool { return l.Quake.Falloff != quakelight.NotQuake }
+
+// Shines reports whether there is a light, and it can be drawn. Nil is no light.
+func (l *Light) Shines() bool { return l != nil && l.finite() && (l.Sun || l.Range > 0) }
 
 // finite reports whether the light has no infinite number and no NaN, either of which would spoil every pixel.
 func (l *Light) finite() bool {
-	sum := l.At.Len() + l.Toward.Len() + geom.Widen(&l.Color).Len() + l.Range + l.Cone
+	sum := l.At.Len() + l.Toward.Len() + geom.Widen(&l.Color).Len() + l.Range + l.Cone +
+		l.Quake.Core + l.Quake.Wrap + l.Quake.SoftCone + l.Quake.Bounce
 	return !math.IsNaN(sum) && !math.IsInf(sum, 0)
 }
 
@@ -89,7 +103,7 @@ func (p *Planner) SetQuality(largestTile, maxTexture int) {
 // Set adds or changes a light. Nil removes it.
 func (p *Planner) Set(id int, light *Light) {
 	switch {
-	case light == nil || !light.finite() || !light.Sun && light.Range <= 0:
+	case !light.Shines() || light.IsQuake():
 		p.removeLamp(id)
 		p.removeSun(id)
 	case light.Sun:
@@ -111,6 +125,7 @@ func (p *Planner) setLamp(id int, light *Light) {
 		p.lamps[id] = l
 	}
 	l.Color = light.Color
+	l.Steady = light.Steady
 	if l.Light == *light { // a flicker keeps its shadows
 		return
 	}
@@ -227,13 +242,20 @@ func growRange(low, high *float64, axis int, bounds, larger geom.Box) {
 	}
 }
 
-// Look finds the lamps that shine on what a culler has just found visible.
+// Look finds the lamps that shine on what a culler has just found visible, within any of some boxes.
 // Their shadow maps will be as sharp as they need to be for an eye at that place.
-func (p *Planner) Look(shown *cull.Culler, eye geom.Vec, grid *Grid) {
+func (p *Planner) Look(shown *cull.Culler, within []geom.Box, eye geom.Vec, grid *Grid) {
 	clear(grid.lamps)
 	grid.lamps = grid.lamps[:0]
-	p.index.Search(shown.Shows, func(id int) {
-		if l := p.lamps[id]; p.shinesInView(l, shown) {
+	grid.within = geom.NoBox()
+	for _, box := range within {
+		grid.within = grid.within.Union(box)
+	}
+	matters := func(box geom.Box) bool {
+		return p.mode == cull.None || slices.ContainsFunc(within, box.Overlaps) && shown.Shows(box)
+	}
+	p.index.Search(matters, func(id int) {
+		if l := p.lamps[id]; p.shinesOn(l, matters) {
 			grid.lamps = append(grid.lamps, gridLamp{rankedLamp: rank(l, eye)})
 		}
 	})
@@ -241,14 +263,14 @@ func (p *Planner) Look(shown *cull.Culler, eye geom.Vec, grid *Grid) {
 	p.grids = append(p.grids, grid)
 }
 
-func (p *Planner) shinesInView(l *lamp, shown *cull.Culler) bool {
+func (p *Planner) shinesOn(l *lamp, matters func(geom.Box) bool) bool {
 	shines := p.mode == cull.None
 	for i := range l.faces {
 		f := &l.faces[i]
 		if !f.valid {
 			p.cullFace(l, i)
 		}
-		shines = shines || f.litInView(shown)
+		shines = shines || f.lights(matters)
 	}
 	return shines
 }
@@ -282,6 +304,9 @@ func (p *Planner) Finish(eye geom.Vec) {
 				p.planFaces(entry.lamp, entry.slot)
 			}
 		}
+	}
+	if !slices.ContainsFunc(p.grids, func(g *Grid) bool { return !g.within.Empty() }) {
+		return
 	}
 	for row, sun := range p.Suns {
 		p.planSun(sun, row, eye)

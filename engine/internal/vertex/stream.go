@@ -22,6 +22,7 @@ const (
 	UV
 	Normal
 	Color
+	LightUV // in the atlas of lightmaps, in texels
 
 	streamCount
 )
@@ -33,6 +34,7 @@ var formats = [streamCount]format{
 	UV:       {glsl: "vec2 vertexUV", component: gpu.Float32, components: 2, meaning: repeating},
 	Normal:   {glsl: "vec3 vertexNormal", component: gpu.Snorm16, components: 4, meaning: normal},
 	Color:    {glsl: "vec4 vertexColor", component: gpu.Unorm8, components: 4},
+	LightUV:  {glsl: "vec2 vertexLightUV", component: gpu.Float32, components: 2},
 }
 
 type format struct {

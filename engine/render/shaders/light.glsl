@@ -134,8 +134,9 @@ void warrenSun(int i, vec3 at, vec3 n) {
 }
 #endif
 
-vec3 warrenLit(vec3 surface, vec3 at, vec3 n) {
-	diffuseSum = ambient.rgb;
+// Returns the light that leaves a surface. indirect is all that falls on it but that of the lamps and suns.
+vec3 warrenLit(vec3 surface, vec3 indirect, vec3 at, vec3 n) {
+	diffuseSum = indirect;
 	specularSum = vec3(0.0);
 	reflected = reflect(normalize(at), n);
 #if LAMPS

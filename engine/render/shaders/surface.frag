@@ -11,11 +11,17 @@ in vec3 scaledUV;
 centroid in vec4 scaledFromEye;
 centroid in vec3 normal;
 centroid in vec3 scaledColor;
+centroid in vec2 scaledLightUV;
 #else
 in vec2 uv;
 in vec3 fromEye;
 in vec3 normal;
 in vec3 pointColor;
+in vec2 lightUV;
+#endif
+#if PROBED
+in vec3 frontLight;
+in vec3 backLight;
 #endif
 out vec4 result;
 
@@ -54,6 +60,7 @@ void main() {
 	vec2 uv = scaledUV.xy / scaledUV.z;
 	vec3 fromEye = scaledFromEye.xyz / scaledFromEye.w;
 	vec3 pointColor = scaledColor / scaledFromEye.w;
+	vec2 lightUV = scaledLightUV / scaledFromEye.w;
 #endif
 #if SKY
 	result = vec4(warrenSky(fromEye), 1.0);
@@ -83,8 +90,20 @@ void main() {
 #if SHADED
 	surface = shade(surface, fromEye + eye.xyz, uv, eye.w);
 #endif
-#if PHONG
-	surface.rgb = warrenLit(surface.rgb, fromEye, normalize(gl_FrontFacing ? normal : -normal));
+#if PHONG && LIGHTMAPPED
+	// The normal is that of the side which is seen.
+	surface.rgb = warrenLit(surface.rgb, warrenLightmap(lightUV), fromEye, normalize(normal));
+#elif PHONG
+#if PROBED
+	vec3 indirect = gl_FrontFacing ? frontLight : backLight;
+#else
+	vec3 indirect = ambient.rgb;
+#endif
+	surface.rgb = warrenLit(surface.rgb, indirect, fromEye, normalize(gl_FrontFacing ? normal : -normal));
+#elif GAMMA_PRODUCT
+	surface.rgb = warrenGammaProduct(surface.rgb, warrenLightmap(lightUV));
+#elif LIGHTMAPPED
+	surface.rgb *= warrenLightmap(lightUV);
 #endif
 #if TINTED
 	surface.rgb += emitted;

@@ -24,11 +24,27 @@ out vec3 scaledUV;
 centroid out vec4 scaledFromEye;
 centroid out vec3 normal;
 centroid out vec3 scaledColor;
+centroid out vec2 scaledLightUV;
 #else
 out vec2 uv;
 out vec3 fromEye;
 out vec3 normal;
 out vec3 pointColor;
+out vec2 lightUV;
+#endif
+uniform vec4 lightmapTexel; // its width and height, as shares of the atlas
+
+#if PROBED
+uniform vec4 probe[6]; // the light from +X, -X, +Y, -Y, +Z and -Z
+out vec3 frontLight;
+out vec3 backLight;
+
+vec3 warrenProbe(vec3 n) {
+	vec3 positive = max(n, 0.0) * n;
+	vec3 negative = min(n, 0.0) * n;
+	return (positive.x * probe[0] + negative.x * probe[1] + positive.y * probe[2] + negative.y * probe[3] +
+		positive.z * probe[4] + negative.z * probe[5]).rgb;
+}
 #endif
 
 #if DISPLACED
@@ -62,14 +78,20 @@ void main() {
 #endif
 	normal = n;
 #endif
+#if PROBED
+	frontLight = warrenProbe(vertexNormal);
+	backLight = warrenProbe(-vertexNormal);
+#endif
 #if MULTISAMPLED
 	scaledUV = vec3(vertexUV, vertexPosition.w);
 	scaledFromEye = vec4(at, vertexPosition.w);
 	scaledColor = vertexColor.rgb;
+	scaledLightUV = vertexLightUV * lightmapTexel.xy;
 #else
 	uv = vertexUV;
 	fromEye = at;
 	pointColor = vertexColor.rgb;
+	lightUV = vertexLightUV * lightmapTexel.xy;
 #endif
 #if CLIPPED
 	// What crosses the opening or ends at it is drawn to a little behind it, or a crack would show along its edge.

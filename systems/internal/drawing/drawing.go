@@ -22,14 +22,18 @@ func Frame(app *engine.App) render.Frame {
 	frame := render.Frame{
 		Size: display.Size,
 		Environment: render.Environment{
-			Ambient: first(w, c.Ambient),
-			Sky:     (*render.Sky)(first(w, c.Sky)),
-			Fog:     (*render.Fog)(first(w, c.Fog)),
+			Ambient:    first(w, c.Ambient),
+			Sky:        (*render.Sky)(first(w, c.Sky)),
+			Fog:        (*render.Fog)(first(w, c.Fog)),
+			QuakeLight: first(w, c.QuakeLight),
 		},
 		Settings: *c.Graphics.Get(w),
 		HUD:      c.HUD.Get(w),
 		Windowed: display.Windowed,
 		Preload:  preload(app),
+	}
+	if bounce := first(w, c.Bounce); bounce != nil {
+		frame.Environment.Bounce = *bounce
 	}
 	if shown := c.Frame.Get(w); shown.Camera != nil {
 		frame.View = &shown.View
@@ -48,6 +52,8 @@ func first[T any](w ecs.World, component *ecs.ComponentType[T]) *T {
 // preload chooses how much a frame readies ahead of need.
 func preload(app *engine.App) render.Preload {
 	switch {
+	case c.Graphics.Get(app.World).Settle: // a picture is wanted soon, and nobody sees a stall
+		return render.PreloadNone
 	case app.Clock.Paused && app.Clock.Frame == 1: // a title should appear at once
 		return render.PreloadNone
 	case app.Clock.Paused: // its menus must go on answering

@@ -51,6 +51,8 @@ func linkPortals(top *member) {
 // setEnvironment gives an entity a level's ambient light, sky and fog.
 func setEnvironment(e *ecs.Entry, environment level.Environment) {
 	setOrRemove(e, c.Ambient, environment.Ambient)
+	setOrRemove(e, c.Bounce, environment.Bounce)
+	setOrRemove(e, c.QuakeLight, environment.QuakeLight)
 	setOrRemove(e, c.Sky, environment.Sky)
 	setOrRemove(e, c.Fog, environment.Fog)
 }

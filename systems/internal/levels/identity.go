@@ -245,7 +245,7 @@ func groupOf(s *level.Sector) string {
 
 func describeLight(in *level.Sector, light *level.Light) description {
 	detail := digest(light.Toward.X(), light.Toward.Y(), light.Toward.Z(), light.Intensity, light.Range, light.Cone)
-	return description{kind: "light", group: groupOf(in), place: formatPoint(light.At), detail: detail}
+	return description{kind: "light", name: light.Name, group: groupOf(in), place: formatPoint(light.At), detail: detail}
 }
 
 func describeOpening(in *level.Sector, o *level.Opening) description {

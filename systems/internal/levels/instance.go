@@ -155,7 +155,8 @@ func (in *instance) reloadEnvironment() {
 	before := in.baseline
 	in.takeBaseline()
 	isEnvironment := func(v componentValue) bool {
-		return v.component.ID() == c.Ambient.ID() || v.component.ID() == c.Fog.ID()
+		id := v.component.ID()
+		return id == c.Ambient.ID() || id == c.Bounce.ID() || id == c.Fog.ID()
 	}
 	environment := slices.DeleteFunc(in.baseline, func(v componentValue) bool { return !isEnvironment(v) })
 	in.baseline = append(slices.DeleteFunc(before, isEnvironment), environment...)

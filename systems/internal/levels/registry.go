@@ -28,6 +28,7 @@ func registerBuiltIn(w ecs.World) {
 	c.Save(w, "home", c.Home)
 	c.Save(w, "warren.ambient", c.Ambient)
 	c.Save(w, "warren.animation", c.Animation)
+	c.Save(w, "warren.bounce", c.Bounce)
 	c.Save(w, "warren.fog", c.Fog)
 	c.Save(w, "warren.hidden", c.Hidden)
 	c.Save(w, "warren.input", c.Input)

@@ -91,6 +91,9 @@ func (s *spawner) spawnSector(f *fileCopy, sector *level.Sector, old *fileCopy) 
 		light := &sector.Lights[i]
 		m := add(e, mgl64.Ident4(), func() description { return describeLight(sector, light) })
 		c.Light.SetValue(m.entry, *light)
+		if light.Name != "" {
+			c.Name.SetValue(m.entry, c.NameData{Name: light.Name, Scope: f.scope})
+		}
 	}
 	for i := range sector.Openings {
 		opening := &sector.Openings[i]

@@ -7,10 +7,12 @@ package desc
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/internal/quakelight"
 	"github.com/warren/warren/engine/mesh"
 	"github.com/warren/warren/internal/text"
 )
@@ -113,7 +115,17 @@ type Light struct {
 	Range     float64 // 0 for 8 eye heights
 	Cone      float64 // a spot's whole opening, in degrees; 0 for a point light
 	Sun       bool
+	Off       bool
+	// Pattern makes it flicker. It has ten letters a second: a is dark, m is as set, and z is about twice that.
+	Pattern string
+	// Name is what a level file calls it. It becomes its entity's.
+	Name string `json:"-"`
+	// Quake is set for the lights of a Quake map.
+	Quake quakelight.Lamp
 }
+
+// IsPattern reports whether a text has only the letters of a Light's Pattern.
+func IsPattern(text string) bool { return strings.Trim(text, "abcdefghijklmnopqrstuvwxyz") == "" }
 
 // Opening is a mirror or a portal.
 type Opening struct {
@@ -128,11 +140,17 @@ type Environment struct {
 	Ambient *mesh.RGB
 	Sky     *Sky
 	Fog     *Fog
+	Bounce  *float64
+	// QuakeLight goes with Ambient: a world has both from the same file.
+	QuakeLight *quakelight.World
 }
 
 // FillEnvironment gives dst those parts of src that it lacks.
 func FillEnvironment(dst *Environment, src Environment) {
-	dst.Ambient = cmp.Or(dst.Ambient, src.Ambient)
+	if dst.Ambient == nil {
+		dst.Ambient, dst.QuakeLight = src.Ambient, src.QuakeLight
+	}
+	dst.Bounce = cmp.Or(dst.Bounce, src.Bounce)
 	dst.Sky = cmp.Or(dst.Sky, src.Sky)
 	dst.Fog = cmp.Or(dst.Fog, src.Fog)
 }

@@ -34,6 +34,7 @@ type brushFace struct {
 	winding     winding // set by buildWindings; empty if the plane does not touch the brush
 	material    *mesh.Material
 	textureSize [2]float64 // in texels
+	crease      float32    // see creaseOf
 }
 
 // winding is a convex polygon, counter-clockwise as seen from its front.

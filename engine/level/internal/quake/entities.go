@@ -22,6 +22,11 @@ type converter struct {
 	brushes      []*brush              // of the world
 	named        map[string]*mapEntity // by targetname, for spots to aim at
 	translations []*translation
+
+	surfaceLights []surfaceLight
+	// lateLights are those copies, and lights that take light away. They come
+	// after all others, since saves of format 1 know a light by its place in the list.
+	lateLights []desc.Light
 }
 
 func convertMap(r *load.Reader, all []*mapEntity) {
@@ -46,14 +51,16 @@ func convertMap(r *load.Reader, all []*mapEntity) {
 	for _, e := range entities {
 		v.convert(e)
 	}
+	v.copySurfaceLights(entities)
 	links := findLinks(v.translations, all, r.Stem())
+	links.addLights(v.world.Lights)
 	linkDoors(v.translations)
 	for _, t := range v.translations {
 		t.translate(links)
 	}
 	v.world.Mesh = buildModel(r, v.brushes)
 	desc.AddStart(v.world, startOf(exported))
-	v.readEnvironment(worldspawn)
+	v.readEnvironment()
 }
 
 // convert gives an entity's brushes to the world or to a sector of their own, and notes what is left to translate.

@@ -4,14 +4,15 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/internal/quakelight"
 	"github.com/warren/warren/engine/level/internal/desc"
 	"github.com/warren/warren/engine/mesh"
 )
 
-// Quake's compilers bake light by formulas of their own. The factors in this
-// file bring our falloff as near to them as it comes, judged by eye.
+// This file reads light entities, by the keys that the manual of ericw-tools' light describes.
 
 // color reads the first of the keys that has three numbers, which go up to 1 or up to 255.
 func (e *mapEntity) color(keys ...string) mesh.RGB {
@@ -33,71 +34,170 @@ func (e *mapEntity) color(keys ...string) mesh.RGB {
 	return mesh.White
 }
 
-// The values of a light's delay key, which chooses its falloff. The default, 0, is linear.
-const (
-	falloffInverse        = 1
-	falloffInverseSquare  = 2
-	falloffNone           = 3
-	falloffLocalMinlight  = 4
-	falloffInverseSquare2 = 5
-)
+// firstNumber reads the first of the keys that the entity has.
+func (e *mapEntity) firstNumber(fallback float64, keys ...string) float64 {
+	for _, key := range slices.Backward(keys) {
+		fallback = e.number(key, fallback)
+	}
+	return fallback
+}
+
+// switchedOn reads a key that is 1 for yes and -1 for no. Anything else leaves the fallback.
+func (e *mapEntity) switchedOn(key string, fallback bool) bool {
+	value := e.number(key, 0)
+	return value > 0 || value == 0 && fallback
+}
+
+// lightScale returns what takes a map's value of light to a stored one, in which 1 shows a texture as it is.
+func lightScale(worldspawn *mapEntity) float64 {
+	// Compilers scale light by _range and store it in a byte, whose half is 1. Engines add a thirty-second.
+	const defaultRange, storedPerByte = 0.5, 2.0 / 255 * 33 / 32
+	return max(0, worldspawn.number("_range", defaultRange)) * storedPerByte
+}
+
+// falloffs has those of a light's delay key.
+var falloffs = [...]quakelight.Falloff{
+	quakelight.Linear, quakelight.Inverse, quakelight.InverseSquare,
+	quakelight.Constant, quakelight.Minimum, quakelight.SoftInverseSquare,
+}
+
+// styles has the patterns of Quake's style key. Each starts at m if it has one, so a still picture shows it as set.
+var styles = [...]string{
+	1:  "mmnmmommommnonmmonqnmmo",
+	2:  "mnopqrstuvwxyzyxwvutsrqponmlkjihgfedcbaabcdefghijkl",
+	3:  "mmmmmaaaaammmmmaaaaaabcdefgabcdefg",
+	4:  "ma",
+	5:  "mnopqrstuvwxyzyxwvutsrqponmlkjjkl",
+	6:  "monqnmomnmomomnon",
+	7:  "mmmaaaabcdefgmmmmaaaammmaamm",
+	8:  "mmmaaammmaaammmabcdefaaaammmmabcdefmmmaaaa",
+	9:  "zzzzzzzzaaaaaaaa",
+	10: "mmamammmmammamamaaamammma",
+	11: "mnopqrrqponmlkjihgfedcbaabcdefghijkl",
+}
 
 // light adds a light entity to the world.
 func (v *converter) light(e *mapEntity) {
-	const (
-		defaultBrightness = 300
-		defaultIntensity  = 2.4 // ours, for the default brightness
+	light, ok := v.readLight(e)
+	switch {
+	case !ok:
+	case e.text("_surface") != "":
+		v.surfaceLights = append(v.surfaceLights, surfaceLight{e, light})
+	case light.Intensity < 0:
+		v.lateLights = append(v.lateLights, light)
+	default:
+		v.world.Lights = append(v.world.Lights, light)
+	}
+}
 
-		// What the falloffs other than the linear one do to a light's reach and intensity.
-		inverseReach           = 3
-		inverseSquareReach     = 30
-		inverseSquareIntensity = 1.2
-		unlimitedReach         = 1000
-
-		rangePerReach    = 1.15
-		conePerAngle     = 1.3
-		minDistanceScale = 0.1
-	)
+// readLight returns false for a light that has no brightness.
+func (v *converter) readLight(e *mapEntity) (light desc.Light, ok bool) {
+	const defaultBrightness, startsOff = 300, 1
 	brightness := e.number("light", defaultBrightness)
 	if numbers := e.numbers("_light"); len(numbers) == 1 || len(numbers) == 4 { // Half-Life's: [r g b] brightness
 		brightness = numbers[len(numbers)-1]
 	}
-	isTemplate := e.text("_surface") != "" // which the compiler copies over a texture
-	if brightness <= 0 || isTemplate {
-		return
-	}
-
-	reach := brightness // in Quake's units
-	intensity := defaultIntensity * brightness / defaultBrightness
-	switch e.number("delay", 0) {
-	case falloffInverse:
-		reach = inverseReach * brightness
-	case falloffInverseSquare, falloffInverseSquare2:
-		reach = inverseSquareReach * math.Sqrt(brightness)
-		intensity *= inverseSquareIntensity
-	case falloffNone, falloffLocalMinlight:
-		reach = unlimitedReach
-		intensity /= 2
-	}
-	const maxIntensity, maxReach = 5, 1200
-	distanceScale := max(minDistanceScale, cmp.Or(e.number("wait", 0), 1))
-	light := desc.Light{
+	light = desc.Light{
 		At:        e.origin().Mgl(),
 		Color:     e.color("_color", "color", "_light"),
-		Intensity: min(intensity, maxIntensity),
-		Range:     min(rangePerReach*reach/distanceScale, maxReach) / quakeUnit,
+		Intensity: brightness * lightScale(v.worldspawn),
 		Sun:       e.number("_sun", 0) != 0 || e.class() == "light_environment",
+		Pattern:   patternOf(e),
+		Quake:     v.quakeLamp(e, "_dirt"),
+	}
+	if name := e.text("targetname"); name != "" {
+		light.Name = entityName(name, v.Stem())
+		light.Off = e.flag(startsOff)
+	}
+	light.Quake.Bounce = max(0, e.number("_bouncescale", 1))
+	isStyled := light.Name != "" || light.Pattern != ""
+	if isStyled && !v.worldspawn.switchedOn("_bouncestyled", false) {
+		light.Quake.Bounce = 0
+	}
+	if !light.Sun {
+		v.readFalloff(e, &light, math.Abs(brightness))
+	}
+	v.aim(e, &light)
+	return light, brightness != 0
+}
+
+// quakeLamp returns what lamps and suns have in common. A sun has no more.
+func (v *converter) quakeLamp(e *mapEntity, dirtKey string) quakelight.Lamp {
+	const defaultAngleScale = 0.5
+	angleScale := v.worldspawn.firstNumber(defaultAngleScale, "_anglescale", "_anglesense")
+	if own := e.firstNumber(-1, "_anglescale", "_anglesense"); own >= 0 && own <= 1 {
+		angleScale = own
+	}
+	return quakelight.Lamp{
+		Falloff: quakelight.Constant,
+		Wrap:    1 - max(0, min(angleScale, 1)),
+		Dirt:    e.switchedOn(dirtKey, v.worldspawn.switchedOn("_dirt", false)),
+		Bounce:  1,
+	}
+}
+
+func patternOf(e *mapEntity) string {
+	if pattern := strings.ToLower(e.text("pattern")); pattern != "" && desc.IsPattern(pattern) { // Half-Life's
+		return pattern
+	}
+	if style := e.number("style", 0); style >= 0 && style < float64(len(styles)) {
+		return styles[int(style)]
+	}
+	return ""
+}
+
+// readFalloff sets a light's falloff and range. Distances here are in Quake's units.
+func (v *converter) readFalloff(e *mapEntity, light *desc.Light, brightness float64) {
+	const (
+		unitDistance = 128     // at which the inverse falloffs give the light's own value
+		faintest     = 0.25    // the value at which those are cut off, an eighth of what a byte can store
+		furthest     = 1 << 15 // past any map's size
+	)
+	positiveOr := func(value, fallback float64) float64 {
+		if value > 0 {
+			return value
+		}
+		return fallback
+	}
+	fade := positiveOr(e.number("wait", 0), 1) * positiveOr(v.worldspawn.number("_dist", 0), 1)
+	light.Quake.Falloff = quakelight.Linear
+	if delay := e.number("delay", 0); delay >= 0 && delay < float64(len(falloffs)) {
+		light.Quake.Falloff = falloffs[int(delay)]
 	}
 
-	const defaultCone, narrowestCone, defaultSunPitch = 40, 10, -60 // in degrees
-	if direction := v.spotDirection(e); direction != (geom.Vec{}) {
-		cone := cmp.Or(math.Abs(e.number("angle", 0)), defaultCone)
+	core := unitDistance / fade
+	var reach float64
+	switch light.Quake.Falloff {
+	case quakelight.Linear:
+		reach = positiveOr(e.number("_falloff", 0), brightness/fade)
+	case quakelight.Inverse:
+		reach = min(core*brightness/faintest, furthest)
+	case quakelight.InverseSquare, quakelight.SoftInverseSquare:
+		reach = min(core*math.Sqrt(brightness/faintest), furthest)
+	default:
+		reach = furthest
+	}
+	light.Range = reach / quakeUnit
+	light.Quake.Core = core / reach
+}
+
+// aim sets the direction of a spot or a sun, and a spot's cone.
+func (v *converter) aim(e *mapEntity, light *desc.Light) {
+	const defaultSunPitch = -60 // degrees
+	direction := v.spotDirection(e)
+	switch {
+	case direction != geom.Vec{}:
 		light.Toward = direction.Mgl()
-		light.Cone = max(narrowestCone, min(conePerAngle*cone, 360))
-	} else if light.Sun {
+		setCone(e, light)
+	case light.Sun:
 		light.Toward = heading(e.yaw()+90, e.number("pitch", defaultSunPitch)).Mgl()
 	}
-	v.world.Lights = append(v.world.Lights, light)
+}
+
+func setCone(e *mapEntity, light *desc.Light) {
+	const defaultCone = 40 // degrees
+	light.Cone = min(cmp.Or(math.Abs(e.number("angle", 0)), defaultCone), 360)
+	light.Quake.SoftCone = max(0, min(e.number("_softangle", 0), light.Cone))
 }
 
 // spotDirection returns where a light is aimed, or zero if it shines all round.
@@ -110,55 +210,4 @@ func (v *converter) spotDirection(e *mapEntity) geom.Vec {
 	}
 	mangle := e.vec("mangle")
 	return heading(mangle.X, mangle.Y)
-}
-
-// readEnvironment sets the sun, the sky, the ambient light and the fog.
-func (v *converter) readEnvironment(worldspawn *mapEntity) {
-	const sunlightPerIntensity, maxSunIntensity = 150, 3
-	if sunlight := worldspawn.number("_sunlight", 0); sunlight > 0 {
-		straightDown := geom.Vec{Y: -90}
-		mangle := cmp.Or(worldspawn.vec("_sunlight_mangle"), worldspawn.vec("_sun_mangle"), straightDown)
-		v.world.Lights = append(v.world.Lights, desc.Light{
-			Toward:    heading(mangle.X, mangle.Y).Mgl(),
-			Color:     worldspawn.color("_sunlight_color", "_sun_color"),
-			Intensity: min(sunlight/sunlightPerIntensity, maxSunIntensity),
-			Sun:       true,
-		})
-	}
-	if v.world.Lights != nil {
-		v.Contents.Environment.Ambient = ambientOf(worldspawn)
-	}
-	v.Contents.Environment.Sky = v.sky
-	v.Contents.Environment.Fog = fogOf(worldspawn)
-}
-
-// ambientOf stands in for the light that compilers bounce, and fill in from the sky.
-func ambientOf(worldspawn *mapEntity) *mesh.RGB {
-	const darkest, brightest = 0.58, 0.85
-	const minlightScale, skylightScale = 300, 2000 // the values of each that would add 1 to the ambient light
-	minlight := cmp.Or(worldspawn.number("_minlight", 0), worldspawn.number("_ambient", 0),
-		worldspawn.number("light", 0))
-	skylight := worldspawn.number("_sunlight2", 0)
-	gray := float32(min(darkest+max(0, minlight)/minlightScale+max(0, skylight)/skylightScale, brightest))
-	return &mesh.RGB{gray, gray, gray}
-}
-
-// fogOf reads a density and a color. It returns nil if there is no fog.
-func fogOf(worldspawn *mapEntity) *desc.Fog {
-	const thinnest, defaultGray = 1e-4, 0.3
-	numbers := worldspawn.numbers("fog")
-	if numbers == nil {
-		numbers = append(worldspawn.numbers("fog_density"), worldspawn.numbers("fog_colour")...)
-	}
-	if len(numbers) == 0 || numbers[0] <= thinnest {
-		return nil
-	}
-	density := numbers[0]
-	color := mesh.RGB{defaultGray, defaultGray, defaultGray}
-	for i, part := range numbers[1:min(len(numbers), 4)] {
-		color[i] = float32(max(0, min(part, 1)))
-	}
-	// Engines thicken it as the square of density·distance/64. Ours thickens evenly, and matches at about a third.
-	const rangeAtUnitDensity = 2.5 * 64
-	return &desc.Fog{Color: color, Range: rangeAtUnitDensity / density / quakeUnit}
 }

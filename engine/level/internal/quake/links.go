@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/warren/warren/engine/internal/bvh"
+	"github.com/warren/warren/engine/level/internal/desc"
 )
 
 // links is what the entities of a map say about each other's names.
@@ -44,6 +45,16 @@ func findLinks(translations []*translation, all []*mapEntity, mapName string) *l
 	delete(l.declared, "")
 	delete(l.present, "")
 	return l
+}
+
+// addLights lets fixtures target the lights that have names. One that only a monster or an item would switch starts on.
+func (l *links) addLights(lights []desc.Light) {
+	for i := range lights {
+		if light := &lights[i]; light.Name != "" {
+			l.present[light.Name] = true
+			light.Off = light.Off && l.waitsForSignal(light.Name)
+		}
+	}
 }
 
 // waitsForSignal reports whether a door or a lift of this name stays put until

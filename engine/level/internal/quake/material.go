@@ -13,9 +13,10 @@ import (
 // materialSource gives a map's faces their materials.
 type materialSource struct {
 	*textureSource
-	materials map[materialKey]*mesh.Material
-	styles    map[*mapEntity]entityStyle
-	sky       *desc.Sky // from the first sky face
+	worldspawn *mapEntity
+	materials  map[materialKey]*mesh.Material
+	styles     map[*mapEntity]entityStyle
+	sky        *desc.Sky // from the first sky face
 }
 
 // materialKey is all that a face's material depends on.
@@ -30,6 +31,7 @@ type materialKey struct {
 func newMaterialSource(r *load.Reader, worldspawn *mapEntity) *materialSource {
 	return &materialSource{
 		textureSource: newTextureSource(r, worldspawn),
+		worldspawn:    worldspawn,
 		materials:     map[materialKey]*mesh.Material{},
 		styles:        map[*mapEntity]entityStyle{},
 	}
@@ -41,6 +43,8 @@ type entityStyle struct {
 	renderMode int
 	opacity    float32  // for any renderMode but the normal one
 	color      mesh.RGB // for renderColor
+	minLight   mesh.RGB
+	noShadow   bool
 }
 
 // Half-Life's values of rendermode.
@@ -59,6 +63,11 @@ func (s *materialSource) styleOf(e *mapEntity) entityStyle {
 		return style
 	}
 	style.flags = flagsOfEntity(e)
+	if e != s.worldspawn {
+		style.minLight = minLightOf(e, s.worldspawn)
+	}
+	// To compilers, scenery casts no shadow, so authors put lights inside it.
+	style.noShadow = !e.switchedOn("_shadow", !isScenery(e.class()))
 	if mode := int(e.number("rendermode", 0)); mode > renderNormal && mode <= renderAdditive {
 		style.renderMode = mode
 		style.opacity = float32(max(0, min(e.number("renderamt", 0)/255, 1)))
@@ -106,6 +115,7 @@ func (s *materialSource) assignMaterials(b *brush, passable bool) bool {
 	}
 
 	b.contents = contentsClip
+	crease := creaseOf(b.entity)
 	for i, key := range keys {
 		switch {
 		case all.has(brushClip):
@@ -114,15 +124,28 @@ func (s *materialSource) assignMaterials(b *brush, passable bool) bool {
 			key = *sky
 		}
 		key.passable = passable || all.has(brushLiquid|brushNonSolid) && !all.has(brushClip)
-		key.noShadow = sky != nil
+		key.noShadow = sky != nil || style.noShadow
 		face := &b.faces[i]
 		face.material = s.material(key, b.line)
 		face.textureSize = key.texture.size
+		face.crease = crease
 		if !face.material.Invisible {
 			b.contents = mixContents(b.contents, contentsOf(face.material, all))
 		}
 	}
 	return true
+}
+
+// creaseOf returns the angle up to which an entity's faces are shaded as one smooth surface, or 0.
+func creaseOf(e *mapEntity) float32 {
+	const defaultAngle, inclusive = 89, 0.01
+	if angle := e.number("_phong_angle", 0); angle > 0 {
+		return float32(min(angle, 180) + inclusive)
+	}
+	if e.number("_phong", 0) > 0 {
+		return defaultAngle + inclusive
+	}
+	return 0
 }
 
 // contentsOf returns what one drawn face makes of a brush with those flags.
@@ -164,7 +187,7 @@ func (s *materialSource) material(key materialKey, line int) *mesh.Material {
 		m = &mesh.Material{Invisible: true, OneSided: true}
 	default:
 		s.loadPictures(key.texture, line)
-		m = drawnMaterial(key)
+		m = drawnMaterial(key, s.liquidOpacity(key))
 	}
 	m.Passable = key.passable
 	m.NoShadow = m.NoShadow || key.noShadow
@@ -172,25 +195,33 @@ func (s *materialSource) material(key materialKey, line int) *mesh.Material {
 	return s.materials[key]
 }
 
-func drawnMaterial(key materialKey) *mesh.Material {
-	const (
-		liquidGlow         = 0.7 // Quake never darkens a liquid
-		liquidTransparency = 0.3
-		additiveOpacity    = 0.5 // adding light is stood in for by blending, which must leave the background visible
-	)
+// liquidOpacity returns that of a face, if it is a liquid's.
+func (s *materialSource) liquidOpacity(key materialKey) float32 {
+	const usual = 0.7
+	keys, fallback := []string{"_wateralpha", "wateralpha"}, usual
+	if key.flags.has(faceLava) {
+		keys, fallback = []string{"_lavaalpha", "lavaalpha"}, 1
+	}
+	if opacity := s.worldspawn.firstNumber(0, keys...); opacity > 0 {
+		return float32(min(opacity, 1))
+	}
+	return float32(fallback)
+}
+
+func drawnMaterial(key materialKey, liquidOpacity float32) *mesh.Material {
+	const additiveOpacity = 0.5 // adding light is stood in for by blending, which must leave the background visible
 	texture, flags := key.texture, key.flags
 	m := mesh.Textured(texture.base)
 	m.OneSided = !flags.has(faceTwoSided | brushLiquid)
+	m.Shading = mesh.Quake
+	m.MinLight = key.style.minLight
 	if texture.glow != nil {
 		m.Glow = texture.glow
 		m.Emissive = mesh.White
 	}
 	if flags.has(brushLiquid) {
+		m.Shading = mesh.Unlit // Quake never darkens a liquid
 		m.NoShadow = true
-		if m.Glow == nil {
-			m.Glow = texture.base
-			m.Emissive = mesh.RGB{liquidGlow, liquidGlow, liquidGlow}
-		}
 	}
 
 	switch {
@@ -200,8 +231,8 @@ func drawnMaterial(key materialKey) *mesh.Material {
 		m.Transparency = 1.0 / 3
 	case flags.has(faceBlended) && texture.base.Alpha == mesh.Opaque:
 		m.Transparency = 1 - additiveOpacity
-	case flags.has(brushLiquid) && !flags.has(faceLava):
-		m.Transparency = liquidTransparency
+	case flags.has(brushLiquid):
+		m.Transparency = 1 - liquidOpacity
 	}
 
 	switch style := key.style; style.renderMode {

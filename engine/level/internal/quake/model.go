@@ -72,7 +72,7 @@ func (m *modelBuilder) addFragment(f fragment) {
 	for _, p := range m.points {
 		m.corners = append(m.corners, mapVertex{p, f.face.plane.Normal, f.face.uvAt(p)})
 	}
-	m.addPolygon(f.face.material, m.corners, m.corners[0].uv)
+	m.addPolygon(f.face.material, m.corners, m.corners[0].uv, f.face.crease)
 }
 
 func (m *modelBuilder) addGrid(grid *vertexGrid) {
@@ -106,21 +106,27 @@ func (m *modelBuilder) addGridTriangle(grid *vertexGrid, triangle [3]gridIndex) 
 			m.corners = append(m.corners, mapVertex{p, from.normal.Lerp(to.normal, share), from.uv.Lerp(to.uv, share)})
 		}
 	}
-	m.addPolygon(grid.material, m.corners, grid.vertices[0].uv)
+	m.addPolygon(grid.material, m.corners, grid.vertices[0].uv, 0)
 }
 
 // addPolygon adds a polygon to the mesh. Its texture coordinates are moved by
 // whole repeats so that nearbyUV is small, which keeps them exact in single precision.
-func (m *modelBuilder) addPolygon(material *mesh.Material, corners []mapVertex, nearbyUV geom.Vec) {
+// If it has a crease angle, its normals are averaged with those of others that do.
+func (m *modelBuilder) addPolygon(material *mesh.Material, corners []mapVertex, nearbyUV geom.Vec, crease float32) {
+	const smoothGroup = 1
 	const repeats = 16 // neighbors mostly round alike, and so share their vertices
 	s := repeats * math.Round(nearbyUV.X/repeats)
 	t := repeats * math.Round(nearbyUV.Y/repeats)
 	m.vertices = m.vertices[:0]
 	for _, corner := range corners {
+		detail := mesh.Detail{Normal: fromQuake(corner.normal).Unit().Narrow()}
+		if crease > 0 {
+			detail = mesh.Detail{Crease: crease, Group: smoothGroup}
+		}
 		m.vertices = append(m.vertices, mesh.Vertex{
 			Position: fromQuake(corner.position).Mgl(),
 			UV:       [2]float32{float32(corner.uv.X - s), float32(t - corner.uv.Y)}, // t runs down, and v up
-			Normal:   fromQuake(corner.normal).Unit().Narrow(),
+			Detail:   detail,
 		})
 	}
 	m.AddPolygon(material, m.vertices)

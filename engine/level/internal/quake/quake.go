@@ -4,6 +4,7 @@
 //
 //	parse.go, primitive.go          text to entities, brushes and patches
 //	entities.go, light.go           entities to sectors, fixtures and lights
+//	environment.go                  the sun, the sky and the fog
 //	brush.go                        a brush's planes to polygons
 //	flags.go, material.go           what each face is, and how it looks
 //	texture.go, wad.go, shader.go   where its picture comes from
@@ -18,6 +19,7 @@ import (
 	"strings"
 
 	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/internal/quakelight"
 	"github.com/warren/warren/engine/level/internal/desc"
 	"github.com/warren/warren/engine/level/internal/load"
 	"github.com/warren/warren/internal/text"
@@ -34,7 +36,7 @@ var Format = load.Format{
 
 // A Quake point x, y, z becomes x, z, -y over quakeUnit.
 const (
-	quakeUnit = 32.0
+	quakeUnit = quakelight.UnitsPerMeter
 	quakeEye  = 46 / quakeUnit
 )
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"image/draw"
 	"io/fs"
 	"path"
 	"slices"
@@ -303,14 +304,21 @@ func (s *textureSource) readLoosePicture(file string) (base, glow *image.NRGBA, 
 	}
 	// A picture has no palette to say which texels are full-bright, so the bright ones are.
 	const brightest = 150
-	glow = image.NewNRGBA(base.Rect)
+	glow = newGlow(base.Rect)
 	for i := 0; i < len(base.Pix); i += 4 {
 		if rgb := base.Pix[i : i+3]; slices.Max(rgb) > brightest {
-			copy(glow.Pix[i:], base.Pix[i:i+4])
+			copy(glow.Pix[i:], rgb)
 			clear(rgb)
 		}
 	}
 	return base, glow, nil
+}
+
+// newGlow returns a picture that glows nowhere. It is black, and not clear, since a texture's holes are filled with color.
+func newGlow(bounds image.Rectangle) *image.NRGBA {
+	glow := image.NewNRGBA(bounds)
+	draw.Draw(glow, bounds, image.Black, image.Point{}, draw.Src)
+	return glow
 }
 
 // frameNames returns the names that a texture's frames may have, starting with its own.

@@ -118,7 +118,7 @@ func (w *wad) decode(lump, palette []byte, masked bool) (base, glow *image.NRGBA
 			clear(texel)
 		} else if index >= firstFullBright && !w.ownPalettes {
 			if glow == nil {
-				glow = image.NewNRGBA(base.Rect)
+				glow = newGlow(base.Rect)
 			}
 			copy(glow.Pix[4*i:], texel)
 			clear(texel[:3])

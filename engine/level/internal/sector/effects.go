@@ -2,6 +2,7 @@ package sector
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -21,12 +22,31 @@ func (r *parser) ambient(n []float64) error {
 	return err
 }
 
+func (r *parser) bounce(n []float64) error {
+	const maxStrength = 100
+	strength := 1.0
+	if len(n) > 0 {
+		strength = n[0]
+	}
+	if strength < 0 || strength > maxStrength {
+		return fmt.Errorf("its strength must be from 0 to %d, not %v", maxStrength, strength)
+	}
+	desc.FillEnvironment(&r.Contents.Environment, desc.Environment{Bounce: &strength})
+	return nil
+}
+
 // readLightOptions reads what LIGHT and SUN have in common.
 func readLightOptions(k *desc.Keys) desc.Light {
 	light := desc.Light{Color: k.Color("color", mesh.White), Intensity: k.Within("intensity", 1, 0, desc.MaxCoordinate)}
 	light.Toward = k.Vec("toward", mgl64.Vec3{})
 	if k.Has("toward") && light.Toward.Len() == 0 {
 		k.Failf("toward= is a direction, and cannot be 0,0,0")
+	}
+	light.Name = k.Text("name", "")
+	light.Off = !k.Flag("on", true)
+	light.Pattern = strings.ToLower(k.Text("pattern", ""))
+	if !desc.IsPattern(light.Pattern) {
+		k.Failf("pattern= takes letters from a, which is dark, to z, and not %s", text.Quote(light.Pattern))
 	}
 	return light
 }

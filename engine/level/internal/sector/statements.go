@@ -19,7 +19,7 @@ import (
 )
 
 // A statement reads the words after its keyword. There is at least one,
-// except after MIRROR.
+// except after MIRROR and BOUNCE.
 type statement func(r *parser, words []string) error
 
 var statements = map[string]statement{
@@ -30,6 +30,7 @@ var statements = map[string]statement{
 	"ROTATE":     numeric("degrees x y z", (*parser).rotate, 4),
 	"SCALE":      numeric("one factor, or x y z", (*parser).scale, 1, 3),
 	"AMBIENT":    numeric("r g b", (*parser).ambient, 3),
+	"BOUNCE":     numeric("nothing, or a strength", (*parser).bounce, 0, 1),
 	"SECTOR":     (*parser).startSector,
 	"ENTITY":     (*parser).entity,
 	"INCLUDE":    named((*parser).include),

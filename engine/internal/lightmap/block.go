@@ -1,0 +1,228 @@
+package lightmap
+
+import (
+	"math"
+	"slices"
+
+	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/internal/quakelight"
+)
+
+// The size of a texel, and what is worth a lightmap. Lengths and areas are in texels of the finest level.
+const (
+	texelsPerPerson = 8
+	// levelDistance is how many of its texels away a chart is when it takes the next coarser level.
+	levelDistance = 192
+	maxLevel      = 8
+	// maxExtent is the longest side of a chart that has a lightmap at the finest level.
+	maxExtent = 512
+
+	// Below these, shaders light a thing better, and the triangles would cost more to list than they save.
+	minObjectExtent = 16
+	minChartArea    = 4
+	minTriangleArea = 1
+
+	// A block with many tiny charts is a detailed model. Those charts share a probe.
+	tinyArea   = 1
+	manyCharts = 64
+
+	// A lamp with a shorter range, or one that is brighter, is more than a lightmap can show.
+	minLampRange     = 12
+	maxLampIntensity = 4
+)
+
+// placedObject is what is kept for an object of the scene.
+type placedObject struct {
+	model  *model
+	blocks []*placedBlock // nil where there is none yet
+	count  int            // of the others
+	scales geom.Vec       // the lengths of its axes, when its charts were sized
+}
+
+// placedBlock is a block of one object.
+type placedBlock struct {
+	baker  *Baker
+	object int32
+	index  int // among the model's blocks
+	block  *block
+	charts []placedChart // nil until they are needed
+	probe  *side
+
+	// As of the frame updatedAt.
+	updatedAt int
+	place     geom.Affine
+	bounds    geom.Box
+	lamps     []*lamp
+	changedAt int  // the last frame in which anything happened to its light
+	perPixel  bool // the direct light of ordinary lamps is left to shaders
+	needsRest bool // it has other light than that, and than the ambient light
+
+	// busy is set while its light changes too much to be kept up with.
+	busy        bool
+	refreshedAt int
+	anyWorthIt  bool
+
+	// For the view that is being split.
+	viewNumber     int
+	eye            geom.Vec // in the object's space
+	perPixelBounds geom.Box // also
+}
+
+// placedChart is a chart of one object.
+type placedChart struct {
+	worthIt  bool  // it is large and flat enough for a complete lightmap
+	probed   bool  // it never has a lightmap
+	minLevel uint8 // at which it fits the atlas
+	sides    []*side
+
+	// For the view that is being split.
+	viewNumber int
+	shown      *side // nil if shaders light it, or it is turned away
+	turnedAway bool
+}
+
+// texelSize returns the side of a chart's finest texels, in the world.
+func (p *placedBlock) texelSize(c *chart) float64 {
+	if c.quake {
+		return quakelight.TexelSize * p.place.Stretch()
+	}
+	return p.baker.texelSize()
+}
+
+func (b *Baker) texelSize() float64 { return b.scale / texelsPerPerson }
+
+// isSmall reports whether an object is too small for complete lightmaps.
+func (b *Baker) isSmall(id int32) bool {
+	object := &b.scene.Objects[id]
+	half, place := object.Mesh.Tree[0].Box().Half(), &object.Place
+	diagonal2 := 4 * (half.X*half.X*place.X.Dot(place.X) + half.Y*half.Y*place.Y.Dot(place.Y) +
+		half.Z*half.Z*place.Z.Dot(place.Z))
+	least := minObjectExtent * b.texelSize()
+	return diagonal2 < least*least
+}
+
+// needsRest reports whether a box may get other light than the ambient light and that of ordinary lamps.
+func (b *Baker) needsRest(box geom.Box) bool {
+	return b.environment.Bounce > 0 || b.environment.Quake != (quakelight.World{}) || b.lamps.reachedByQuake(box)
+}
+
+// update follows the object and the lamps around it, once in a frame.
+func (p *placedBlock) update() {
+	b := p.baker
+	if p.updatedAt == b.now {
+		return
+	}
+	place := &b.scene.Objects[p.object].Place
+	moved := p.updatedAt == 0 || !place.Equal(&p.place)
+	if moved {
+		p.place = *place
+		p.bounds = place.Box(p.block.bounds)
+		p.changedAt = b.now
+	}
+	if moved || b.lamps.placedAt > p.updatedAt {
+		p.noteLampChanges() // of those that are about to leave the list too
+		p.lamps = b.lamps.reaching(emptied(p.lamps), p.bounds)
+	}
+	p.updatedAt = b.now
+	p.noteLampChanges()
+	p.busy = p.busy && !b.settle && b.now-p.changedAt <= restFrames
+	p.perPixel = p.busy || slices.ContainsFunc(p.lamps, p.exceedsLightmap)
+	p.needsRest = b.needsRest(p.bounds)
+}
+
+func (p *placedBlock) noteLampChanges() {
+	p.changedAt = max(p.changedAt, p.baker.ambientAt)
+	for _, l := range p.lamps {
+		p.changedAt = max(p.changedAt, l.changedAt)
+	}
+}
+
+// exceedsLightmap reports whether a lamp reaches the block, and only shaders can show its light properly.
+func (p *placedBlock) exceedsLightmap(l *lamp) bool {
+	if l.IsQuake() || !l.bounds.Overlaps(p.bounds) {
+		return false
+	}
+	tooShort := !l.Sun && l.Range < minLampRange*p.baker.texelSize()
+	tooBright := max(l.Steady[0], l.Steady[1], l.Steady[2]) > maxLampIntensity
+	isNegative := min(l.Steady[0], l.Steady[1], l.Steady[2]) < 0
+	return tooShort || tooBright || isNegative || l.displacedAt == p.baker.now
+}
+
+// mayBeLightmapped reports whether any of the block may take its light from the baker. If so, it has its charts.
+func (p *placedBlock) mayBeLightmapped(m *model) bool {
+	if p.charts == nil {
+		texel := p.baker.texelSize() / p.place.Stretch()
+		if !p.needsRest && (p.perPixel || m.largestArea(p.block) < minTriangleArea*texel*texel) {
+			return false
+		}
+		m.chart(p.block, &p.baker.charter)
+		p.sizeCharts()
+	}
+	return p.needsRest || p.anyWorthIt && !p.perPixel
+}
+
+func (p *placedBlock) sizeCharts() {
+	p.charts = make([]placedChart, len(p.block.charts))
+	p.baker.chartedFaces += p.block.charted
+	isSmall := p.baker.isSmall(p.object)
+	var tiny []int
+	for i := range p.charts {
+		c, placed := &p.block.charts[i], &p.charts[i]
+		texel := p.texelSize(c)
+		area := c.area * p.place.Normal(c.plane.Normal).Len() / (texel * texel)
+		half := c.bounds.Half()
+		u, v := c.plane.Normal.Tangents()
+		along := func(axis geom.Vec) float64 { return 2 * axis.Abs().Dot(half) * p.place.Direction(axis).Len() }
+		extent := max(along(u), along(v))
+		placed.minLevel = uint8(max(0, math.Ceil(math.Log2(extent/texel/maxExtent))))
+		placed.probed = c.displaced || extent > p.baker.scene.GiantSize()/2
+
+		isLarge := area >= max(minChartArea, minTriangleArea*float64(len(c.corners)/3)) && !isSmall
+		placed.worthIt = !placed.probed && (c.quake || isLarge && !c.curved && !c.glossy && placed.minLevel == 0)
+		p.anyWorthIt = p.anyWorthIt || placed.worthIt
+		if area < tinyArea && !c.quake {
+			tiny = append(tiny, i)
+		}
+	}
+	if len(tiny) >= manyCharts {
+		for _, i := range tiny {
+			p.charts[i].probed = true
+		}
+	}
+}
+
+// sideFor returns the side of a chart that suits an eye at some place in the world, or nil if shaders light it.
+func (p *placedBlock) sideFor(i int, back bool, eye geom.Vec) *side {
+	c, placed := &p.block.charts[i], &p.charts[i]
+	key := sideKey{back: back, complete: placed.worthIt && !p.perPixel}
+	switch {
+	case !key.complete && !p.needsRest:
+		return nil
+	case placed.probed:
+		if p.probe == nil {
+			p.probe = &side{block: p}
+		}
+		return p.probe
+	}
+
+	key.level = placed.minLevel
+	if !key.complete && !c.quake { // what is left changes slowly from place to place
+		key.level = max(key.level, 1)
+	}
+	firstStep := levelDistance * p.texelSize(c)
+	furthest := p.bounds.Centre().Sub(eye).Abs().Add(p.bounds.Half())
+	if furthest.Dot(furthest) > firstStep*firstStep {
+		distance := p.place.Box(c.bounds).Nearest(eye).Sub(eye).Len()
+		_, level := math.Frexp(distance / firstStep)
+		key.level = max(key.level, uint8(max(0, min(level, maxLevel))))
+	}
+
+	for _, s := range placed.sides {
+		if s.sideKey == key {
+			return s
+		}
+	}
+	s := &side{sideKey: key, block: p, chart: c}
+	placed.sides = append(placed.sides, s)
+	return s
+}

@@ -1,0 +1,314 @@
+package lightmap
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/mesh"
+)
+
+// Indirect light is found by path tracing, with next event estimation at each bounce. Every point uses the same
+// low-discrepancy numbers. Neighbors then err alike, so the result is smooth, and it is the same every time.
+
+const (
+	bouncePaths = 128 // for Environment.Bounce
+	quakePaths  = 32  // for a map's own settings
+	maxBounces  = 8
+	// occlusionReach is the distance, in heights of a person, within which things keep ambient light away.
+	occlusionReach = 4
+)
+
+// gatherer traces paths.
+type gatherer struct {
+	rayCaster
+	reach   geom.Box // around the paths of the last point
+	lamps   []*lamp
+	albedos map[*mesh.Material]albedo
+
+	path   int
+	result gathered
+}
+
+// albedo is the mean color of a material.
+type albedo struct{ linear, stored rgb }
+
+// gather traces the paths of one point of a surface's grid.
+func (g *gatherer) gather(s *surface, point int) gathered {
+	e := &g.baker.environment
+	g.reach = geom.NoBox()
+	texel, found := s.nearestOpenTexel(s.indirect.texel(point), s.indirect.spacing+borrowReach)
+	if !found { // no triangle comes near it
+		return nothingGathered
+	}
+	g.surface = s
+	from, normal := s.toWorld.Point(s.openPoint(texel)), s.normalAt(texel.X, texel.Y)
+	g.reach = g.reach.With(from)
+
+	paths, distance := quakePaths, endless
+	if e.Bounce > 0 {
+		paths = bouncePaths
+	} else if e.Quake.Bounce == 0 && !e.hasSky() {
+		distance = e.Quake.Dirt.Depth
+	}
+	g.result = gathered{}
+	var bouncedQuake, skyLight rgb
+	var open, undirtied float64
+	for g.path = range paths {
+		direction := cosineDirection(normal, (float64(g.path)+0.5)/float64(paths), g.number(0))
+		if below := direction.Dot(s.normal); below < 0 { // as it can be on a curved surface
+			direction = direction.AddScaled(s.normal, -2*below)
+		}
+		isHit := g.follow(from, direction, distance)
+		open += min(1, g.distance/(occlusionReach*g.baker.scale))
+		undirtied += min(1, g.distance/e.Quake.Dirt.Depth)
+		if !isHit {
+			skyLight = addScaled(skyLight, e.skyToward(direction), 1)
+		} else if distance == endless {
+			bouncedQuake = addScaled(bouncedQuake, g.bounce(), 1)
+		}
+	}
+	g.surface, g.hit = nil, hit{}
+	return g.finish(paths, bouncedQuake, skyLight, open, undirtied)
+}
+
+// finish turns the sums over a point's paths into its light.
+func (g *gatherer) finish(paths int, bouncedQuake, skyLight rgb, open, undirtied float64) gathered {
+	e := &g.baker.environment
+	share := 1 / float64(paths)
+	result := nothingGathered
+	if e.Bounce > 0 {
+		result.linear = addScaled(rgb{}, g.result.linear, float32(e.Bounce*share))
+		result.open = float32(open * share)
+	}
+	dirt := &e.Quake.Dirt
+	if dirt.Depth > 0 {
+		result.dirt = float32(dirt.Factor(undirtied * share))
+	}
+	dirtiedIf := func(applies bool) float32 {
+		if applies {
+			return result.dirt * float32(share)
+		}
+		return float32(share)
+	}
+	result.quake = addScaled(addScaled(rgb{}, bouncedQuake, dirtiedIf(dirt.OnBounce)), skyLight, dirtiedIf(dirt.OnSky))
+	return result
+}
+
+// follow casts one stretch of a path.
+func (g *gatherer) follow(from, direction geom.Vec, distance float64) bool {
+	isHit := g.cast(from, direction, distance, false)
+	g.reach = g.reach.With(from.AddScaled(direction, g.distance))
+	return isHit
+}
+
+// bounce goes on from the first hit of a path. It adds ordinary light to the result, and returns Quake's.
+func (g *gatherer) bounce() (quake rgb) {
+	e := &g.baker.environment
+	throughput := rgb{1, 1, 1}
+	var quakeThroughput rgb
+	for bounce := range maxBounces {
+		point, normal, isFront := g.landing()
+		if !isFront {
+			break
+		}
+		color := g.albedoOfHit()
+		throughput = multiplied(throughput, color.linear)
+		if bounce == 0 {
+			quakeThroughput = e.Quake.Reflected(color.stored, g.distance, e.Bounce)
+		}
+		direct, directQuake := g.directLight(point, normal, bounce)
+		g.result.linear = addScaled(g.result.linear, multiplied(throughput, direct), 1)
+		quake = addScaled(quake, multiplied(quakeThroughput, directQuake), 1)
+
+		// Russian roulette: dim paths end early, and those that go on make up for them.
+		survival := max(throughput[0], throughput[1], throughput[2])
+		goesOn := e.Bounce > 0 && float32(g.number(3*bounce+1)) < survival
+		seeksSky := bounce == 0 && e.hasSky()
+		if !goesOn && !seeksSky {
+			break
+		}
+		direction := cosineDirection(normal, g.number(3*bounce+2), g.number(3*bounce+3))
+		isHit := g.follow(point, direction, endless)
+		if !isHit {
+			quake = addScaled(quake, multiplied(quakeThroughput, e.skyToward(direction)), 1)
+		}
+		if !isHit || !goesOn {
+			break
+		}
+		throughput = addScaled(rgb{}, throughput, 1/min(survival, 1))
+		quakeThroughput = rgb{}
+	}
+	return quake
+}
+
+// landing returns a point just before the last hit, and the normal on that side. That
+// is not the front if the ray has come from within something solid.
+func (g *gatherer) landing() (point, normal geom.Vec, isFront bool) {
+	const liftPerScale = 1e-3
+	normal = g.normal()
+	isFront = true
+	if normal.Dot(g.world.Direction) > 0 {
+		normal = normal.Mul(-1)
+		isFront = !g.object.Mesh.Material(g.face).OneSided
+	}
+	// Back along the ray, and not along the normal, which in a sharp corner leads through the other wall.
+	point = g.world.From.AddScaled(g.world.Direction, max(g.distance/2, g.distance-liftPerScale*g.baker.scale))
+	return point, normal, isFront
+}
+
+// directLight estimates the steady light of the lamps at a point. Of more than a few, it
+// picks one, as likely as it is bright there, to stand for them all.
+func (g *gatherer) directLight(point, normal geom.Vec, bounce int) (linear, quake rgb) {
+	const fewLamps = 2
+	var candidates [fewLamps]candidate
+	var count int
+	var best candidate
+	var bestScore, total float32
+	g.lamps = g.baker.lamps.reaching(g.lamps[:0], geom.Box{Min: point, Max: point})
+	for _, l := range g.lamps {
+		c := candidate{emitter: &l.steady, strength: float32(l.steady.bouncingStrength(point, normal, bounce))}
+		weight := c.weight()
+		if !(weight > 0) {
+			continue
+		}
+		candidates[count%fewLamps] = c
+		count++
+		total += weight
+		// The highest of these scores wins as often as it should, in whatever order the lamps come.
+		if score := weight * raceLuck(c.emitter, g.path, bounce); score > bestScore {
+			best, bestScore = c, score
+		}
+	}
+	clear(g.lamps)
+	if count > fewLamps {
+		best.strength *= total / best.weight()
+		candidates[0], count = best, 1
+	}
+	for _, c := range candidates[:count] {
+		switch {
+		case !g.sees(point, c.emitter):
+		case c.IsQuake():
+			accumulate(&quake, &c.Color, c.strength)
+		default:
+			accumulate(&linear, &c.Color, c.strength)
+		}
+	}
+	return linear, quake
+}
+
+// candidate is a lamp that may shine on a point.
+type candidate struct {
+	*emitter
+	strength float32
+}
+
+func (c candidate) weight() float32 { return c.strength * (c.Color[0] + c.Color[1] + c.Color[2]) }
+
+// bouncingStrength is strength for light that has bounced so often before. Quake's bounces only once.
+func (e *emitter) bouncingStrength(point, normal geom.Vec, bounce int) float64 {
+	const maxQuakeStrength = 8 // right beside a lamp, its light has no limit, and one path would leave a blotch
+	switch {
+	case !e.IsQuake():
+		return e.strength(point, normal)
+	case bounce == 0:
+		return min(e.strength(point, normal), maxQuakeStrength) * e.Quake.Bounce
+	}
+	return 0
+}
+
+// sees reports whether nothing lies between a point and a light.
+func (g *gatherer) sees(point geom.Vec, light *emitter) bool {
+	const shortOfLamp = 1 - 1e-5 // which may lie on a surface
+	direction, distance := light.At.Sub(point), shortOfLamp
+	if light.Sun {
+		direction, distance = light.Toward.Mul(-1), endless
+	}
+	isHit := g.cast(point, direction, distance, true)
+	g.reach = g.reach.With(point.AddScaled(direction, g.distance))
+	return !isHit
+}
+
+// inverseExponential has evenly spread quantiles of one over an exponentially distributed number.
+var inverseExponential = func() (table [256]float32) {
+	for i := range table {
+		table[i] = float32(-1 / math.Log((float64(i)+0.5)/float64(len(table))))
+	}
+	return table
+}()
+
+// raceLuck returns one of those, which depends on the light's place and on the path.
+func raceLuck(light *emitter, path, bounce int) float32 {
+	const golden = 0x9e3779b97f4a7c15
+	place := light.At.Add(light.Toward).Dot(geom.Vec{X: 1, Y: math.Sqrt2, Z: math.Pi})
+	high, low := bits.Mul64(math.Float64bits(place)^golden, uint64(path*maxBounces+bounce+1)*golden)
+	return inverseExponential[((high^low)*golden)>>56]
+}
+
+// steps are those of a Kronecker sequence in as many dimensions as a path has: the golden ratio, and roots of primes.
+var steps = func() (steps [3*maxBounces + 1]float64) {
+	primes := [...]float64{2, 3, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61, 67, 71, 73, 79, 83, 89, 97}
+	steps[0] = math.Phi
+	for i, prime := range primes {
+		steps[i+1] = math.Sqrt(prime)
+	}
+	return steps
+}()
+
+// number returns the present path's number from 0 to 1 in one dimension.
+func (g *gatherer) number(dimension int) float64 {
+	x := float64(g.path)*steps[dimension] + 0.5
+	return x - math.Floor(x)
+}
+
+// cosineDirection maps two numbers from 0 to 1 to a direction, so that
+// directions are as likely as their cosines with a normal.
+func cosineDirection(normal geom.Vec, height, turn float64) geom.Vec {
+	u, v := normal.Tangents()
+	sin, cos := math.Sincos(2 * math.Pi * turn)
+	radius := math.Sqrt(height)
+	return normal.Mul(math.Sqrt(1-height)).AddScaled(u, radius*cos).AddScaled(v, radius*sin)
+}
+
+func multiplied(a, b rgb) rgb { return rgb{a[0] * b[0], a[1] * b[1], a[2] * b[2]} }
+
+func (g *gatherer) albedoOfHit() albedo {
+	m := g.object.Mesh
+	material := m.Material(g.face)
+	color, known := g.albedos[material]
+	if !known {
+		color = albedoOf(material)
+		g.albedos[material] = color
+	}
+	if m.Details == nil {
+		return color
+	}
+	if vertex := m.Details[m.Faces[g.face][0]].Color; vertex[3] != 0 {
+		stored := addScaled(rgb{}, rgb{float32(vertex[0]), float32(vertex[1]), float32(vertex[2])}, 1.0/math.MaxUint8)
+		color.stored = multiplied(color.stored, stored)
+		color.linear = multiplied(color.linear, rgb{toLinear(stored[0]), toLinear(stored[1]), toLinear(stored[2])})
+	}
+	return color
+}
+
+// albedoOf averages a material's texture over a few of its texels.
+func albedoOf(m *mesh.Material) albedo {
+	const samples = 256
+	mean := albedo{linear: rgb{1, 1, 1}, stored: rgb{1, 1, 1}}
+	if m.Texture != nil {
+		mean = albedo{}
+		picture := m.Texture.Frames[0]
+		for i := range samples {
+			_, across := math.Modf(float64(i) * math.Phi)
+			texel := picture.NRGBAAt(int(across*float64(picture.Rect.Dx())), i*picture.Rect.Dy()/samples)
+			stored := addScaled(rgb{}, rgb{float32(texel.R), float32(texel.G), float32(texel.B)}, 1.0/math.MaxUint8)
+			linear := stored
+			if m.Texture.ColorSpace == mesh.SRGB {
+				linear = mesh.RGB(stored).Linear()
+			}
+			accumulate(&mean.stored, &stored, 1.0/samples)
+			accumulate(&mean.linear, &linear, 1.0/samples)
+		}
+	}
+	return albedo{linear: multiplied(mean.linear, m.Color.Linear()), stored: multiplied(mean.stored, m.Color)}
+}

@@ -1,0 +1,108 @@
+package lightmap
+
+import (
+	"math"
+
+	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/internal/lighting"
+)
+
+// lamp is a light of any kind, and what has happened around it.
+type lamp struct {
+	emitter
+	// steady is the light as it bounces. While a lamp keeps changing, this stays as it was.
+	steady   emitter
+	restless bool // steady is out of date
+	slot     int  // its number in the index
+
+	// The frames in which it last moved or went, changed its color, and had anything at all happen to its light.
+	placedAt, coloredAt, changedAt int
+	displacedAt                    int // the last frame in which it reached something that a shader moves
+	changes                        changeLog
+}
+
+// emitter is a light, with what follows from it.
+type emitter struct {
+	lighting.Light
+	bounds             geom.Box
+	inverseRange       float64
+	outerCos, innerCos float64 // a spot fades between these cosines
+}
+
+// endless is further than anything in a scene.
+const endless = 1e30
+
+func newEmitter(light lighting.Light) emitter {
+	const penumbra = 0.25 // the share of an ordinary spot's cone over which it fades, as in light.glsl
+	e := emitter{Light: light, inverseRange: 1 / light.Range}
+	e.bounds = geom.Box{Min: light.At, Max: light.At}.Grown(light.Range)
+	if light.Sun {
+		e.bounds = geom.Box{}.Grown(endless)
+	}
+	halfCos := func(degrees float64) float64 { return math.Cos(degrees * math.Pi / 360) }
+	e.outerCos = halfCos(light.Cone)
+	switch {
+	case !light.IsQuake():
+		e.innerCos = e.outerCos + penumbra*(1-e.outerCos)
+	case light.Quake.SoftCone > 0:
+		e.innerCos = max(e.outerCos, halfCos(light.Quake.SoftCone))
+	default:
+		e.innerCos = e.outerCos
+	}
+	return e
+}
+
+// strength returns what the light's color is multiplied by at a point with a normal, if nothing is in the way.
+func (e *emitter) strength(point, normal geom.Vec) float64 {
+	toLight, distance := e.Toward.Mul(-1), 0.0
+	if !e.Sun {
+		offset := e.At.Sub(point)
+		length := offset.Len()
+		distance = length * e.inverseRange
+		if distance >= 1 {
+			return 0
+		}
+		toLight = offset.Mul(1 / length)
+	}
+	facing := normal.Dot(toLight)
+	if !(facing > 0) {
+		return 0
+	}
+
+	strength := 1.0
+	if e.Cone > 0 && !e.Sun {
+		strength = e.withinCone(-toLight.Dot(e.Toward))
+	}
+	if e.IsQuake() {
+		return strength * e.Quake.Strength(distance, facing)
+	}
+	falloff := 1 - distance*distance
+	return strength * falloff * falloff * facing
+}
+
+// withinCone returns how much of a spot's light goes in a direction, given by its cosine with the axis.
+func (e *emitter) withinCone(cosine float64) float64 {
+	if cosine <= e.outerCos {
+		return 0
+	}
+	if cosine >= e.innerCos {
+		return 1
+	}
+	t := (cosine - e.outerCos) / (e.innerCos - e.outerCos)
+	if e.IsQuake() {
+		return t
+	}
+	return t * t * (3 - 2*t)
+}
+
+// shape returns a light without its colors: what its shadows depend on.
+func shape(light lighting.Light) lighting.Light {
+	light.Color, light.Steady = [3]float32{}, [3]float32{}
+	return light
+}
+
+// withoutFlicker returns a light in its steady color.
+func withoutFlicker(light lighting.Light) lighting.Light {
+	light.Color = light.Steady
+	return light
+}

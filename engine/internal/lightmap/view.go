@@ -1,0 +1,294 @@
+package lightmap
+
+import (
+	"slices"
+
+	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/internal/cull"
+	"github.com/warren/warren/engine/internal/quakelight"
+	"github.com/warren/warren/engine/mesh"
+)
+
+// Source says where a draw's light comes from.
+type Source uint8
+
+// The sources.
+const (
+	FromShaders  Source = iota // which is so for all that is left in a cull.List
+	FromLightmap               // all of it
+	FromBoth                   // shaders add the direct light of ordinary lamps to a lightmap
+	FromProbe                  // they add it to a probe
+
+	Sources // how many there are
+)
+
+// View is the part of what a view shows that takes its light from a Baker.
+type View struct {
+	Draws []Draw
+	// PerPixel has boxes around everything in the view, here or not, that needs shaders to light it.
+	PerPixel []geom.Box
+}
+
+// Draw is a run of one object's triangles. Unless they are lit by a probe, they have vertices of their own.
+// One that is made outside this package is dark and has no area, which serves to have a shader compiled.
+type Draw struct {
+	cull.Draw
+	Source Source
+
+	side *side
+	eye  geom.Vec // in the object's space
+}
+
+// AppendVertices appends three vertices for each triangle that some of the draw's faces have been cut into.
+// All of them are to be drawn, however they wind.
+func (d *Draw) AppendVertices(vertices []Vertex, first, count uint32) []Vertex {
+	// A cut and the foot of its wall are rounded to pixels apart, and the far side could show between them.
+	// So cuts move away from the eye, under their walls, by this share of their distance.
+	const tuck = 5e-4
+	s, start := d.side, len(vertices)
+	if s == nil {
+		return append(vertices, Vertex{}, Vertex{}, Vertex{})
+	}
+	slot := uint32(s.block.block.places[first-s.block.block.first].slot)
+	vertices = append(vertices, s.vertices[s.starts[slot]:s.starts[slot+count]]...)
+	if len(s.slides) == 0 {
+		return vertices
+	}
+	foot := d.eye.AddScaled(s.chart.plane.Normal, -s.chart.plane.Height(d.eye))
+	for i := start; i < len(vertices); i++ {
+		v := &vertices[i]
+		if v.Normal[3] == 0 {
+			continue
+		}
+		shift := v.position().Sub(foot).Mul(tuck)
+		if slide := s.slides[v.Normal[3]-1]; slide != (geom.Vec{}) {
+			shift = slide.Mul(slide.Dot(shift))
+		}
+		v.Position = v.position().Add(shift).Narrow()
+	}
+	return vertices
+}
+
+// MayUse reports whether a material is likely to be drawn from a source, in the scene as it is lit now.
+func (b *Baker) MayUse(m *mesh.Material, source Source) bool {
+	if !b.enabled() || !takesLight(m) {
+		return source == FromShaders
+	}
+	k := kindOf(m)
+	everywhere := b.environment.Bounce > 0 || b.environment.Quake != (quakelight.World{})
+	switch source {
+	case FromLightmap:
+		return !k.glossy && !k.displaced
+	case FromShaders:
+		return !everywhere && (!k.quake || b.lamps.quakeCount == 0)
+	default:
+		return !k.quake && (everywhere || b.lamps.quakeCount > 0)
+	}
+}
+
+// splitter sorts what a view shows by where its light comes from.
+type splitter struct {
+	*Baker
+	number         int // counts views
+	eye, detailEye geom.Vec
+	view           *View
+	rest           []cull.Draw
+	blocks         []*placedBlock // that are in the view
+	lastObject     int32          // whose box was added to PerPixel
+}
+
+// Split moves those of a list's triangles that take light from the baker to a view, and brings their direct light up
+// to date. The eye decides which sides show. The detailEye decides how fine their texels are.
+func (b *Baker) Split(list *cull.List, eye, detailEye geom.Vec, view *View) {
+	view.Draws = emptied(view.Draws)
+	view.PerPixel = view.PerPixel[:0]
+	if !b.enabled() {
+		view.PerPixel = append(view.PerPixel, geom.Box{}.Grown(endless))
+		return
+	}
+	s := &b.splitter
+	s.Baker, s.view, s.eye, s.detailEye, s.lastObject = b, view, eye, detailEye, -1
+	s.number++
+	for _, d := range list.Draws {
+		s.splitDraw(d)
+	}
+	list.Instances = slices.DeleteFunc(list.Instances, s.splitInstance)
+	b.visible = append(b.visible, b.wanted...)
+	b.lightWanted()
+
+	view.Draws = slices.DeleteFunc(view.Draws, func(d Draw) bool {
+		if d.side.surfaces == nil { // the atlas is full
+			s.leave(d.Draw)
+		}
+		return d.side.surfaces == nil
+	})
+	for _, p := range s.blocks {
+		if !p.perPixelBounds.Empty() {
+			s.addPerPixel(p.place.Box(p.perPixelBounds).Grown(b.scene.Objects[p.object].Mesh.Reach))
+		}
+	}
+	s.blocks = emptied(s.blocks)
+	list.Draws, s.rest = s.rest, emptied(list.Draws)
+	s.view = nil
+}
+
+// maxPerPixelBoxes is the number of boxes beyond which testing each costs more than it saves.
+const maxPerPixelBoxes = 32
+
+func (s *splitter) addPerPixel(box geom.Box) {
+	boxes := s.view.PerPixel
+	if len(boxes) < maxPerPixelBoxes {
+		s.view.PerPixel = append(boxes, box)
+	} else {
+		boxes[len(boxes)-1] = boxes[len(boxes)-1].Union(box)
+	}
+}
+
+// leave lets shaders light a draw, and takes its whole object to need them.
+func (s *splitter) leave(d cull.Draw) {
+	s.rest = append(s.rest, d)
+	s.leaveObject(d.Object)
+}
+
+func (s *splitter) leaveObject(id int32) {
+	if id != s.lastObject {
+		s.lastObject = id
+		s.addPerPixel(s.scene.Box(int(id)))
+	}
+}
+
+// isLeftWhole reports whether an object is of no concern to the baker.
+func (b *Baker) isLeftWhole(id int32) bool {
+	if det := b.scene.Objects[id].Place.Det(); det == 0 || !geom.Finite(det) {
+		return true
+	}
+	return b.isSmall(id) && !b.needsRest(b.scene.Box(int(id)))
+}
+
+// splitInstance reports whether an object can no longer be drawn as an instance. It has then been split.
+func (s *splitter) splitInstance(id int32) bool {
+	if s.isLeftWhole(id) {
+		s.leaveObject(id)
+		return false
+	}
+	object := s.placedObject(id)
+	if !s.placedBlock(id, object, 0).mayBeLightmapped(object.model) { // an instance has only one
+		s.leaveObject(id)
+		return false
+	}
+	var first uint32
+	for _, run := range object.model.mesh.Runs {
+		s.splitDraw(cull.Draw{Material: run.Material, Object: id, First: first, Count: run.End - first})
+		first = run.End
+	}
+	return true
+}
+
+func (s *splitter) splitDraw(d cull.Draw) {
+	if !takesLight(d.Material) {
+		s.rest = append(s.rest, d)
+		return
+	}
+	if d.Object != s.cachedID && s.isLeftWhole(d.Object) {
+		s.leave(d)
+		return
+	}
+	object := s.placedObject(d.Object)
+	for end := d.First + d.Count; d.First < end; d.First += d.Count {
+		p := s.placedBlock(d.Object, object, object.model.blockAt(d.First))
+		d.Count = min(end, p.block.first+p.block.count) - d.First
+		if p.viewNumber != s.number {
+			p.viewNumber = s.number
+			toLocal := p.place.Inverse()
+			p.eye = toLocal.Point(s.eye)
+			p.perPixelBounds = geom.NoBox()
+			s.blocks = append(s.blocks, p)
+		}
+		if p.mayBeLightmapped(object.model) {
+			s.splitByChart(p, d)
+		} else {
+			s.addToRest(d)
+			p.perPixelBounds = p.block.bounds
+		}
+	}
+}
+
+// splitByChart splits a draw that lies within one block.
+func (s *splitter) splitByChart(p *placedBlock, d cull.Draw) {
+	places := p.block.places[d.First-p.block.first:][:d.Count]
+	for len(places) > 0 {
+		index := places[0].chart
+		d.Count = 1
+		for int(d.Count) < len(places) && places[d.Count].chart == index {
+			d.Count++
+		}
+		s.splitRun(p, index, d)
+		places = places[d.Count:]
+		d.First += d.Count
+	}
+}
+
+// splitRun sorts a draw whose faces are all in one chart, or in none.
+func (s *splitter) splitRun(p *placedBlock, index uint16, d cull.Draw) {
+	if index == noChart {
+		s.addToRest(d)
+		p.perPixelBounds = p.perPixelBounds.Union(p.block.looseBounds)
+		return
+	}
+	chart := &p.charts[index]
+	if chart.viewNumber != s.number {
+		s.chooseSide(p, int(index))
+	}
+	switch {
+	case chart.turnedAway:
+	case chart.shown == nil:
+		s.addToRest(d)
+	default:
+		s.addToView(d, chart.shown)
+	}
+}
+
+func (s *splitter) chooseSide(p *placedBlock, i int) {
+	c, placed := &p.block.charts[i], &p.charts[i]
+	placed.viewNumber = s.number
+	back := c.plane.Height(p.eye) < 0
+	placed.turnedAway = back && c.oneSided && !placed.probed && (placed.worthIt || p.needsRest)
+	if placed.turnedAway {
+		return
+	}
+	placed.shown = p.sideFor(i, back, s.detailEye)
+	if placed.shown != nil {
+		s.want(placed.shown)
+	}
+	if placed.shown == nil || !placed.shown.complete {
+		p.perPixelBounds = p.perPixelBounds.Union(c.bounds)
+	}
+}
+
+// continues reports whether a draw goes on where another ends.
+func continues(last, next *cull.Draw) bool {
+	return last.Object == next.Object && last.Material == next.Material && last.First+last.Count == next.First
+}
+
+func (s *splitter) addToRest(d cull.Draw) {
+	if n := len(s.rest); n > 0 && continues(&s.rest[n-1], &d) {
+		s.rest[n-1].Count += d.Count
+		return
+	}
+	s.rest = append(s.rest, d)
+}
+
+func (s *splitter) addToView(d cull.Draw, shown *side) {
+	draws := s.view.Draws
+	if n := len(draws); n > 0 && draws[n-1].side == shown && continues(&draws[n-1].Draw, &d) {
+		draws[n-1].Count += d.Count
+		return
+	}
+	source := FromBoth
+	if shown.complete {
+		source = FromLightmap
+	} else if shown.chart == nil {
+		source = FromProbe
+	}
+	s.view.Draws = append(draws, Draw{Draw: d, Source: source, side: shown, eye: shown.block.eye})
+}

@@ -1,0 +1,71 @@
+package lightmap
+
+import (
+	"image"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/warren/warren/engine/mesh"
+)
+
+// worker has the buffers of one core.
+type worker struct {
+	baker    *Baker
+	builder  sideBuilder
+	tracer   tracer
+	gatherer gatherer
+
+	sums     []texelSum
+	gathered []gathered
+	written  []image.Rectangle
+	work     int // texels traced, and texels composed times their lamps
+}
+
+// maxWorkers bounds the memory of the workers' buffers, and leaves a large machine to the game.
+const maxWorkers = 8
+
+func newWorkers(b *Baker) []*worker {
+	workers := make([]*worker, min(runtime.GOMAXPROCS(0), maxWorkers))
+	for i := range workers {
+		w := &worker{baker: b}
+		w.builder.walls.baker, w.builder.walls.scene = b, b.scene
+		w.tracer.baker, w.tracer.scene = b, b.scene
+		w.gatherer.baker, w.gatherer.albedos = b, map[*mesh.Material]albedo{}
+		workers[i] = w
+	}
+	return workers
+}
+
+// forEach calls do with each number below count. Unless the work is slight, all cores share it. Workers
+// run only within such a call, while the scene stands still, so the rest of the package needs no locks.
+func (b *Baker) forEach(count int, slight bool, do func(w *worker, i int)) {
+	if slight || count < 2 {
+		for i := range count {
+			do(b.workers[0], i)
+		}
+	} else {
+		b.share(count, do)
+	}
+	for _, w := range b.workers {
+		b.Atlas.noteWritten(w.written)
+		w.written = w.written[:0]
+		b.work += w.work
+		w.work = 0
+	}
+}
+
+func (b *Baker) share(count int, do func(w *worker, i int)) {
+	var next atomic.Int64
+	var group sync.WaitGroup
+	run := func(w *worker) {
+		for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
+			do(w, i)
+		}
+	}
+	for _, w := range b.workers[1:min(count, len(b.workers))] {
+		group.Go(func() { run(w) })
+	}
+	run(b.workers[0])
+	group.Wait()
+}
