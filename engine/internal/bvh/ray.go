@@ -30,14 +30,13 @@ func invert(x float64) float64 {
 
 // Crosses reports whether the first reach of the ray touches a box that is grown by a margin.
 func (r *Ray) Crosses(b *Bounds, reach, margin float64) bool {
-	near, far := 0.0, reach
+	// Distances are compared by their bits, as integers, which needs no branches. The order is
+	// wrong only among negative ones, and it is enough to know that those are below 0.
+	near, far := int64(0), int64(math.Float64bits(reach))
 	slab := func(low, high float32, from, inverse float64) {
-		t0 := (float64(low) - margin - from) * inverse
-		t1 := (float64(high) + margin - from) * inverse
-		if inverse < 0 {
-			t0, t1 = t1, t0
-		}
-		near, far = max(near, t0), min(far, t1)
+		t0 := int64(math.Float64bits(float64((float64(low)-margin-from)*inverse) + 0))
+		t1 := int64(math.Float64bits(float64((float64(high)+margin-from)*inverse) + 0)) // adding 0 makes -0 into 0
+		near, far = max(near, min(t0, t1)), min(far, max(t0, t1))
 	}
 	slab(b.Min[0], b.Max[0], r.From.X, r.Inverse.X)
 	slab(b.Min[1], b.Max[1], r.From.Y, r.Inverse.Y)

@@ -139,6 +139,8 @@ func (t Tree) Overlapping(i uint32, b *Bounds, visit func(leaf *Node)) {
 type Shape struct {
 	Leaf  int // the most items in a leaf
 	Group int // a node of up to this many items is split by kind before position
+	// BySurfaceArea makes a tree that is quicker for rays, and takes several times as long to build.
+	BySurfaceArea bool
 
 	forks int // how many more times the work may be halved among goroutines
 }
@@ -168,6 +170,8 @@ func (s Shape) build(t Tree, items []Item, first uint32, maybeMixed bool) Tree {
 		cut = partition(items, func(item *Item) bool { return item.Kind == kind })
 	case len(items) <= s.Leaf:
 		return append(t, node)
+	case s.BySurfaceArea:
+		cut, node.Axis = splitBySurfaceArea(items, &node.Bounds)
 	default:
 		cut, node.Axis = split(items, &node.Bounds)
 	}

@@ -14,14 +14,15 @@ import (
 const (
 	loadingBudget = 150 * time.Millisecond // in the first frame, which nobody sees as a stall
 	urgentBudget  = 10 * time.Millisecond  // while something in view has no indirect light yet
-	spareBudget   = 3 * time.Millisecond   // for the rest
+	spareBudget   = 6 * time.Millisecond   // for the rest
 )
 
 const (
 	fadeFrames = 20
-	// Light is worked out ahead of need within this distance of the eye, in heights of a person. That
-	// begins again whenever the eye has come rescanDistance from where it last did.
-	aheadDistance  = 32
+	// Direct and indirect light are worked out ahead of need within these distances of the eye, in heights
+	// of a person. That begins again whenever the eye has come rescanDistance from where it last did.
+	aheadDistance  = 96
+	gatherDistance = 32
 	rescanDistance = 4
 	maxAheadBlocks = 256
 )
@@ -47,9 +48,10 @@ type background struct {
 }
 
 type nearBlock struct {
-	object   int32
-	index    int
-	distance float64
+	object    int32
+	index     int
+	distance  float64
+	nextChart int
 }
 
 func (b *Baker) workInBackground(eye geom.Vec) {
@@ -235,7 +237,7 @@ func (b *Baker) scan(eye geom.Vec) {
 		object := &b.scene.Objects[id]
 		forEachBlock(object.Mesh.Tree, func(index int, node *bvh.Node) {
 			if distance := object.Place.Box(node.Box()).Nearest(eye).Sub(eye).Len(); distance < radius {
-				g.ahead = append(g.ahead, nearBlock{int32(id), index, distance})
+				g.ahead = append(g.ahead, nearBlock{object: int32(id), index: index, distance: distance})
 			}
 		})
 	})
@@ -248,26 +250,36 @@ func (b *Baker) scan(eye geom.Vec) {
 func (b *Baker) lightAhead(eye geom.Vec) {
 	g := &b.background
 	for len(g.ahead) > 0 && !b.settle && b.hasTime() {
-		next := g.ahead[len(g.ahead)-1]
-		g.ahead = g.ahead[:len(g.ahead)-1]
-		if b.weight() > trimmedWeight || b.scene.Objects[next.object].Mesh == nil || b.isLeftWhole(next.object) {
-			continue
-		}
-		object := b.placedObject(next.object)
-		p := b.placedBlock(next.object, object, min(next.index, len(object.blocks)-1)) // its mesh may be another
-		if p.mayBeLightmapped(object.model) {
-			b.lightBlock(p, eye)
+		if last := len(g.ahead) - 1; !b.lightNextCharts(&g.ahead[last], eye) {
+			g.ahead = g.ahead[:last]
 		}
 	}
 }
 
-// lightBlock lights those sides of a block that an eye could see by turning, or by walking round one-sided things.
-func (b *Baker) lightBlock(p *placedBlock, eye geom.Vec) {
+// lightNextCharts lights a few more of a block's charts, and reports whether there were any.
+func (b *Baker) lightNextCharts(near *nearBlock, eye geom.Vec) bool {
+	const batch = 12
+	if b.weight() > trimmedWeight || b.scene.Objects[near.object].Mesh == nil || b.isLeftWhole(near.object) {
+		return false
+	}
+	object := b.placedObject(near.object)
+	p := b.placedBlock(near.object, object, min(near.index, len(object.blocks)-1)) // its mesh may be another by now
+	if !p.mayBeLightmapped(object.model) || near.nextChart >= len(p.charts) {
+		return false
+	}
+	end := min(near.nextChart+batch, len(p.charts))
+	b.lightCharts(p, p.block.charts[near.nextChart:end], eye)
+	near.nextChart = end
+	return true
+}
+
+// lightCharts lights those sides of charts that an eye could see by turning, or by walking round one-sided things.
+func (b *Baker) lightCharts(p *placedBlock, charts []chart, eye geom.Vec) {
 	toLocal := p.place.Inverse()
 	localEye := toLocal.Point(eye)
-	for i := range p.charts {
-		c := &p.block.charts[i]
-		if s := p.sideFor(i, !c.oneSided && c.plane.Height(localEye) < 0, eye); s != nil {
+	for i := range charts {
+		c := &charts[i]
+		if s := p.sideFor(c.index, !c.oneSided && c.plane.Height(localEye) < 0, eye); s != nil {
 			b.want(s)
 		}
 	}
@@ -277,7 +289,9 @@ func (b *Baker) lightBlock(p *placedBlock, eye geom.Vec) {
 	for _, s := range g.sides {
 		for _, surface := range s.surfaces {
 			// What no lamp reaches is mostly the outside of the level.
-			if b.environment.gathers() && (len(surface.shadows) > 0 || !surface.complete) {
+			mayBeSeen := len(surface.shadows) > 0 || !surface.complete
+			isNear := surface.bounds.Nearest(eye).Sub(eye).Len() < gatherDistance*b.scale
+			if b.environment.gathers() && mayBeSeen && isNear {
 				g.backlog = append(g.backlog, surface)
 			}
 		}

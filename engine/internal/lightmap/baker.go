@@ -58,6 +58,7 @@ type Baker struct {
 	cache
 	background background
 
+	trees    casterTrees
 	charter  charter
 	splitter splitter
 	workers  []*worker
@@ -128,6 +129,9 @@ func (b *Baker) SetMesh(scene *cull.Scene, id int, m *mesh.Mesh, transform *geom
 // Commit follows each Commit of the scene, also for frames that are not drawn.
 func (b *Baker) Commit() {
 	b.now++
+	if b.scene != nil {
+		b.forgetMeshes(b.scene.Retired)
+	}
 	b.lamps.commit(b.now)
 	b.lamps.rest(b.now-restFrames, b.now)
 	if !b.enabled() {
@@ -140,7 +144,11 @@ func (b *Baker) Commit() {
 		b.motion.changes = append(b.motion.changes, change{box: b.scene.Box(id), frame: b.now})
 	}
 	b.spreadChanges()
-	if len(b.scene.Retired) > 0 {
+}
+
+func (b *Baker) forgetMeshes(retired []*mesh.Mesh) {
+	for _, m := range retired {
+		b.trees.forget(m)
 		for _, w := range b.workers {
 			clear(w.gatherer.albedos) // which would keep materials alive
 		}

@@ -17,14 +17,18 @@ const (
 	maxBounces  = 8
 	// occlusionReach is the distance, in heights of a person, within which things keep ambient light away.
 	occlusionReach = 4
+	// liftPerScale is how far from a surface a ray starts, in the same unit, so that it does not hit that again.
+	liftPerScale = 1e-3
 )
 
 // gatherer traces paths.
 type gatherer struct {
 	rayCaster
-	reach   geom.Box // around the paths of the last point
-	lamps   []*lamp
-	albedos map[*mesh.Material]albedo
+	reach     geom.Box // around the paths of the last point
+	lamps     []*lamp
+	albedos   map[*mesh.Material]albedo
+	patches   map[patchKey]patch
+	patchedAt int // the frame that those are right for
 
 	path   int
 	result gathered
@@ -37,6 +41,7 @@ type albedo struct{ linear, stored rgb }
 func (g *gatherer) gather(s *surface, point int) gathered {
 	e := &g.baker.environment
 	g.reach = geom.NoBox()
+	g.checkPatches()
 	texel, found := s.nearestOpenTexel(s.indirect.texel(point), s.indirect.spacing+borrowReach)
 	if !found { // no triangle comes near it
 		return nothingGathered
@@ -114,12 +119,13 @@ func (g *gatherer) bounce() (quake rgb) {
 		}
 		color := g.albedoOfHit()
 		throughput = multiplied(throughput, color.linear)
-		if bounce == 0 {
+		if bounce == 0 && (g.baker.lamps.quakeCount > 0 || e.hasSky()) {
 			quakeThroughput = e.Quake.Reflected(color.stored, g.distance, e.Bounce)
+			quake = multiplied(quakeThroughput, g.patchLight(normal))
 		}
-		direct, directQuake := g.directLight(point, normal, bounce)
-		g.result.linear = addScaled(g.result.linear, multiplied(throughput, direct), 1)
-		quake = addScaled(quake, multiplied(quakeThroughput, directQuake), 1)
+		if e.Bounce > 0 {
+			g.result.linear = addScaled(g.result.linear, multiplied(throughput, g.directLight(point, normal, bounce)), 1)
+		}
 
 		// Russian roulette: dim paths end early, and those that go on make up for them.
 		survival := max(throughput[0], throughput[1], throughput[2])
@@ -145,7 +151,6 @@ func (g *gatherer) bounce() (quake rgb) {
 // landing returns a point just before the last hit, and the normal on that side. That
 // is not the front if the ray has come from within something solid.
 func (g *gatherer) landing() (point, normal geom.Vec, isFront bool) {
-	const liftPerScale = 1e-3
 	normal = g.normal()
 	isFront = true
 	if normal.Dot(g.world.Direction) > 0 {
@@ -157,17 +162,20 @@ func (g *gatherer) landing() (point, normal geom.Vec, isFront bool) {
 	return point, normal, isFront
 }
 
-// directLight estimates the steady light of the lamps at a point. Of more than a few, it
-// picks one, as likely as it is bright there, to stand for them all.
-func (g *gatherer) directLight(point, normal geom.Vec, bounce int) (linear, quake rgb) {
+// directLight estimates the steady light of the ordinary lamps at a point. Of more than
+// a few, it picks one, as likely as it is bright there, to stand for them all.
+func (g *gatherer) directLight(point, normal geom.Vec, bounce int) (light rgb) {
 	const fewLamps = 2
 	var candidates [fewLamps]candidate
 	var count int
 	var best candidate
 	var bestScore, total float32
-	g.lamps = g.baker.lamps.reaching(g.lamps[:0], geom.Box{Min: point, Max: point})
+	g.lamps = g.baker.lamps.reaching(emptied(g.lamps), geom.Box{Min: point, Max: point})
 	for _, l := range g.lamps {
-		c := candidate{emitter: &l.steady, strength: float32(l.steady.bouncingStrength(point, normal, bounce))}
+		if l.steady.IsQuake() {
+			continue
+		}
+		c := candidate{emitter: &l.steady, strength: float32(l.steady.strength(point, normal))}
 		weight := c.weight()
 		if !(weight > 0) {
 			continue
@@ -180,21 +188,16 @@ func (g *gatherer) directLight(point, normal geom.Vec, bounce int) (linear, quak
 			best, bestScore = c, score
 		}
 	}
-	clear(g.lamps)
 	if count > fewLamps {
 		best.strength *= total / best.weight()
 		candidates[0], count = best, 1
 	}
 	for _, c := range candidates[:count] {
-		switch {
-		case !g.sees(point, c.emitter):
-		case c.IsQuake():
-			accumulate(&quake, &c.Color, c.strength)
-		default:
-			accumulate(&linear, &c.Color, c.strength)
+		if g.sees(point, c.emitter, &g.reach) {
+			accumulate(&light, &c.Color, c.strength)
 		}
 	}
-	return linear, quake
+	return light
 }
 
 // candidate is a lamp that may shine on a point.
@@ -205,27 +208,15 @@ type candidate struct {
 
 func (c candidate) weight() float32 { return c.strength * (c.Color[0] + c.Color[1] + c.Color[2]) }
 
-// bouncingStrength is strength for light that has bounced so often before. Quake's bounces only once.
-func (e *emitter) bouncingStrength(point, normal geom.Vec, bounce int) float64 {
-	const maxQuakeStrength = 8 // right beside a lamp, its light has no limit, and one path would leave a blotch
-	switch {
-	case !e.IsQuake():
-		return e.strength(point, normal)
-	case bounce == 0:
-		return min(e.strength(point, normal), maxQuakeStrength) * e.Quake.Bounce
-	}
-	return 0
-}
-
-// sees reports whether nothing lies between a point and a light.
-func (g *gatherer) sees(point geom.Vec, light *emitter) bool {
+// sees reports whether nothing lies between a point and a light. It widens a box to hold the ray.
+func (g *gatherer) sees(point geom.Vec, light *emitter, reach *geom.Box) bool {
 	const shortOfLamp = 1 - 1e-5 // which may lie on a surface
 	direction, distance := light.At.Sub(point), shortOfLamp
 	if light.Sun {
 		direction, distance = light.Toward.Mul(-1), endless
 	}
 	isHit := g.cast(point, direction, distance, true)
-	g.reach = g.reach.With(point.AddScaled(direction, g.distance))
+	*reach = reach.With(point.AddScaled(direction, g.distance))
 	return !isHit
 }
 

@@ -53,7 +53,12 @@ func (l *indirectLight) fit(s *surface, level uint8) {
 	if s.quake || level > 0 { // whose texels are large
 		l.spacing = 2
 	}
-	points := func(texels int) int { return (texels-1+l.spacing-1)/l.spacing + 1 }
+	points := func(texels int) int {
+		if texels == 2 { // a strip that is narrower than a texel
+			return 1
+		}
+		return (texels-1+l.spacing-1)/l.spacing + 1
+	}
 	l.size = image.Pt(points(s.size.X), points(s.size.Y))
 	l.density[0] = float32(l.size.X-1) / float32(max(1, s.size.X-1))
 	l.density[1] = float32(l.size.Y-1) / float32(max(1, s.size.Y-1))

@@ -58,6 +58,20 @@ func (m *mask) copyArea(other *mask, area image.Rectangle) (count int) {
 	return count
 }
 
+// hasAny reports whether any sample is set within an area.
+func (m *mask) hasAny(area image.Rectangle) bool {
+	first, last := area.Min.X*samplesPerSide, area.Max.X*samplesPerSide-1
+	for word := first / 64; word <= last/64; word++ {
+		span := spanBits(word, first, last)
+		for y := area.Min.Y * samplesPerSide; y < area.Max.Y*samplesPerSide; y++ {
+			if m.bits[y*m.words+word]&span != 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // takeArea adds another mask's samples within an area, and clears them there.
 func (m *mask) takeArea(other *mask, area image.Rectangle) {
 	for y := area.Min.Y * samplesPerSide; y < area.Max.Y*samplesPerSide; y++ {
@@ -71,14 +85,8 @@ func (m *mask) takeArea(other *mask, area image.Rectangle) {
 
 // spanBits returns those bits of a row's word that lie from its sample first to its sample last.
 func spanBits(word, first, last int) uint64 {
-	span := ^uint64(0)
-	if start := first - word*64; start > 0 {
-		span <<= uint(start) & 63
-	}
-	if end := last - word*64; end < 63 {
-		span &= ^uint64(0) >> (uint(63-end) & 63)
-	}
-	return span
+	before, after := max(first-word*64, 0), max(word*64+63-last, 0)
+	return ^uint64(0) << (uint(before) & 63) & (^uint64(0) >> (uint(after) & 63))
 }
 
 // edge is the half plane of the points at which X·x + Y·y + Z is not negative.
@@ -99,18 +107,29 @@ func widened(e edge, distance float64) edge {
 type rasterizer struct {
 	left, right         []limit
 	firstRow, lastRow   int
-	leftmost, rightmost float64
+	leftmost, rightmost int
 }
 
 // limit is a line that bounds the samples of each row: x = slope·y + offset.
-type limit struct{ slope, offset float64 }
+// Its numbers are in fixed point, which can be compared with no branches.
+type limit struct{ slope, offset int64 }
+
+const (
+	fractionBits = 20
+	// levelSlope is how far a line's x may change in one row. One that changes more is taken to be level.
+	levelSlope = 1e6
+	// maxOffset is so far aside that no such line gets back to a surface's samples.
+	maxOffset = 1e11
+)
+
+func newLimit(slope, offset float64) limit {
+	return limit{int64(slope * (1 << fractionBits)), int64(max(-maxOffset, min(offset, maxOffset)) * (1 << fractionBits))}
+}
 
 // begin starts on the shape that lies within some edges and an area of texels.
 func (r *rasterizer) begin(edges []edge, area image.Rectangle) {
-	const levelSlope = 1e9 // a line whose x changes more than this in a row is taken to be level
 	r.left, r.right = r.left[:0], r.right[:0]
-	r.leftmost = float64(area.Min.X * samplesPerSide)
-	r.rightmost = float64(area.Max.X*samplesPerSide - 1)
+	r.leftmost, r.rightmost = area.Min.X*samplesPerSide, area.Max.X*samplesPerSide-1
 	bottom := float64(area.Min.Y * samplesPerSide)
 	top := float64(area.Max.Y*samplesPerSide - 1)
 	for _, e := range edges {
@@ -118,9 +137,9 @@ func (r *rasterizer) begin(edges []edge, area image.Rectangle) {
 		isLevel := math.Abs(e.X)*levelSlope <= math.Abs(e.Y)
 		switch {
 		case !isLevel && e.X > 0:
-			r.left = append(r.left, limit{-e.Y / e.X, -constant / e.X})
+			r.left = append(r.left, newLimit(-e.Y/e.X, -constant/e.X))
 		case !isLevel && e.X < 0:
-			r.right = append(r.right, limit{-e.Y / e.X, -constant / e.X})
+			r.right = append(r.right, newLimit(-e.Y/e.X, -constant/e.X))
 		case e.Y > 0:
 			bottom = max(bottom, -constant/e.Y)
 		case e.Y < 0:
@@ -137,26 +156,15 @@ func (r *rasterizer) begin(edges []edge, area image.Rectangle) {
 
 // span returns the first and the last sample of a row. If there are none, the last is before the first.
 func (r *rasterizer) span(row int) (first, last int) {
-	y := float64(row)
-	low, high := r.leftmost, r.rightmost
+	const roundUp = 1<<fractionBits - 1
+	first, last = r.leftmost, r.rightmost
 	for _, l := range r.left {
-		if x := l.slope*y + l.offset; x > low {
-			low = x
-		}
+		first = max(first, int((l.slope*int64(row)+l.offset+roundUp)>>fractionBits))
 	}
 	for _, l := range r.right {
-		if x := l.slope*y + l.offset; x < high {
-			high = x
-		}
+		last = min(last, int((l.slope*int64(row)+l.offset)>>fractionBits))
 	}
-	if low > high {
-		return 0, -1
-	}
-	first = int(low)
-	if float64(first) < low {
-		first++
-	}
-	return first, int(high)
+	return first, last
 }
 
 // fill sets the samples of the shape.
@@ -171,7 +179,15 @@ func (r *rasterizer) fill(m *mask) {
 
 // erase clears the samples of the shape, and returns how many were set.
 func (r *rasterizer) erase(m *mask) (erased int) {
+	firstWord, lastWord := r.leftmost/64, r.rightmost/64
 	for y := r.firstRow; y <= r.lastRow; y++ {
+		var set uint64
+		for _, word := range m.row(y)[firstWord : lastWord+1] {
+			set |= word
+		}
+		if set == 0 {
+			continue
+		}
 		first, last := r.span(y)
 		for word := first / 64; first <= last && word <= last/64; word++ {
 			samples := &m.bits[y*m.words+word]

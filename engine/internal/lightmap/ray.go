@@ -12,7 +12,8 @@ type rayCaster struct {
 	surface *surface // that the rays are for
 	world   bvh.Ray
 	local   bvh.Ray
-	anyHit  bool // the first that is found will do
+	tree    casterTree // of the object that is being searched
+	anyHit  bool       // the first that is found will do
 
 	hit
 	found bool
@@ -22,7 +23,9 @@ type rayCaster struct {
 type hit struct {
 	distance float64
 	object   *cull.Object
+	id       int32 // of the object
 	face     uint32
+	u, v     float64 // the weights of its second and third corners
 }
 
 // cast looks for the nearest triangle within a distance or, if anyHit is set, for any. It leaves that in hit.
@@ -61,7 +64,7 @@ func (r *rayCaster) searchTier(t *bvh.Tier, i uint32) {
 }
 
 func (r *rayCaster) searchObject(id int32) {
-	if id != r.surface.object && r.baker.motion.isMoving(id) {
+	if !r.baker.scene.Casts(int(id)) || id != r.surface.object && r.baker.motion.isMoving(id) {
 		return
 	}
 	object := &r.baker.scene.Objects[id]
@@ -72,17 +75,22 @@ func (r *rayCaster) searchObject(id int32) {
 		toLocal := object.Place.Inverse()
 		r.local.Aim(toLocal.Point(r.world.From), toLocal.Direction(r.world.Direction))
 	}
+	r.tree = r.baker.trees.of(object.Mesh)
 	r.searchMesh(id, object, 0)
+	r.tree = casterTree{}
 }
 
 func (r *rayCaster) searchMesh(id int32, object *cull.Object, i uint32) {
-	tree := object.Mesh.Tree
+	tree := r.tree.Tree
 	for !r.done() && r.local.Crosses(&tree[i].Bounds, r.distance, bvh.EdgeTolerance) {
 		if tree[i].Skip == 0 {
 			r.testLeaf(id, object, &tree[i])
 			return
 		}
-		near, far := tree.Children(i, r.local.From)
+		near, far := i+1, i+tree[i].Skip
+		if axis := tree[i].Axis; axis != bvh.Unordered && r.local.Direction.Axis(int(axis)) < 0 {
+			near, far = far, near
+		}
 		r.searchMesh(id, object, near)
 		i = far
 	}
@@ -90,17 +98,15 @@ func (r *rayCaster) searchMesh(id int32, object *cull.Object, i uint32) {
 
 func (r *rayCaster) testLeaf(id int32, object *cull.Object, leaf *bvh.Node) {
 	m := object.Mesh
-	for face := leaf.First; face < leaf.First+leaf.Count; face++ {
+	for item := leaf.First; item < leaf.First+leaf.Count; item++ {
+		face := r.tree.face(item)
 		distance, u, v := r.local.IntersectTriangle(m.Corners(face))
 		if !(distance > 0 && distance < r.distance) || r.surface.ignores(id, face) {
 			continue
 		}
 		material := m.Material(face)
-		if !material.Casts() {
-			return
-		}
-		if !material.Masked() || isSolidAt(m, material.Texture, face, u, v, 0) {
-			r.hit = hit{distance: distance, object: object, face: face}
+		if material.Casts() && (!material.Masked() || isSolidAt(m, material.Texture, face, u, v, 0)) {
+			r.hit = hit{distance: distance, object: object, id: id, face: face, u: u, v: v}
 			r.found = true
 		}
 	}

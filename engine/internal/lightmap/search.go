@@ -69,24 +69,26 @@ func combine(a geom.Plane, aWeight float64, b geom.Plane, bWeight float64) geom.
 type visitor interface {
 	// enter is told of an object, and reports whether to look into it.
 	enter(id int32, object *cull.Object) bool
-	// visit is given a leaf of that object's tree, and reports whether to go on.
+	// visit is given a leaf of the search's tree, and reports whether to go on.
 	visit(index uint32) bool
 }
 
 // search finds the triangles that may touch a volume, roughly in order of their distance from a point.
 type search struct {
-	scene   *cull.Scene
+	baker   *Baker
 	visitor visitor
 	volume  volume
 	from    geom.Vec
 
 	// The same, in the space of the object that is being searched.
+	tree        casterTree
 	localVolume volume
 	localFrom   geom.Vec
 }
 
 func (s *search) run() {
-	index := s.scene.Index()
+	defer func() { s.tree = casterTree{} }() // which would keep a mesh alive
+	index := s.baker.scene.Index()
 	for i := range index.Tiers {
 		if tier := &index.Tiers[i]; len(tier.Tree) > 0 && !s.walkTier(tier, 0, allPlanes) {
 			return
@@ -118,8 +120,8 @@ func (s *search) walkTier(t *bvh.Tier, i uint32, planes uint8) (goOn bool) {
 }
 
 func (s *search) walkObject(id int32, planes uint8) (goOn bool) {
-	object := &s.scene.Objects[id]
-	if !s.scene.Casts(int(id)) || !s.visitor.enter(id, object) {
+	object := &s.baker.scene.Objects[id]
+	if !s.baker.scene.Casts(int(id)) || !s.visitor.enter(id, object) {
 		return true
 	}
 	for i, plane := range s.volume.planes {
@@ -131,7 +133,8 @@ func (s *search) walkObject(id int32, planes uint8) (goOn bool) {
 	if s.localFrom.Finite() { // which it is not if the object has been flattened
 		s.localVolume.bounds = bvh.Enclose(toLocal.Box(s.volume.bounds.Box()))
 	}
-	return s.walkMesh(object.Mesh.Tree, 0, planes)
+	s.tree = s.baker.trees.of(object.Mesh)
+	return s.walkMesh(s.tree.Tree, 0, planes)
 }
 
 func (s *search) walkMesh(tree bvh.Tree, i uint32, planes uint8) (goOn bool) {

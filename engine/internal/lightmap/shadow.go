@@ -18,7 +18,6 @@ import (
 type tracer struct {
 	search
 	rasterizer
-	baker *Baker
 
 	// lit has the result, within the area that was traced.
 	lit mask
@@ -129,16 +128,20 @@ func (t *tracer) tryLastBlocker() {
 		t.lastBlockers = resized(t.lastBlockers, t.lamp.slot+1)
 	}
 	last := t.lastBlockers[t.lamp.slot]
-	if last.object < 0 || int(last.object) >= len(t.scene.Objects) {
+	if last.object < 0 || int(last.object) >= len(t.baker.scene.Objects) {
 		return
 	}
 	// The object may be another one by now. Whatever it is, its shadow is a true one.
-	object := &t.scene.Objects[last.object]
-	if object.Mesh == nil || int(last.leaf) >= len(object.Mesh.Tree) || object.Mesh.Tree[last.leaf].Skip != 0 {
+	object := &t.baker.scene.Objects[last.object]
+	if object.Mesh == nil {
 		return
 	}
-	t.enter(last.object, object)
-	t.visit(last.leaf)
+	t.tree = t.baker.trees.of(object.Mesh)
+	if int(last.leaf) < len(t.tree.Tree) && t.tree.Tree[last.leaf].Skip == 0 {
+		t.enter(last.object, object)
+		t.visit(last.leaf)
+	}
+	t.tree = casterTree{}
 }
 
 func (t *tracer) searchShaft() {
@@ -146,7 +149,7 @@ func (t *tracer) searchShaft() {
 	t.from = t.lamp.At
 	bounds := receiver.With(t.from)
 	if t.lamp.Sun {
-		pastScene := t.lamp.Toward.Mul(-2 * t.scene.Bounds().Union(receiver).Half().Len())
+		pastScene := t.lamp.Toward.Mul(-2 * t.baker.scene.Bounds().Union(receiver).Half().Len())
 		t.from = receiver.Centre()
 		bounds = receiver.With(receiver.Min.Add(pastScene)).With(receiver.Max.Add(pastScene))
 	}
@@ -171,20 +174,9 @@ func (t *tracer) enter(id int32, object *cull.Object) bool {
 }
 
 func (t *tracer) visit(index uint32) bool {
-	m := t.object.Mesh
-	leaf := &m.Tree[index]
-	material := m.Material(leaf.First)
-	if !material.Casts() {
-		return true
-	}
-	before := t.litCount
-	for face := leaf.First; face < leaf.First+leaf.Count && t.litCount > 0; face++ {
-		if !t.surface.ignores(t.objectID, face) {
-			t.castShadow(m, material, face)
-		}
-	}
-	if t.litCount < before && (t.baker.motion.isMoving(t.objectID) || material.HasAnimatedShadow()) {
-		t.blockedByMover = true
+	leaf := &t.tree.Tree[index]
+	for item := leaf.First; item < leaf.First+leaf.Count && t.litCount > 0; item++ {
+		t.castShadow(t.object.Mesh, t.tree.face(item))
 	}
 	if t.litCount == 0 {
 		t.lastBlockers[t.lamp.slot] = blocker{t.objectID, index}
@@ -197,7 +189,7 @@ func (t *tracer) visit(index uint32) bool {
 const shadowOverlap = 1.0 / 256
 
 // castShadow erases the samples that a triangle hides from the lamp.
-func (t *tracer) castShadow(m *mesh.Mesh, material *mesh.Material, face uint32) {
+func (t *tracer) castShadow(m *mesh.Mesh, face uint32) {
 	a, b, c := m.Corners(face)
 	heightA, heightB, heightC := t.local.height.Height(a), t.local.height.Height(b), t.local.height.Height(c)
 	if heightA <= 0 && heightB <= 0 && heightC <= 0 {
@@ -209,7 +201,7 @@ func (t *tracer) castShadow(m *mesh.Mesh, material *mesh.Material, face uint32) 
 		pa, pb, pc := ha.Mul(1/ha.Z), hb.Mul(1/hb.Z), hc.Mul(1/hc.Z)
 		area = texelsAround(geom.Box{Min: pa.Min(pb).Min(pc), Max: pa.Max(pb).Max(pc)}, area)
 	}
-	if area.Empty() || t.isEdgeOn(a, b, c) {
+	if area.Empty() || !t.lit.hasAny(area) || t.isEdgeOn(a, b, c) || t.surface.ignores(t.objectID, face) {
 		return
 	}
 
@@ -223,16 +215,23 @@ func (t *tracer) castShadow(m *mesh.Mesh, material *mesh.Material, face uint32) 
 		widened(weightA, shadowOverlap), widened(weightB, shadowOverlap), widened(weightC, shadowOverlap), aboveSurface,
 	}
 	t.begin(edges[:], area)
-	if !material.Masked() {
-		t.litCount -= t.erase(&t.lit)
-		return
+	material, erased := m.Material(face), 0
+	switch {
+	case !material.Casts():
+	case !material.Masked():
+		erased = t.erase(&t.lit)
+	default:
+		erased = t.eraseIf(&t.lit, func(sample geom.Vec) bool {
+			sample.Z = 1
+			atB, atC := weightB.Dot(sample), weightC.Dot(sample)
+			sum := weightA.Dot(sample) + atB + atC
+			return isSolidAt(m, material.Texture, face, atB/sum, atC/sum, t.baker.scene.Seconds)
+		})
 	}
-	t.litCount -= t.eraseIf(&t.lit, func(sample geom.Vec) bool {
-		sample.Z = 1
-		atB, atC := weightB.Dot(sample), weightC.Dot(sample)
-		sum := weightA.Dot(sample) + atB + atC
-		return isSolidAt(m, material.Texture, face, atB/sum, atC/sum, t.scene.Seconds)
-	})
+	t.litCount -= erased
+	if erased > 0 && (t.baker.motion.isMoving(t.objectID) || material.HasAnimatedShadow()) {
+		t.blockedByMover = true
+	}
 }
 
 // isEdgeOn reports whether the lamp lies in a triangle's plane, but for rounding. People put

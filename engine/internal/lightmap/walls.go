@@ -31,7 +31,7 @@ type wall struct {
 const (
 	// A group of segments is a wall if one is this long, or if together they reach this far. Smaller things, such as
 	// the leg of a table, have nothing behind them to leak into. Their shadow spreads a little around their foot.
-	minWallLength, minWallExtent = 4, 10
+	minWallLength, minWallExtent = 4, 20
 	// maxWalls bounds the work of cutting a side. The shortest are left out.
 	maxWalls = 128
 	// lineTolerance is how far from a line a point may be, and count as lying on it.
@@ -41,7 +41,6 @@ const (
 // wallFinder finds the walls that stand on a side.
 type wallFinder struct {
 	search
-	baker *Baker
 
 	segments []segment
 	walls    []wall
@@ -101,11 +100,9 @@ func (f *wallFinder) enter(id int32, object *cull.Object) bool {
 
 func (f *wallFinder) visit(index uint32) bool {
 	m := f.object.Mesh
-	leaf := &m.Tree[index]
-	if material := m.Material(leaf.First); !material.Casts() || material.Masked() {
-		return true
-	}
-	for face := leaf.First; face < leaf.First+leaf.Count; face++ {
+	leaf := &f.tree.Tree[index]
+	for item := leaf.First; item < leaf.First+leaf.Count; item++ {
+		face := f.tree.face(item)
 		a, b, c := m.Corners(face)
 		corners := [3]geom.Vec{f.fromLocal.Point(a), f.fromLocal.Point(b), f.fromLocal.Point(c)}
 		var ends [2]geom.Vec
@@ -122,7 +119,8 @@ func (f *wallFinder) visit(index uint32) bool {
 			}
 		}
 		// A triangle that touches with only a corner leaves a segment with no direction to speak of.
-		if s := (segment{ends[0], ends[1]}); found == 2 && s.length() > lineTolerance {
+		s := segment{ends[0], ends[1]}
+		if found == 2 && s.length() > lineTolerance && m.Material(face).Casts() && !m.Material(face).Masked() {
 			f.segments = append(f.segments, s)
 		}
 	}

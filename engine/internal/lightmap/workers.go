@@ -29,8 +29,7 @@ func newWorkers(b *Baker) []*worker {
 	workers := make([]*worker, min(runtime.GOMAXPROCS(0), maxWorkers))
 	for i := range workers {
 		w := &worker{baker: b}
-		w.builder.walls.baker, w.builder.walls.scene = b, b.scene
-		w.tracer.baker, w.tracer.scene = b, b.scene
+		w.builder.walls.baker, w.tracer.baker = b, b
 		w.gatherer.baker, w.gatherer.albedos = b, map[*mesh.Material]albedo{}
 		workers[i] = w
 	}
