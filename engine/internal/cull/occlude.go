@@ -44,13 +44,20 @@ func (c *Culler) occlude(node uint32, center, half geom.Vec) {
 		if area < minSolidAngle*nearest {
 			break
 		}
-		at := c.place.Point(o.Center)
-		if distance := at.Dot(at); area >= minSolidAngle*distance && c.hasWorldBehind(at, c.place.Normal(o.Normal)) {
+		if o.OneSided && o.Normal.Dot(c.localEye.Sub(o.Center)) <= 0 {
+			continue
+		}
+		at, half := c.fromObject(o.Center, o.Half)
+		distance := at.Dot(at)
+		if area >= minSolidAngle*distance && c.inFrustum(at, half) && c.hasWorldBehind(at, c.place.Normal(o.Normal)) {
 			c.chosen = append(c.chosen, choice{o, distance})
 		}
 	}
 	slices.SortFunc(c.chosen, func(a, b choice) int { return cmp.Compare(a.distance, b.distance) })
 	for _, chosen := range c.chosen {
+		if c.buffer.Version > 0 && c.buffer.Hides(c.fromObject(chosen.occluder.Center, chosen.occluder.Half)) {
+			continue
+		}
 		before := c.buffer.Version
 		c.buffer.Add(chosen.occluder, &c.place, stretch)
 		if c.buffer.Version != before {
@@ -68,4 +75,14 @@ func (c *Culler) hasWorldBehind(point, normal geom.Vec) bool {
 	const margin = 1.001 // without it, rounding would put the ground behind itself
 	furthest := normal.Dot(c.world.Centre()) + normal.Abs().Dot(c.world.Half())
 	return furthest > margin*normal.Dot(point)
+}
+
+// inFrustum reports whether a box may be in front of all the view's planes.
+func (c *Culler) inFrustum(center, half geom.Vec) bool {
+	for i := range c.planes {
+		if p := &c.planes[i]; p.Height(center) < -p.Normal.Abs().Dot(half) {
+			return false
+		}
+	}
+	return true
 }

@@ -59,6 +59,9 @@ func (b *Baker) workInBackground(eye geom.Vec) {
 		return
 	}
 	g := &b.background
+	if b.settle {
+		b.fade()
+	}
 	urgent := b.queueVisible()
 	budget := spareBudget
 	if g.loading {
@@ -90,14 +93,8 @@ func (b *Baker) queueVisible() (urgent bool) {
 	}
 	for _, side := range b.visible {
 		for _, s := range side.surfaces {
-			if b.settle && s.indirect.fadeLeft > 0 {
-				s.indirect.fadeLeft = 1
-				s.indirect.fade()
-				g.fading = append(g.fading, s)
-			}
 			switch {
 			case s.indirect.fadeLeft > 0:
-				g.fading = append(g.fading, s)
 			case !b.startGathering(s):
 			case s.indirect.finished:
 				g.later = append(g.later, s)
@@ -155,10 +152,7 @@ func (b *Baker) gatherQueue() (unfinished int) {
 			continue
 		}
 		l.finished = true
-		l.fadeLeft = 1
-		if s.shownAt > 0 && s.shownAt == b.now-1 && !b.settle {
-			l.fadeLeft = fadeFrames
-		}
+		l.fadeLeft = fadeFrames
 		g.fading = append(g.fading, s)
 	}
 	g.queue = emptied(g.queue)
@@ -190,33 +184,24 @@ func (w *worker) gatherPoints(int) {
 	}
 }
 
-// fade takes each fading surface a step on.
+// fade takes each fading surface a step on. One that was not to be seen in the last frame gets there at once.
 func (b *Baker) fade() {
 	g := &b.background
-	// A surface may be listed twice, and no two workers may write one.
-	g.fading = slices.DeleteFunc(g.fading, func(s *surface) bool {
-		isTwin := s.indirect.queuedAt == b.now
-		s.indirect.queuedAt = b.now
-		return isTwin
-	})
+	g.fading = slices.DeleteFunc(g.fading, func(s *surface) bool { return s.released })
 	b.forEach(len(g.fading), false, (*worker).fadeSurface)
-	for _, s := range g.fading {
-		if s.indirect.fadeLeft > 0 {
-			b.Stats.Unsettled++
-		}
-	}
-	g.fading = emptied(g.fading)
+	g.fading = slices.DeleteFunc(g.fading, func(s *surface) bool { return s.indirect.fadeLeft == 0 })
+	b.Stats.Unsettled += len(g.fading)
 }
 
 func (w *worker) fadeSurface(i int) {
-	s := w.baker.background.fading[i]
-	if s.indirect.fadeLeft > 0 {
-		s.indirect.fade()
+	b := w.baker
+	s := b.background.fading[i]
+	if b.settle || s.shownAt == 0 || s.shownAt < b.now-1 {
+		s.indirect.fadeLeft = 1
 	}
+	s.indirect.fade()
 	s.stale = s.area()
-	if s.checkedAt > 0 {
-		w.compose(s)
-	}
+	w.compose(s)
 }
 
 // scan lists the blocks that are near the eye, if it has moved or the scene has changed.
@@ -306,7 +291,7 @@ func (b *Baker) gatherBacklog() {
 	for len(g.backlog) > 0 && !b.settle && b.hasTime() {
 		end := min(batch, len(g.backlog))
 		for _, s := range g.backlog[:end] {
-			if !s.released && s.indirect.fadeLeft == 0 && b.startGathering(s) {
+			if !s.released && s.indirect.fadeLeft == 0 && b.startGathering(s) && !slices.Contains(g.queue, s) {
 				g.queue = append(g.queue, s)
 			}
 		}

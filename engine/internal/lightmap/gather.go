@@ -1,9 +1,6 @@
 package lightmap
 
 import (
-	"math"
-	"math/bits"
-
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/mesh"
 )
@@ -13,7 +10,7 @@ import (
 
 const (
 	bouncePaths = 128 // for Environment.Bounce
-	quakePaths  = 32  // for a map's own settings
+	quakePaths  = 24  // for a map's own settings
 	maxBounces  = 8
 	// occlusionReach is the distance, in heights of a person, within which things keep ambient light away.
 	occlusionReach = 4
@@ -30,12 +27,10 @@ type gatherer struct {
 	patches   map[patchKey]patch
 	patchedAt int // the frame that those are right for
 
-	path   int
-	result gathered
+	path       int
+	fromBehind bool // the last landing was on the back of a triangle
+	result     gathered
 }
-
-// albedo is the mean color of a material.
-type albedo struct{ linear, stored rgb }
 
 // gather traces the paths of one point of a surface's grid.
 func (g *gatherer) gather(s *surface, point int) gathered {
@@ -50,17 +45,18 @@ func (g *gatherer) gather(s *surface, point int) gathered {
 	from, normal := s.toWorld.Point(s.openPoint(texel)), s.normalAt(texel.X, texel.Y)
 	g.reach = g.reach.With(from)
 
-	paths, distance := quakePaths, endless
+	frame := frameAround(normal)
+	directions, distance := quakeDirections, endless
 	if e.Bounce > 0 {
-		paths = bouncePaths
+		directions = bounceDirections
 	} else if e.Quake.Bounce == 0 && !e.hasSky() {
 		distance = e.Quake.Dirt.Depth
 	}
 	g.result = gathered{}
 	var bouncedQuake, skyLight rgb
 	var open, undirtied float64
-	for g.path = range paths {
-		direction := cosineDirection(normal, (float64(g.path)+0.5)/float64(paths), g.number(0))
+	for g.path = range directions {
+		direction := frame.Direction(directions[g.path])
 		if below := direction.Dot(s.normal); below < 0 { // as it can be on a curved surface
 			direction = direction.AddScaled(s.normal, -2*below)
 		}
@@ -74,7 +70,7 @@ func (g *gatherer) gather(s *surface, point int) gathered {
 		}
 	}
 	g.surface, g.hit = nil, hit{}
-	return g.finish(paths, bouncedQuake, skyLight, open, undirtied)
+	return g.finish(len(directions), bouncedQuake, skyLight, open, undirtied)
 }
 
 // finish turns the sums over a point's paths into its light.
@@ -129,12 +125,13 @@ func (g *gatherer) bounce() (quake rgb) {
 
 		// Russian roulette: dim paths end early, and those that go on make up for them.
 		survival := max(throughput[0], throughput[1], throughput[2])
-		goesOn := e.Bounce > 0 && float32(g.number(3*bounce+1)) < survival
+		goesOn := e.Bounce > 0 && float32(pathNumber(g.path, 3*bounce)) < survival
 		seeksSky := bounce == 0 && e.hasSky()
 		if !goesOn && !seeksSky {
 			break
 		}
-		direction := cosineDirection(normal, g.number(3*bounce+2), g.number(3*bounce+3))
+		frame := frameAround(normal)
+		direction := frame.Direction(cosineDirection(pathNumber(g.path, 3*bounce+1), pathNumber(g.path, 3*bounce+2)))
 		isHit := g.follow(point, direction, endless)
 		if !isHit {
 			quake = addScaled(quake, multiplied(quakeThroughput, e.skyToward(direction)), 1)
@@ -152,8 +149,9 @@ func (g *gatherer) bounce() (quake rgb) {
 // is not the front if the ray has come from within something solid.
 func (g *gatherer) landing() (point, normal geom.Vec, isFront bool) {
 	normal = g.normal()
+	g.fromBehind = normal.Dot(g.world.Direction) > 0
 	isFront = true
-	if normal.Dot(g.world.Direction) > 0 {
+	if g.fromBehind {
 		normal = normal.Mul(-1)
 		isFront = !g.object.Mesh.Material(g.face).OneSided
 	}
@@ -220,86 +218,4 @@ func (g *gatherer) sees(point geom.Vec, light *emitter, reach *geom.Box) bool {
 	return !isHit
 }
 
-// inverseExponential has evenly spread quantiles of one over an exponentially distributed number.
-var inverseExponential = func() (table [256]float32) {
-	for i := range table {
-		table[i] = float32(-1 / math.Log((float64(i)+0.5)/float64(len(table))))
-	}
-	return table
-}()
-
-// raceLuck returns one of those, which depends on the light's place and on the path.
-func raceLuck(light *emitter, path, bounce int) float32 {
-	const golden = 0x9e3779b97f4a7c15
-	place := light.At.Add(light.Toward).Dot(geom.Vec{X: 1, Y: math.Sqrt2, Z: math.Pi})
-	high, low := bits.Mul64(math.Float64bits(place)^golden, uint64(path*maxBounces+bounce+1)*golden)
-	return inverseExponential[((high^low)*golden)>>56]
-}
-
-// steps are those of a Kronecker sequence in as many dimensions as a path has: the golden ratio, and roots of primes.
-var steps = func() (steps [3*maxBounces + 1]float64) {
-	primes := [...]float64{2, 3, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61, 67, 71, 73, 79, 83, 89, 97}
-	steps[0] = math.Phi
-	for i, prime := range primes {
-		steps[i+1] = math.Sqrt(prime)
-	}
-	return steps
-}()
-
-// number returns the present path's number from 0 to 1 in one dimension.
-func (g *gatherer) number(dimension int) float64 {
-	x := float64(g.path)*steps[dimension] + 0.5
-	return x - math.Floor(x)
-}
-
-// cosineDirection maps two numbers from 0 to 1 to a direction, so that
-// directions are as likely as their cosines with a normal.
-func cosineDirection(normal geom.Vec, height, turn float64) geom.Vec {
-	u, v := normal.Tangents()
-	sin, cos := math.Sincos(2 * math.Pi * turn)
-	radius := math.Sqrt(height)
-	return normal.Mul(math.Sqrt(1-height)).AddScaled(u, radius*cos).AddScaled(v, radius*sin)
-}
-
 func multiplied(a, b rgb) rgb { return rgb{a[0] * b[0], a[1] * b[1], a[2] * b[2]} }
-
-func (g *gatherer) albedoOfHit() albedo {
-	m := g.object.Mesh
-	material := m.Material(g.face)
-	color, known := g.albedos[material]
-	if !known {
-		color = albedoOf(material)
-		g.albedos[material] = color
-	}
-	if m.Details == nil {
-		return color
-	}
-	if vertex := m.Details[m.Faces[g.face][0]].Color; vertex[3] != 0 {
-		stored := addScaled(rgb{}, rgb{float32(vertex[0]), float32(vertex[1]), float32(vertex[2])}, 1.0/math.MaxUint8)
-		color.stored = multiplied(color.stored, stored)
-		color.linear = multiplied(color.linear, rgb{toLinear(stored[0]), toLinear(stored[1]), toLinear(stored[2])})
-	}
-	return color
-}
-
-// albedoOf averages a material's texture over a few of its texels.
-func albedoOf(m *mesh.Material) albedo {
-	const samples = 256
-	mean := albedo{linear: rgb{1, 1, 1}, stored: rgb{1, 1, 1}}
-	if m.Texture != nil {
-		mean = albedo{}
-		picture := m.Texture.Frames[0]
-		for i := range samples {
-			_, across := math.Modf(float64(i) * math.Phi)
-			texel := picture.NRGBAAt(int(across*float64(picture.Rect.Dx())), i*picture.Rect.Dy()/samples)
-			stored := addScaled(rgb{}, rgb{float32(texel.R), float32(texel.G), float32(texel.B)}, 1.0/math.MaxUint8)
-			linear := stored
-			if m.Texture.ColorSpace == mesh.SRGB {
-				linear = mesh.RGB(stored).Linear()
-			}
-			accumulate(&mean.stored, &stored, 1.0/samples)
-			accumulate(&mean.linear, &linear, 1.0/samples)
-		}
-	}
-	return albedo{linear: multiplied(mean.linear, m.Color.Linear()), stored: multiplied(mean.stored, m.Color)}
-}

@@ -44,7 +44,6 @@ type indirectLight struct {
 	finished  bool        // some gathering has ended
 	from      geom.Affine // where the surface was
 	reach     geom.Box    // around its paths
-	queuedAt  int
 }
 
 // fit lays the grid over a surface.

@@ -51,7 +51,7 @@ func (g *gatherer) patchLight(normal geom.Vec) rgb {
 	divisions := min(math.Ceil(math.Sqrt(toB.Cross(toC).Len())/patchSide), math.MaxUint16)
 	u, uPart := math.Modf(max(0, g.u*divisions))
 	v, vPart := math.Modf(max(0, g.v*divisions))
-	key := patchKey{g.id, g.face, uint16(u), uint16(v), uPart+vPart > 1, normal.Dot(g.hit.normal()) < 0}
+	key := patchKey{g.id, g.face, uint16(u), uint16(v), uPart+vPart > 1, g.fromBehind}
 
 	found, known := g.patches[key]
 	if !known {

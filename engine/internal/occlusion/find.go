@@ -15,6 +15,7 @@ import (
 type Occluder struct {
 	Corners        []Corner // counter-clockwise about Normal
 	Center, Normal geom.Vec
+	Half           geom.Vec // the size of a box about Center that holds it
 	Area           float64
 	Thickness      float64 // how far the patch strays from its plane
 	Triangles      int
@@ -82,6 +83,12 @@ func (f *Finder) Find(m *mesh.Mesh, first, count uint32, ample float64) []Occlud
 	}
 	for _, p := range patches {
 		f.outline(p)
+	}
+	for i := range f.found {
+		o := &f.found[i]
+		for _, corner := range o.Corners {
+			o.Half = o.Half.Max(corner.At.Sub(o.Center).Abs())
+		}
 	}
 	slices.SortStableFunc(f.found, func(a, b Occluder) int { return cmp.Compare(b.Area, a.Area) })
 	return slices.Clone(f.found)
