@@ -15,6 +15,10 @@ const (
 	ragged   = 0.04 // the most that is trimmed from a rough wall's edge
 )
 
+// solidShare lowers the least area for one-sided patches. Those are mostly the faces of
+// brushes, where every trim that is left out is a slit through which all that is behind may show.
+const solidShare = 1.0 / 32
+
 const (
 	maxCorners = 12
 	roughEdges = 16 // a patch with fewer edges is cut up, not trimmed
@@ -26,7 +30,11 @@ type border struct{ from, to geom.Vec }
 // outline makes an occluder of a patch or, if it is not convex, of its pieces.
 func (f *Finder) outline(patch []int32) {
 	o := Occluder{Area: f.area(patch), Triangles: len(patch), OneSided: f.triangles[patch[0]].oneSided}
-	if o.Area < f.minArea {
+	minArea := f.minArea
+	if o.OneSided {
+		minArea *= solidShare
+	}
+	if o.Area < minArea {
 		return
 	}
 	f.fitPlane(patch, &o)
