@@ -65,7 +65,7 @@ func writeVault() {
 	})
 	for i, color := range []string{"1 0.85 0.6", "0.55 0.75 1", "0.55 0.75 1"} {
 		origin := quakePoint(vec{3 + 12.5*float64(i), 5.5, 0})
-		m.entity("light", nil, "origin", origin, "light", "240", "wait", "0.5", "_color", color)
+		m.entity("light", nil, "origin", origin, "light", "420", "wait", "0.8", "_color", color)
 	}
 	m.entity("trigger_teleport", func() { m.brush(span(0, 32, -3, -2.75, -10, 10), "trigger") }, "target", "ledge")
 	m.entity("info_teleport_destination", nil, "targetname", "ledge", "origin", quakePoint(vec{3, 0, 0}), "angle", "0")

@@ -89,7 +89,7 @@ func (r *Renderer) warmUpShaders(main *plannedView, amount Preload) {
 		skyFeatures: r.pass.skyFeatures.when(e.sky != nil),
 		suns:        len(e.suns),
 		hasOpenings: len(r.scene.openings) > 0,
-		mayProbe:    r.scene.baker.MayUse(mesh.Default(), lightmap.FromProbe),
+		mayProbe:    r.scene.baker.MayUse(mesh.Default(), r.scene.meshes.Bounds(), lightmap.FromProbe),
 	}
 	if setting != w.setting {
 		w.setting = setting
@@ -105,7 +105,7 @@ func (r *Renderer) warmUpShaders(main *plannedView, amount Preload) {
 	}
 	for len(w.pending) > 0 {
 		last := len(w.pending) - 1
-		if !r.warmUpNextKind(main, r.recorder.objects[w.pending[last]].Mesh) {
+		if !r.warmUpNextKind(main, w.pending[last]) {
 			w.pending = w.pending[:last]
 		} else if amount == PreloadSome {
 			return
@@ -113,11 +113,13 @@ func (r *Renderer) warmUpShaders(main *plannedView, amount Preload) {
 	}
 }
 
-// warmUpNextKind draws the first of a mesh's materials that is of a new kind, and reports whether there was one.
-func (r *Renderer) warmUpNextKind(main *plannedView, m *mesh.Mesh) bool {
+// warmUpNextKind draws the first of an object's materials that is of a new kind, and reports whether there was one.
+func (r *Renderer) warmUpNextKind(main *plannedView, object int) bool {
+	m := r.recorder.objects[object].Mesh
 	if m == nil {
 		return false
 	}
+	box := r.scene.meshes.Box(object)
 	streams := vertex.Needed(m, r.store.lit)
 	isTranslucent := func(run mesh.Run) bool { return run.Material.Translucent() }
 	mayBeInstanced := m.Len() <= cull.MaxInstanceTriangles && !slices.ContainsFunc(m.Runs, isTranslucent)
@@ -134,7 +136,7 @@ func (r *Renderer) warmUpNextKind(main *plannedView, m *mesh.Mesh) bool {
 				mayBeInstanced: mayBeInstanced && light == lightmap.FromShaders,
 				textures:       [2]textureKind{kindOf(material.Texture), kindOf(material.Glow)},
 			}
-			if material.Invisible || !r.scene.baker.MayUse(material, light) || r.warmUp.done[kind] {
+			if material.Invisible || !r.scene.baker.MayUse(material, box, light) || r.warmUp.done[kind] {
 				continue
 			}
 			r.warmUp.done[kind] = true

@@ -62,14 +62,16 @@ type Baker struct {
 	charter  charter
 	splitter splitter
 	workers  []*worker
+	crew     crew
 	found    []*lamp
 
-	wanted, unbuilt []*side
-	visible         []*side // in any of this frame's views
-	stale           []staleSurface
-	work            int // see worker
-	repeatedWork    int // that part of this frame's which was for surfaces that had been lit before
-	overloaded      int // for how many frames that has been too much
+	wanted, unbuilt  []*side
+	visible          []*side // in any of this frame's views
+	stale            []staleSurface
+	work             int // see worker
+	repeatedWork     int // that part of this frame's which was for surfaces that had been lit before
+	lastRepeatedWork int
+	overloaded       int // for how many frames that has been too much
 }
 
 // Stats counts what a Baker has done in one frame.
@@ -200,6 +202,7 @@ func (b *Baker) BeginFrame(environment Environment, lit, settle bool) {
 	b.setEnvironment(environment)
 	b.settle = settle
 	b.cachedID = -1
+	b.lastRepeatedWork = b.repeatedWork
 	b.work, b.repeatedWork = 0, 0
 	b.background.loading = b.Atlas.used == 0
 	b.findDisplacedShadows()
@@ -268,7 +271,7 @@ func (b *Baker) lightWanted() {
 		}
 	}
 	before := b.work
-	b.forEach(len(b.stale), fresh < slightWork && b.overloaded == 0, (*worker).refreshStale)
+	b.forEach(len(b.stale), fresh+b.lastRepeatedWork < slightWork, (*worker).refreshStale)
 	if fresh == 0 {
 		b.repeatedWork += b.work - before
 	}

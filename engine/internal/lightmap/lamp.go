@@ -39,6 +39,9 @@ func newEmitter(light lighting.Light) emitter {
 	if light.Sun {
 		e.bounds = geom.Box{}.Grown(endless)
 	}
+	if !light.Sun && light.Cone > 0 && light.Cone < 180 {
+		e.bounds = coneBounds(&light)
+	}
 	halfCos := func(degrees float64) float64 { return math.Cos(degrees * math.Pi / 360) }
 	e.outerCos = halfCos(light.Cone)
 	switch {
@@ -50,6 +53,18 @@ func newEmitter(light lighting.Light) emitter {
 		e.innerCos = e.outerCos
 	}
 	return e
+}
+
+// coneBounds returns the box around a spot's light, if that is less than a hemisphere.
+func coneBounds(light *lighting.Light) geom.Box {
+	halfAngle := light.Cone * math.Pi / 360
+	// How far the light gets along an axis, which has a cosine with its own.
+	reach := func(cosine float64) float64 {
+		angle := math.Acos(max(-1, min(cosine, 1)))
+		return light.Range * max(0, math.Cos(max(0, angle-halfAngle)))
+	}
+	along := func(d geom.Vec) geom.Vec { return geom.Vec{X: reach(d.X), Y: reach(d.Y), Z: reach(d.Z)} }
+	return geom.Box{Min: light.At.Sub(along(light.Toward.Mul(-1))), Max: light.At.Add(along(light.Toward))}
 }
 
 // strength returns what the light's color is multiplied by at a point with a normal, if nothing is in the way.

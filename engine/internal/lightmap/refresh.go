@@ -113,7 +113,8 @@ func (s *surface) areaInRange(l *lamp) image.Rectangle {
 	x, y, _ := coordinatePlanes(&s.fromWorld)
 	foot := s.fromWorld.Point(l.At.AddScaled(s.normal, -height))
 	half := geom.Vec{X: radius * x.Normal.Len(), Y: radius * y.Normal.Len()}
-	return texelsAround(geom.Around(foot, half).Grown(borrowReach), s.area())
+	inRange := texelsAround(geom.Around(foot, half).Grown(borrowReach), s.area())
+	return texelsAround(s.fromWorld.Box(l.bounds).Grown(borrowReach), inRange)
 }
 
 // shareOf has n/d in units of fullyLit, for each count of samples d and n.

@@ -5,7 +5,6 @@ import (
 
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/internal/cull"
-	"github.com/warren/warren/engine/internal/quakelight"
 	"github.com/warren/warren/engine/mesh"
 )
 
@@ -69,20 +68,19 @@ func (d *Draw) AppendVertices(vertices []Vertex, first, count uint32) []Vertex {
 	return vertices
 }
 
-// MayUse reports whether a material is likely to be drawn from a source, in the scene as it is lit now.
-func (b *Baker) MayUse(m *mesh.Material, source Source) bool {
+// MayUse reports whether a material within a box is likely to be drawn from a source, in the scene as it is lit now.
+func (b *Baker) MayUse(m *mesh.Material, box geom.Box, source Source) bool {
 	if !b.enabled() || !takesLight(m) {
 		return source == FromShaders
 	}
-	k := kindOf(m)
-	everywhere := b.environment.Bounce > 0 || b.environment.Quake != (quakelight.World{})
+	k, needsRest := kindOf(m), b.needsRest(box)
 	switch source {
 	case FromLightmap:
 		return !k.glossy && !k.displaced
 	case FromShaders:
-		return !everywhere && (!k.quake || b.lamps.quakeCount == 0)
+		return !needsRest
 	default:
-		return !k.quake && (everywhere || b.lamps.quakeCount > 0)
+		return needsRest && !k.quake
 	}
 }
 

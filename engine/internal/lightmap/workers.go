@@ -12,6 +12,7 @@ import (
 // worker has the buffers of one core.
 type worker struct {
 	baker    *Baker
+	start    func() // run, bound once, so that starting a goroutine allocates nothing
 	builder  sideBuilder
 	tracer   tracer
 	gatherer gatherer
@@ -31,6 +32,7 @@ func newWorkers(b *Baker) []*worker {
 		w := &worker{baker: b}
 		w.builder.walls.baker, w.tracer.baker = b, b
 		w.gatherer.baker, w.gatherer.albedos = b, map[*mesh.Material]albedo{}
+		w.start = w.run
 		workers[i] = w
 	}
 	return workers
@@ -54,17 +56,31 @@ func (b *Baker) forEach(count int, slight bool, do func(w *worker, i int)) {
 	}
 }
 
+// crew is what the workers of one forEach have in common.
+type crew struct {
+	do    func(w *worker, i int)
+	count int
+	next  atomic.Int64
+	done  sync.WaitGroup
+}
+
 func (b *Baker) share(count int, do func(w *worker, i int)) {
-	var next atomic.Int64
-	var group sync.WaitGroup
-	run := func(w *worker) {
-		for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
-			do(w, i)
-		}
+	c := &b.crew
+	c.do, c.count = do, count
+	c.next.Store(0)
+	helpers := b.workers[1:min(count, len(b.workers))]
+	c.done.Add(1 + len(helpers))
+	for _, w := range helpers {
+		go w.start()
 	}
-	for _, w := range b.workers[1:min(count, len(b.workers))] {
-		group.Go(func() { run(w) })
+	b.workers[0].run()
+	c.done.Wait()
+}
+
+func (w *worker) run() {
+	c := &w.baker.crew
+	defer c.done.Done()
+	for i := int(c.next.Add(1)) - 1; i < c.count; i = int(c.next.Add(1)) - 1 {
+		c.do(w, i)
 	}
-	run(b.workers[0])
-	group.Wait()
 }

@@ -52,12 +52,12 @@ func first[T any](w ecs.World, component *ecs.ComponentType[T]) *T {
 // preload chooses how much a frame readies ahead of need.
 func preload(app *engine.App) render.Preload {
 	switch {
-	case c.Graphics.Get(app.World).Settle: // a picture is wanted soon, and nobody sees a stall
-		return render.PreloadNone
 	case app.Clock.Paused && app.Clock.Frame == 1: // a title should appear at once
 		return render.PreloadNone
 	case app.Clock.Paused: // its menus must go on answering
 		return render.PreloadSome
+	case c.Graphics.Get(app.World).Settle: // a picture is wanted soon, and nobody sees a stall
+		return render.PreloadNone
 	default:
 		return render.PreloadAll
 	}
