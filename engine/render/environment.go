@@ -19,6 +19,7 @@ type environment struct {
 	sky        *Sky
 	panorama   *texture
 	atlas      *lighting.Atlas
+	nearLimit  float32
 	suns       []*lighting.Sun
 	mainEye    geom.Vec
 	rows       [][4]float32
@@ -30,6 +31,7 @@ func (r *Renderer) setEnvironment(frame *Frame) {
 	e.sky = frame.Environment.Sky
 	e.atlas = &lights.Atlas
 	e.suns = lights.Suns
+	e.nearLimit = float32(lights.NearLimit())
 	if frame.View != nil {
 		e.mainEye = frame.View.Eye()
 	}
@@ -98,7 +100,7 @@ func (e *environment) setUniforms(p *program, eye geom.Vec, seconds float64) {
 	p.Set(p.zenith, behind.Color, 0)
 	p.Set(p.horizon, behind.Horizon, clouds)
 	p.Set(p.drift, geom.Vec{X: math.Mod(seconds/cloudPeriodX, 1), Y: math.Mod(seconds/cloudPeriodY, 1)}.Narrow(), 0)
-	p.Set(p.atlasTexel, [3]float32{1 / float32(e.atlas.Size.X), 1 / float32(e.atlas.Size.Y)}, 0)
+	p.Set(p.atlasTexel, [3]float32{1 / float32(e.atlas.Size.X), 1 / float32(e.atlas.Size.Y)}, e.nearLimit)
 	if p.suns >= 0 {
 		e.setSunUniforms(p, eye)
 	}

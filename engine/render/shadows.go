@@ -12,8 +12,11 @@ import (
 // shadows is what the shaders read to light a frame.
 type shadows struct {
 	atlas, suns  *gpu.Target
+	tiles        map[int]*gpu.Target // for drawing one of the atlas's maps, by its side
 	cells, table *gpu.Texture
 }
+
+const atlasFormat = gpu.Depth16
 
 // drawShadows brings the shadow maps up to date, and uploads the lamps.
 func (r *Renderer) drawShadows(lights *lighting.Planner) error {
@@ -26,17 +29,12 @@ func (r *Renderer) drawShadows(lights *lighting.Planner) error {
 		gpu.SetTable(s.table, lights.Table)
 	}
 
-	var bound *gpu.Target
 	for i := range lights.Jobs {
-		job, target := &lights.Jobs[i], s.atlas
-		if job.Sun {
-			target = s.suns
+		if job := &lights.Jobs[i]; job.Sun {
+			r.drawSunShadow(job)
+		} else if err := r.drawLampShadow(job); err != nil {
+			return err
 		}
-		if target != bound {
-			bound = target
-			target.Bind()
-		}
-		r.drawShadow(job)
 	}
 	lights.JobsDone()
 	return nil
@@ -45,6 +43,7 @@ func (r *Renderer) drawShadows(lights *lighting.Planner) error {
 // resize makes the textures that the lights need. When their sizes change, the planner has every map drawn again.
 func (s *shadows) resize(device *gpu.Device, lights *lighting.Planner) (err error) {
 	if lights.HasLamps() && s.cells == nil {
+		s.tiles = map[int]*gpu.Target{}
 		s.cells = device.NewTexture(gpu.TextureDesc{Format: gpu.R32F})
 		s.table = device.NewTexture(gpu.TextureDesc{Format: gpu.RGBA32F})
 		device.Bind(cellsUnit, s.cells, gpu.SamplerDesc{})
@@ -52,7 +51,7 @@ func (s *shadows) resize(device *gpu.Device, lights *lighting.Planner) (err erro
 	}
 	if size := lights.Atlas.Size; lights.HasLamps() && (s.atlas == nil || s.atlas.Size != size) {
 		s.atlas.Delete()
-		s.atlas, err = newShadowTarget(device, gpu.TextureDesc{Size: size, Format: gpu.Depth16}, atlasUnit)
+		s.atlas, err = newShadowTarget(device, gpu.TextureDesc{Size: size, Format: atlasFormat}, atlasUnit)
 		if err != nil {
 			return err
 		}
@@ -72,11 +71,35 @@ func newShadowTarget(device *gpu.Device, desc gpu.TextureDesc, unit int) (*gpu.T
 	return device.NewTarget(gpu.TargetDesc{Size: desc.Size, Texture: depth})
 }
 
-func (r *Renderer) drawShadow(job *lighting.Job) {
-	if !job.Clear.Empty() {
-		r.device.Clear([3]float32{}, job.Clear)
-	}
+func (r *Renderer) drawSunShadow(job *lighting.Job) {
+	r.shadows.suns.Bind()
+	r.device.Clear([3]float32{}, job.Scissor)
 	r.device.Viewport(job.Tile)
 	r.beginView(&job.View, nil, gpu.State{Scissor: job.Scissor, Clamp: true})
 	r.drawOpaque(job.List, nil)
+}
+
+// drawLampShadow draws a map by itself, and copies it to the atlas. Drawn in place, it would be
+// rounded by where its tile happens to lie, and the picture would depend on earlier frames.
+func (r *Renderer) drawLampShadow(job *lighting.Job) (err error) {
+	s, size := &r.shadows, job.Tile.Size()
+	tile := s.tiles[size.X]
+	if tile == nil {
+		texture := r.device.NewTexture(gpu.TextureDesc{Size: size, Format: atlasFormat})
+		tile, err = r.device.NewTarget(gpu.TargetDesc{Size: size, Texture: texture})
+		if err != nil {
+			return err
+		}
+		s.tiles[size.X] = tile
+	}
+	tile.Bind()
+	if job.List == nil {
+		r.device.ClearNearest()
+	} else {
+		r.device.Clear([3]float32{}, image.Rectangle{})
+		r.beginView(&job.View, nil, gpu.State{Clamp: true})
+		r.drawOpaque(job.List, nil)
+	}
+	tile.CopyDepth(image.Rectangle{Max: size}, s.atlas, job.Tile.Min)
+	return nil
 }

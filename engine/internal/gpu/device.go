@@ -124,6 +124,14 @@ func (d *Device) Clear(color [3]float32, scissor image.Rectangle) {
 	gl.Clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT | gl.STENCIL_BUFFER_BIT)
 }
 
+// ClearNearest fills the target's depth with the nearest there is.
+func (d *Device) ClearNearest() {
+	d.Apply(State{})
+	gl.ClearDepth(0)
+	gl.Clear(gl.DEPTH_BUFFER_BIT)
+	gl.ClearDepth(1)
+}
+
 // DrawFan draws a convex polygon whose corners the vertex shader knows by their numbers.
 func (d *Device) DrawFan(corners int) {
 	gl.BindVertexArray(d.noVertices)

@@ -75,6 +75,17 @@ func (t *Target) CopyTo(other *Target) {
 	other.Bind()
 }
 
+// CopyDepth copies the depths in a rectangle to a place in a target of the same format, and binds this one.
+func (t *Target) CopyDepth(from image.Rectangle, other *Target, at image.Point) {
+	t.device.Apply(State{})
+	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, t.name)
+	gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, other.name)
+	to := from.Add(at.Sub(from.Min))
+	gl.BlitFramebuffer(int32(from.Min.X), int32(from.Min.Y), int32(from.Max.X), int32(from.Max.Y),
+		int32(to.Min.X), int32(to.Min.Y), int32(to.Max.X), int32(to.Max.Y), gl.DEPTH_BUFFER_BIT, gl.NEAREST)
+	t.Bind()
+}
+
 // Read returns the colours of a target that is not antialiased.
 func (t *Target) Read() *image.RGBA {
 	picture := image.NewRGBA(image.Rectangle{Max: t.Size})

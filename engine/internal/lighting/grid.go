@@ -26,7 +26,7 @@ type Grid struct {
 	First  int
 
 	lamps  []gridLamp
-	within geom.Box // around all that is lit by it
+	within []geom.Box // around all that is lit by it
 }
 
 // Len returns how many lamps shine in the view.
@@ -35,8 +35,9 @@ func (g *Grid) Len() int { return len(g.lamps) }
 // gridLamp is a lamp that shines in a view, and the shadow maps that the view uses.
 type gridLamp struct {
 	rankedLamp
-	band int
-	slot *slot // nil if the atlas is full
+	faces [cubeFaces]bool // those whose light the view needs
+	band  int
+	slot  *slot // nil if the atlas is full
 }
 
 // link is a list of lamps: one, and then an earlier list. Link 0 is empty.
@@ -92,10 +93,17 @@ func (g *Grid) fit() geom.Vec {
 	g.Cell, g.Size = math.Inf(1), [3]int{1, 1, 1}
 	for _, entry := range g.lamps {
 		g.Cell = min(g.Cell, entry.lamp.voxelSize())
-		for i := range entry.lamp.faces {
-			bounds = bounds.Union(entry.lamp.faces[i].bounds)
+		for i, needed := range entry.faces {
+			if needed {
+				bounds = bounds.Union(entry.lamp.faces[i].bounds)
+			}
 		}
 	}
+	within := geom.NoBox()
+	for _, box := range g.within {
+		within = within.Union(box.Grown(g.Cell)) // so that no pixel is near the grid's edge
+	}
+	bounds = geom.Box{Min: bounds.Min.Max(within.Min), Max: bounds.Max.Min(within.Max)}
 	if bounds.Empty() {
 		g.Cell = 1
 		return geom.Vec{}
@@ -117,9 +125,14 @@ func (p *Planner) markLamp(g *Grid, entry *gridLamp, origin geom.Vec) {
 		p.markCells(g, entry, geom.Vec{}, geom.Vec{X: 1, Y: 1, Z: 1})
 		return
 	}
-	for i := range entry.lamp.faces {
+	size := geom.Vec{X: float64(g.Size[0]), Y: float64(g.Size[1]), Z: float64(g.Size[2])}
+	for i, needed := range entry.faces {
+		if !needed {
+			continue
+		}
 		for _, box := range entry.lamp.faces[i].lit {
-			p.markCells(g, entry, box.Min.Sub(origin).Mul(1/g.Cell), box.Max.Sub(origin).Mul(1/g.Cell))
+			low, high := box.Min.Sub(origin).Mul(1/g.Cell), box.Max.Sub(origin).Mul(1/g.Cell)
+			p.markCells(g, entry, low.Max(geom.Vec{}), high.Min(size))
 		}
 	}
 }

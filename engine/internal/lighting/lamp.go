@@ -36,11 +36,12 @@ type lamp struct {
 
 // face is what a lamp shines on in one of six directions.
 type face struct {
-	valid   bool
-	version int        // counts how often it has been worked out
-	casters cull.List  // only objects whose change would invalidate the face, so it never outlives one
-	lit     []geom.Box // which hold everything that the light reaches
-	bounds  geom.Box   // around those
+	valid    bool
+	neededAt int        // the last frame in which a view needed its shadow map
+	version  int        // counts how often it has been worked out
+	casters  cull.List  // only objects whose change would invalidate the face, so it never outlives one
+	lit      []geom.Box // which hold everything that the light reaches
+	bounds   geom.Box   // around those
 }
 
 // lights reports whether the face's light reaches a box that matters.
@@ -117,7 +118,7 @@ func (p *Planner) cullFace(l *lamp, i int) {
 	if p.mode == cull.None {
 		return
 	}
-	view := l.view(i, faceWidth)
+	view := p.faceView(l, i, faceWidth)
 	view.Near /= casterNearRatio
 	p.culler.Cull(p.scene, &view, p.mode, &f.casters)
 	p.voxelizeFace(l, i)

@@ -171,8 +171,9 @@ func TestALampBehindAWallIsNotInTheCellsBeyondIt(t *testing.T) {
 
 // drawnMap is what a job drew: the objects in its list, as they then were.
 type drawnMap struct {
-	eye     geom.Vec
-	objects map[int]cull.Object
+	eye       geom.Vec
+	objects   map[int]cull.Object
+	allShadow bool
 }
 
 // TestTheAtlasAlwaysHoldsEveryCaster keeps a model of the atlas, and casts rays to judge it.
@@ -183,7 +184,11 @@ func TestTheAtlasAlwaysHoldsEveryCaster(t *testing.T) {
 		s.eye.Y = 10 + 60*s.Float64() // which changes the sizes of the maps
 		s.frame()
 		for _, job := range s.jobs {
-			drawn := drawnMap{job.View.Eye(), map[int]cull.Object{}}
+			if job.List == nil {
+				atlas[job.Tile] = drawnMap{allShadow: true}
+				continue
+			}
+			drawn := drawnMap{eye: job.View.Eye(), objects: map[int]cull.Object{}}
 			for _, d := range job.List.Draws {
 				object := s.scene.Objects[d.Object]
 				if object.Mesh == nil || object.Mesh.Material(d.First) != d.Material {
@@ -196,6 +201,9 @@ func TestTheAtlasAlwaysHoldsEveryCaster(t *testing.T) {
 		for _, entry := range s.grid.lamps {
 			for face := range cubeFaces {
 				l, drawn := entry.lamp, atlas[entry.slot.tile(face)]
+				if drawn.allShadow && !entry.faces[face] {
+					continue
+				}
 				view := l.view(face, 1)
 				direction := view.Direction(2*s.Float64()-1, 2*s.Float64()-1).Unit()
 				id := s.firstBox(l.At, l.At.AddScaled(direction, l.Range))

@@ -1,6 +1,7 @@
 package lighting
 
 import (
+	"cmp"
 	"image"
 	"math"
 	"slices"
@@ -41,11 +42,10 @@ func (l *Light) finite() bool {
 // Job is a shadow map, or a part of one, to draw.
 type Job struct {
 	View    cull.View
-	List    *cull.List
+	List    *cull.List      // nil if the map is to show everything in shadow
 	Sun     bool            // it lies in the suns' texture, and not in the atlas
 	Tile    image.Rectangle // the whole map
-	Scissor image.Rectangle // the part to draw
-	Clear   image.Rectangle // the part to clear first, which may be for the jobs that follow too
+	Scissor image.Rectangle // the part to clear and draw
 }
 
 // Planner holds the lights, each named by a small number. The zero value is
@@ -70,6 +70,7 @@ type Planner struct {
 	sunsChanged bool
 
 	scene      *cull.Scene
+	scale      float64 // the scene's, in the last frame
 	mode       cull.Mode
 	culler     cull.Culler
 	world      geom.Box  // holds the scene, and light is not followed beyond it
@@ -166,7 +167,9 @@ func (p *Planner) Begin(scene *cull.Scene, mode cull.Mode) {
 	undrawn := len(p.Jobs) > 0
 	p.JobsDone()
 	worldChanged := p.fitWorld()
-	if undrawn || mode != p.mode || mode == cull.None && len(scene.Changed) > 0 {
+	rescaled := scene.Scale != p.scale
+	p.scale = scene.Scale
+	if undrawn || rescaled || mode != p.mode || mode == cull.None && len(scene.Changed) > 0 {
 		p.invalidateAll()
 	} else if worldChanged {
 		p.invalidateLamps()
@@ -242,37 +245,43 @@ func growRange(low, high *float64, axis int, bounds, larger geom.Box) {
 	}
 }
 
-// Look finds the lamps that shine on what a culler has just found visible, within any of some boxes.
-// Their shadow maps will be as sharp as they need to be for an eye at that place.
+// Look finds the lamps that shine on what a culler has just found visible, within any of some boxes, which must
+// stay as they are until Finish. Their shadow maps will be as sharp as they need to be for an eye at that place.
 func (p *Planner) Look(shown *cull.Culler, within []geom.Box, eye geom.Vec, grid *Grid) {
 	clear(grid.lamps)
 	grid.lamps = grid.lamps[:0]
-	grid.within = geom.NoBox()
-	for _, box := range within {
-		grid.within = grid.within.Union(box)
-	}
+	grid.within = within
 	matters := func(box geom.Box) bool {
 		return p.mode == cull.None || slices.ContainsFunc(within, box.Overlaps) && shown.Shows(box)
 	}
 	p.index.Search(matters, func(id int) {
-		if l := p.lamps[id]; p.shinesOn(l, matters) {
-			grid.lamps = append(grid.lamps, gridLamp{rankedLamp: rank(l, eye)})
+		entry := gridLamp{rankedLamp: rank(p.lamps[id], eye)}
+		for i := range entry.faces {
+			entry.faces[i] = p.faceMatters(entry.lamp, i, within, matters)
+		}
+		if entry.faces != [cubeFaces]bool{} {
+			grid.lamps = append(grid.lamps, entry)
 		}
 	})
 	p.chooseTileSizes(grid, eye)
 	p.grids = append(p.grids, grid)
 }
 
-func (p *Planner) shinesOn(l *lamp, matters func(geom.Box) bool) bool {
-	shines := p.mode == cull.None
-	for i := range l.faces {
-		f := &l.faces[i]
-		if !f.valid {
-			p.cullFace(l, i)
-		}
-		shines = shines || f.lights(matters)
+// faceMatters reports whether the light of a lamp's face reaches a box that matters, all of which touch those within.
+func (p *Planner) faceMatters(l *lamp, i int, within []geom.Box, matters func(geom.Box) bool) bool {
+	inFace := func(box geom.Box) bool { return l.inFace(i, box) }
+	if p.mode != cull.None && !slices.ContainsFunc(within, inFace) {
+		return false
 	}
-	return shines
+	f := &l.faces[i]
+	if !f.valid {
+		p.cullFace(l, i)
+	}
+	if p.mode != cull.None && !f.lights(matters) {
+		return false
+	}
+	f.neededAt = p.frame
+	return true
 }
 
 // Finish gives each lamp that was found its shadow maps, fits the suns' maps
@@ -305,36 +314,47 @@ func (p *Planner) Finish(eye geom.Vec) {
 			}
 		}
 	}
-	if !slices.ContainsFunc(p.grids, func(g *Grid) bool { return !g.within.Empty() }) {
-		return
-	}
 	for row, sun := range p.Suns {
 		p.planSun(sun, row, eye)
 	}
 }
 
 // planFaces adds a job for each of a slot's tiles that is out of date.
+//
+// A shader may look into a face that no view needs, where a cell of the grid reaches into
+// it. None of its light gets there, so its map is only filled with shadow, which costs less.
 func (p *Planner) planFaces(l *lamp, s *slot) {
-	first := len(p.Jobs)
+	const inShadow = -1 // as a version
 	// A texel's margin all round lets the shader filter without straying into the next tile.
 	width := float64(s.side) / float64(s.side-2)
 	for i := range l.faces {
 		f := &l.faces[i]
-		if s.versions[i] == f.version {
+		isNeeded := f.neededAt == p.frame
+		if f.valid && s.versions[i] == f.version || !isNeeded && s.versions[i] == inShadow {
 			continue
 		}
-		s.versions[i] = f.version
-		tile := s.tile(i)
-		job := Job{View: l.view(i, width), List: &f.casters, Tile: tile, Scissor: tile, Clear: tile}
-		if p.mode == cull.None {
-			job.List = &p.allCasters
+		job := Job{Tile: s.tile(i), Scissor: s.tile(i)}
+		s.versions[i] = inShadow
+		if isNeeded {
+			s.versions[i] = f.version
+			job.View, job.List = p.faceView(l, i, width), &f.casters
+			if p.mode == cull.None {
+				job.List = &p.allCasters
+			}
 		}
 		p.Jobs = append(p.Jobs, job)
 	}
-	if jobs := p.Jobs[first:]; len(jobs) == cubeFaces { // one clear costs less than six
-		for i := 1; i < len(jobs); i++ {
-			jobs[0].Clear = jobs[0].Clear.Union(jobs[i].Clear)
-			jobs[i].Clear = image.Rectangle{}
-		}
-	}
+}
+
+// NearLimit returns the furthest that a shadow map's near plane is from its lamp. Without
+// one, a lamp that reaches very far would shine through the walls that are close to it.
+func (p *Planner) NearLimit() float64 {
+	const sharePerPerson = 1.0 / 4 // with less, 16 bits of depth are too few far from the lamp
+	return sharePerPerson * cmp.Or(p.scene.Scale, 1)
+}
+
+func (p *Planner) faceView(l *lamp, i int, width float64) cull.View {
+	view := l.view(i, width)
+	view.Near = min(view.Near, p.NearLimit())
+	return view
 }

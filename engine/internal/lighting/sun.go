@@ -35,7 +35,7 @@ type SunMap struct {
 	Serves float64
 
 	casters cull.List
-	stale   cull.Window
+	stale   []cull.Window // the parts that are out of date
 }
 
 const (
@@ -91,21 +91,62 @@ func (p *Planner) chooseSuns() {
 
 func (s *Sun) invalidate() {
 	for i := range s.Maps {
-		s.Maps[i].stale = cull.Whole()
+		s.Maps[i].invalidate(cull.Whole())
 	}
 }
 
 // invalidateBox marks the part of each map that a box covers.
 func (s *Sun) invalidateBox(box geom.Box) {
 	for i := range s.Maps[:s.Count] {
-		m := &s.Maps[i]
-		frame, scale := &m.View.Frame, 1/m.View.Width
-		center, half := box.Centre().Sub(frame.Origin).Mul(scale), box.Half().Mul(scale)
-		x, y := frame.X.Dot(center), frame.Y.Dot(center)
-		across, up := frame.X.Abs().Dot(half), frame.Y.Abs().Dot(half)
-		covered := cull.Window{Left: x - across, Bottom: y - up, Right: x + across, Top: y + up}
-		m.stale = m.stale.Union(covered.Within(cull.Whole()))
+		s.Maps[i].invalidate(s.Maps[i].covered(box))
 	}
+}
+
+// covered returns the part of the map that a box covers.
+func (m *SunMap) covered(box geom.Box) cull.Window {
+	frame, scale := &m.View.Frame, 1/m.View.Width
+	center, half := box.Centre().Sub(frame.Origin).Mul(scale), box.Half().Mul(scale)
+	x, y := frame.X.Dot(center), frame.Y.Dot(center)
+	across, up := frame.X.Abs().Dot(half), frame.Y.Abs().Dot(half)
+	return cull.Window{Left: x - across, Bottom: y - up, Right: x + across, Top: y + up}.Within(cull.Whole())
+}
+
+// invalidate adds a stale part. Parts that overlap are merged, and so is any beyond a few.
+func (m *SunMap) invalidate(part cull.Window) {
+	const maxParts = 16
+	if part.Area() == 0 {
+		return
+	}
+	m.stale = slices.DeleteFunc(m.stale, func(other cull.Window) bool {
+		overlaps := other.Within(part).Area() > 0
+		if overlaps {
+			part = part.Union(other)
+		}
+		return overlaps
+	})
+	if len(m.stale) == maxParts {
+		m.stale[maxParts-1] = m.stale[maxParts-1].Union(part)
+		return
+	}
+	m.stale = append(m.stale, part)
+}
+
+// takeNeeded returns the window around those of a map's stale parts that shaders may read, which
+// are then no longer stale. Something that moves where only lightmaps show thus costs nothing here.
+func (p *Planner) takeNeeded(m *SunMap) (needed cull.Window) {
+	margin := staleMargin * 2 * m.View.Width / float64(p.Atlas.SunSize)
+	isRead := func(part cull.Window) bool {
+		overlaps := func(box geom.Box) bool { return m.covered(box.Grown(margin)).Within(part).Area() > 0 }
+		return slices.ContainsFunc(p.grids, func(g *Grid) bool { return slices.ContainsFunc(g.within, overlaps) })
+	}
+	m.stale = slices.DeleteFunc(m.stale, func(part cull.Window) bool {
+		read := isRead(part)
+		if read {
+			needed = needed.Union(part)
+		}
+		return read
+	})
+	return needed
 }
 
 // planSun fits a sun's maps around the eye, and adds jobs for their stale parts.
@@ -122,7 +163,8 @@ func (p *Planner) planSun(s *Sun, row int, eye geom.Vec) {
 			m.Serves = math.Inf(1)
 		}
 		if m.View != view {
-			m.View, m.stale = view, cull.Whole()
+			m.View = view
+			m.invalidate(cull.Whole())
 		}
 		p.planSunMap(m, image.Pt(s.Count, row))
 		s.Count++
@@ -163,24 +205,24 @@ func snap(x, step float64) float64 { return math.Round(x/step) * step }
 
 // planSunMap adds a job for the stale part of the map that lies in a column and row of the texture.
 func (p *Planner) planSunMap(m *SunMap, place image.Point) {
-	if m.stale.Area() == 0 {
+	stale := p.takeNeeded(m)
+	if stale.Area() == 0 {
 		return
 	}
 	side := p.Atlas.SunSize
 	tile := image.Rect(0, 0, side, side).Add(place.Mul(side))
-	pixels := m.stale.Pixels(tile)
-	job := Job{View: m.View, List: &p.allCasters, Sun: true, Tile: tile, Scissor: pixels, Clear: pixels}
+	pixels := stale.Pixels(tile)
+	job := Job{View: m.View, List: &p.allCasters, Sun: true, Tile: tile, Scissor: pixels}
 	if p.mode != cull.None {
 		margin := staleMargin * 2 / float64(side)
 		search := m.View
 		search.Window = cull.Window{
-			Left: m.stale.Left - margin, Bottom: m.stale.Bottom - margin,
-			Right: m.stale.Right + margin, Top: m.stale.Top + margin,
+			Left: stale.Left - margin, Bottom: stale.Bottom - margin,
+			Right: stale.Right + margin, Top: stale.Top + margin,
 		}
 		search.Near = -math.MaxFloat32 // what lies before the map casts too
 		p.culler.Cull(p.scene, &search, cull.Frustum, &m.casters)
 		job.List = &m.casters
 	}
-	m.stale = cull.Window{}
 	p.Jobs = append(p.Jobs, job)
 }

@@ -5,6 +5,7 @@ uniform vec4 specular; // its colour; then the exponent
 
 vec3 diffuseSum;
 vec3 specularSum;
+vec3 toEye;
 vec3 reflected; // the ray from the eye, after the surface
 
 // Adds one light. facing is the cosine between the normal and toLight.
@@ -16,17 +17,22 @@ void warrenAddLight(vec3 light, vec3 toLight, float facing) {
 #endif
 }
 
-// Normal offset: a surface is lifted this many texels off itself before its shadow is looked up, so
-// that it does not shadow itself. One that faces the light needs less, by up to facingRelief of that.
-const float normalOffset = 1.5;
-const float facingRelief = 0.6;
+// Returns how many texels from a surface its shadow is looked up.
+vec3 warrenShadowOffset(vec3 n, float facing) {
+	// Normal offset: without it, a surface would shadow itself. One that faces the light needs less.
+	const float normalOffset = 1.5;
+	const float facingRelief = 0.6;
+	// The way to the eye is clear, so a step along it leaves the foot of a wall, where filtering reads both sides.
+	const float eyeOffset = 1.5;
+	return n * (normalOffset * (1.0 - facingRelief * facing)) + toEye * eyeOffset;
+}
 
 #if LAMPS
 uniform sampler2D cells, table;
 uniform sampler2DShadow atlas;
 uniform vec4 gridOrigin; // then 1/cell
 uniform vec4 gridSize;   // then its first cell
-uniform vec4 atlasTexel;
+uniform vec4 atlasTexel; // its width and height; w is the furthest that a near plane is from its lamp
 
 // Returns where an entry of a table lies in its texture.
 ivec2 warrenTableTexel(int i) {
@@ -42,8 +48,8 @@ ivec3 warrenUnpackShadowTile(int code) {
 }
 
 // Looks a point up in a lamp's cube map, whose faces are tiles: a column for each axis, and a row for each sign.
-// tiles is their corner, their side, and the depth of the near plane.
-float warrenLampShadow(vec3 fromLamp, vec4 tiles) {
+// tiles is their corner, their side, and the depth of the near plane. Their far plane is at the lamp's range.
+float warrenLampShadow(vec3 fromLamp, vec4 tiles, float inverseRange) {
 	const float depthBias = 1.5 / 65535.0; // for the rounding of a 16-bit depth
 	vec3 size = abs(fromLamp);
 	bool isX = size.x >= max(size.y, size.z);
@@ -52,7 +58,7 @@ float warrenLampShadow(vec3 fromLamp, vec4 tiles) {
 	vec2 tileCenter = vec2(isX ? 0.5 : isY ? 1.5 : 2.5, inFace.z < 0.0 ? 1.5 : 0.5);
 	float inverseDepth = 1.0 / abs(inFace.z);
 	vec2 at = tiles.xy + tileCenter * tiles.z + inFace.xy * (inverseDepth * (0.5 * tiles.z - 1.0));
-	float depth = (1.0 - tiles.w * inverseDepth) / (1.0 - NEAR_SHARE) - depthBias;
+	float depth = (1.0 - tiles.w * inverseDepth) / (1.0 - tiles.w * inverseRange) - depthBias;
 	// texture() is undefined in a loop that pixels leave at different times.
 	return textureLod(atlas, vec3(at * atlasTexel.xy, depth), 0.0);
 }
@@ -69,7 +75,7 @@ void warrenLamps(vec3 at, vec3 n) {
 		ivec2 row = warrenTableTexel(lamp);
 		position = texelFetch(table, row, 0);
 		vec4 light = texelFetch(table, row + ivec2(1, 0), 0);
-		vec4 tiles = vec4(warrenUnpackShadowTile(int(light.w)), NEAR_SHARE / abs(position.w));
+		vec4 tiles = vec4(warrenUnpackShadowTile(int(light.w)), min(NEAR_SHARE / abs(position.w), atlasTexel.w));
 
 		vec3 toLamp = position.xyz - at;
 		float distance2 = dot(toLamp, toLamp) + minDistance2;
@@ -79,8 +85,8 @@ void warrenLamps(vec3 at, vec3 n) {
 		float facing = dot(n, toLight);
 
 		float texelSize = 2.0 * distance2 * inverseDistance / tiles.z;
-		vec3 offset = n * (texelSize * normalOffset * (1.0 - facingRelief * facing));
-		falloff *= falloff * warrenLampShadow(offset - toLamp, tiles);
+		vec3 offset = texelSize * warrenShadowOffset(n, facing);
+		falloff *= falloff * warrenLampShadow(offset - toLamp, tiles, abs(position.w));
 #if SPOTS
 		vec4 cone = texelFetch(table, row + ivec2(2, 0), 0);
 		falloff *= smoothstep(cone.w, mix(cone.w, 1.0, penumbra), -dot(toLight, cone.xyz));
@@ -124,7 +130,7 @@ void warrenSun(int i, vec3 at, vec3 n) {
 
 	float facing = dot(n, back);
 	float texelSize = light.w;
-	at += n * (2.0 * texelSize / cascade.z * normalOffset * (1.0 - facingRelief * facing));
+	at += 2.0 * texelSize / cascade.z * warrenShadowOffset(n, facing);
 	vec2 inMap = (vec2(dot(at, right.xyz), dot(at, up.xyz)) - cascade.xy) * cascade.z * 0.5 + 0.5;
 	vec2 inTexture = (clamp(inMap, texelSize, 1.0 - texelSize) + vec2(column, float(i))) / vec2(CASCADES, SUNS);
 	const float depthBias = 2e-6; // for rounding, by which a surface would shadow itself
@@ -138,7 +144,8 @@ void warrenSun(int i, vec3 at, vec3 n) {
 vec3 warrenLit(vec3 surface, vec3 indirect, vec3 at, vec3 n) {
 	diffuseSum = indirect;
 	specularSum = vec3(0.0);
-	reflected = reflect(normalize(at), n);
+	toEye = -normalize(at);
+	reflected = reflect(-toEye, n);
 #if LAMPS
 	warrenLamps(at, n);
 #endif
