@@ -114,7 +114,7 @@ func (lk *linker) measure(f *File) size {
 		child := lk.Included(include)
 		place := desc.TargetOf(include).Place
 		if at := slices.Index(lk.open, child); at >= 0 {
-			lk.report(place.Problem(text.Error, "INCLUDE goes round in a cycle: "+chain(lk.open[at:])+child.Path))
+			lk.report(place.Problem(text.Error, "INCLUDE goes round in a cycle: "+includeChain(lk.open[at:])+child.Path))
 			continue
 		}
 		inner := size{depth: maxDepth}
@@ -132,7 +132,7 @@ func (lk *linker) measure(f *File) size {
 	return own
 }
 
-func chain(files []*File) (s string) {
+func includeChain(files []*File) (s string) {
 	for _, f := range files {
 		s += f.Path + " > "
 	}
@@ -185,6 +185,8 @@ func worldYaw(yaw float64, world *geom.Affine) float64 {
 	return math.Round(geom.Atan2(-ahead.X, -ahead.Z)*stepsPerDegree) / stepsPerDegree
 }
 
+// checkPlacement returns an error if a placed sector reaches past the limit on coordinates.
+// The transformed box is quick but may be too large, so the vertices are measured only if it fails.
 func checkPlacement(s *Sector, world *geom.Affine) error {
 	check := func(b geom.Box) error {
 		return desc.CheckCoordinates([]float64{b.Min.X, b.Min.Y, b.Min.Z, b.Max.X, b.Max.Y, b.Max.Z})
@@ -217,7 +219,8 @@ func (l *Level) checkPortals() {
 		}
 	})
 	sameSize := func(a, b *portal) bool {
-		differs := math.Abs(a.width/b.width-1)+math.Abs(a.height/b.height-1) > desc.RectangleTolerance
+		mismatch := math.Abs(a.width/b.width-1) + math.Abs(a.height/b.height-1)
+		differs := mismatch > desc.RectangleTolerance // false for the NaN of two portals that are scaled to nothing
 		return !differs
 	}
 	reported := map[*Opening]bool{}

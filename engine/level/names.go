@@ -97,7 +97,7 @@ func (n *Names[T]) Remove(thing T) {
 
 // Find returns the things of that name in the same scope or, if there are
 // none, in the one other scope that has any. "copy/name" picks a scope by its
-// name, and the copies that lie within from come before the others.
+// name. Copies that are included directly by the scope from are preferred to others.
 func (n *Names[T]) Find(from *Scope, name string) ([]T, error) {
 	lower := strings.ToLower(name)
 	if group := n.groups[nameKey{name: lower}][from]; group != nil {

@@ -11,8 +11,8 @@ import (
 	"github.com/warren/warren/internal/text"
 )
 
-// Files returns the paths on disk of all that the last level loaded was read
-// from, and of the files that it looked for in vain.
+// Files returns the paths on disk of the files that the last Load read, and of
+// those that it looked for and did not find.
 func (l *Loader) Files() []string {
 	files := map[string]bool{}
 	for key := range l.textures.All {
@@ -147,12 +147,9 @@ func (l *Loader) retexture(key string, old *mesh.Texture) {
 // usesTexture reports whether a file has a texture as a surface's color, and whether as a sky or a glow.
 func (f *File) usesTexture(t *mesh.Texture) (onSurface, elsewhere bool) {
 	elsewhere = f.contents.Environment.Sky != nil && f.contents.Environment.Sky.Texture == t
-	for _, s := range f.Sectors {
-		for i := 0; s.Mesh != nil && i < len(s.Mesh.Runs); i++ {
-			m := s.Mesh.Runs[i].Material
-			onSurface = onSurface || m.Texture == t
-			elsewhere = elsewhere || m.Glow == t
-		}
+	for m := range load.Materials(f.Sectors) {
+		onSurface = onSurface || m.Texture == t
+		elsewhere = elsewhere || m.Glow == t
 	}
 	return onSurface, elsewhere
 }

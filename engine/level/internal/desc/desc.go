@@ -86,7 +86,7 @@ type Start struct {
 	eye    float64
 }
 
-// NewStart returns a start. Placed says that feet was given, and an eye height of 0 means that of the file.
+// NewStart returns a start. Placed is set if the file gave a position. An eye of 0 means the file's eye height.
 func NewStart(feet mgl64.Vec3, yaw float64, placed bool, eye float64) *Start {
 	return &Start{Feet: feet, Yaw: yaw, placed: placed, eye: eye}
 }

@@ -16,8 +16,8 @@ import (
 // count is made afterwards, from the finished files.
 type Budget struct {
 	spent     atomic.Int64 // on what the level keeps
-	building  atomic.Int64 // by all readers, on what they are in the middle of
-	exclusive sync.Mutex   // held by the one reader that may go on while building is over a quarter of the limit
+	building  atomic.Int64 // by all readers together, on the meshes that they are building
+	exclusive sync.Mutex   // once building is over a quarter of the limit, only its holder may go on
 	refusal   atomic.Pointer[text.Problem]
 }
 
@@ -76,9 +76,8 @@ func (r *Reader) Spend(bytes int64, what string) {
 	r.checkBudget(what)
 }
 
-// setBuilding says how much memory the reader needs for the mesh that it is
-// building. It stops the reader if there is not enough, and makes it wait if
-// that is only because of other readers.
+// setBuilding records how much memory the reader needs for the mesh that it is building, and stops
+// the reader if there is not enough. While all readers together need a lot, they run one at a time.
 func (r *Reader) setBuilding(bytes int64) {
 	b := &r.session.Budget
 	own := &r.account
@@ -112,7 +111,7 @@ func (r *Reader) AddPolygon(material *mesh.Material, corners []mesh.Vertex) {
 	r.CountBuilder()
 }
 
-// CountBuilder tells the budget now and then of the mesh that is being built.
+// CountBuilder charges the budget for the mesh that is being built. It does so only at intervals, to stay cheap.
 func (r *Reader) CountBuilder() {
 	const interval = 1 << 14 // triangles
 	triangles := r.Builder.Len()

@@ -12,8 +12,8 @@ import (
 	"github.com/warren/warren/internal/text"
 )
 
-// Finder looks for files as their authors' machines did, in any letter case. It
-// remembers folders, so it serves one load.
+// Finder looks for files in any letter case, as Windows and macOS do. It caches
+// the listings of folders, so each load needs a new one.
 type Finder struct {
 	FS fs.FS
 

@@ -7,8 +7,8 @@ import (
 )
 
 // Paths are kept with forward slashes, for package path. A Windows network path
-// keeps the backslashes of its volume, as in \\server\share/maps/a.txt. Windows takes
-// that, and package path sees one element, where it would turn // into /.
+// keeps the backslashes of its volume, as in \\server\share/maps/a.txt. Windows accepts
+// that form. With forward slashes, package path would shorten the leading // to /.
 
 // UNCVolume returns the \\server\share that a kept path starts with, if any.
 func UNCVolume(name string) string {
@@ -51,7 +51,7 @@ func hasDrive(name string) bool { return len(name) >= 3 && name[1:3] == ":/" }
 
 const onWindows = filepath.Separator == '\\'
 
-// Relative returns the path that a file means by one that it names, with either slash.
+// Relative resolves a name that is written in the file from, against that file's folder. Either slash may be used.
 func Relative(from, name string) string {
 	if strings.HasPrefix(name, `\\`) {
 		return cleanPath(name, true)

@@ -31,8 +31,8 @@ func (s *Session) cachedTexture(fsys fs.FS, name, key string) LoadedTexture {
 	return loaded
 }
 
-// admitPicture makes room for decoding a large picture, and reports whether there is enough.
-// The heap keeps the block that an earlier one took, which may be too fragmented to use again.
+// admitPicture makes room for decoding a large picture, and reports whether there is enough. The memory
+// that an earlier picture was decoded in still counts: the heap keeps it, and it may be too fragmented to reuse.
 func (s *Session) admitPicture(bytes int64) bool {
 	const loadedPixelSize = 4 // a pixel takes its whole PixelCost only once it is drawn
 	earlier := s.Pool.largestDecoded.Load()
@@ -63,8 +63,8 @@ func (s *Session) fitTextures() {
 	}
 }
 
-// Texture returns the picture at a path, which all files share. A file depends
-// only on one that could not be read: the others are swapped when they change.
+// Texture returns the picture at a path, which all files share. Only a picture that cannot be read becomes
+// a dependency of the file. When any other changes, it is swapped in without reading the file again.
 func (r *Reader) Texture(name string) (*mesh.Texture, error) {
 	if r.OverBudget() {
 		return mesh.Placeholder(), nil
@@ -104,7 +104,7 @@ func (r *Reader) AddTextures(textures ...*mesh.Texture) {
 	r.session.fitTextures()
 }
 
-// TextureProblem words what is wrong with a texture for which a placeholder is shown.
+// TextureProblem returns the severity and the message for a texture that could not be read.
 func TextureProblem(name string, err error) (text.Severity, string) {
 	if picture.Severity(err) == text.Error {
 		return text.Error, fmt.Sprintf("texture %s: %v", text.Quote(name), err)

@@ -12,7 +12,7 @@ import (
 // faceCorner is the indices of a face's corner. They count from 1, and 0 is none.
 type faceCorner [3]int32
 
-// The parts of an faceCorner.
+// The parts of a faceCorner.
 const (
 	positionIndex = iota
 	texCoordIndex
@@ -66,20 +66,23 @@ func (g *faceGroup) faces(yield func(faceRef) bool) {
 // face reads corners of the forms v, v/t, v//n and v/t/n.
 func (r *parser) face(rest []byte) {
 	const cornerSize, blockSize = 12, 1 << 16
-	if cap(r.corners)-len(r.corners) <= len(rest)/2 {
+	maxCorners := len(rest) / 2 // each takes at least a digit and a blank
+	if cap(r.corners)-len(r.corners) <= maxCorners {
+		// Runs point into the full block, so a new one is started. A small model gets a small one.
 		r.corners = make([]faceCorner, 0, len(rest)+min(blockSize, 8*len(r.positions)))
 		r.parsedSize += int64(cap(r.corners)) * cornerSize
 	}
 	first := len(r.corners)
-	word := r.parseCorners(rest)
-	if word != nil { // perhaps it has only a comment, or unusual blanks
+	badWord := r.parseCorners(rest)
+	if badWord != nil { // the cause may be only a comment or unusual blanks, so try again without them
 		r.corners = r.corners[:first]
-		word = r.parseCorners(bytes.Join(bytes.FieldsFunc(beforeComment(rest), text.IsBlank), []byte{' '}))
+		words := bytes.FieldsFunc(beforeComment(rest), text.IsBlank)
+		badWord = r.parseCorners(bytes.Join(words, []byte{' '}))
 	}
 	switch n := len(r.corners) - first; {
-	case word != nil:
+	case badWord != nil:
 		r.Errorf("bad index in %s. A corner is v, v/t, v//n or v/t/n, counting from 1 or back from -1",
-			text.Quote(string(word)))
+			text.Quote(string(badWord)))
 	case n < 3 && r.Unterminated():
 		r.Errorf("unfinished polygon: it has %s. Is the file cut off?", desc.Plural(n, "corner"))
 	case n < 3:
@@ -110,7 +113,7 @@ func (r *parser) parseCorners(rest []byte) (badWord []byte) {
 	return nil
 }
 
-// counts returns how many there are of what each part of a corner refers to.
+// counts returns how many positions, texture coordinates and normals have been read, in the order of a faceCorner.
 func (r *parser) counts() [3]int {
 	return [3]int{len(r.positions), len(r.texCoords), len(r.normals)}
 }
@@ -147,7 +150,7 @@ func parseCorner(word []byte, known *[3]int) (corner faceCorner, length int) {
 }
 
 func (r *parser) addFace(corners []faceCorner) {
-	const runSize = 3 * 48 // with the room that doubling takes
+	const runSize = 3 * 48 // the bytes of a faceRun, tripled for the spare room and old arrays of a growing slice
 	g, size := r.group, len(corners)
 	g.triangles += size - 2
 	r.style.material.used = true
@@ -177,7 +180,8 @@ func (r *parser) checkIndices() (valid bool) {
 			for k := range run.corners {
 				c := &run.corners[k]
 				if int(c[0]) > known[0] || int(c[1]) > known[1] || int(c[2]) > known[2] {
-					valid = r.dropBadIndices(c, faceRef{run, k}.line()) && valid
+					usable := r.dropBadIndices(c, faceRef{run, k}.line())
+					valid = valid && usable
 				}
 				if r.Stopped() {
 					return false

@@ -14,7 +14,7 @@ var white = mesh.Plain(1, 1, 1)
 // mesher hands the faces of an OBJ file to the builder, once all of it has been read.
 type mesher struct {
 	*parser
-	backed   map[faceRef]bool
+	backed   map[faceRef]bool // the faces that lie back to back with another: see two_sided.go
 	oneSided map[*mesh.Material]*mesh.Material
 
 	style      faceStyle
@@ -90,11 +90,11 @@ func (m *mesher) material(face faceRef) *mesh.Material {
 func (m *mesher) buildFace(face faceRef) {
 	material := m.material(face)
 	corners := face.corners()
-	mapped := true
+	hasTexCoords := true
 	for i := range corners {
-		mapped = mapped && corners[i][texCoordIndex] > 0
+		hasTexCoords = hasTexCoords && corners[i][texCoordIndex] > 0
 	}
-	if !mapped && material.Texture != nil {
+	if !hasTexCoords && material.Texture != nil {
 		m.outline = m.outline[:0]
 		for _, corner := range corners {
 			m.outline = append(m.outline, m.vertex(corner))

@@ -40,7 +40,10 @@ func (r *parser) readMTL(s *text.Scanner) {
 			r.library.define(nameOf(rest), m)
 			r.parsedSize += definitionSize + 4*int64(len(rest))
 			r.countMemory()
-		} else if isMap := m.read(s, string(keyword), rest); isMap {
+			continue
+		}
+		isMap := m.read(s, string(keyword), rest)
+		if isMap {
 			r.parsedSize += int64(len(rest))
 		}
 	}
@@ -57,7 +60,7 @@ func (m *mtlMaterial) read(s *text.Scanner, keyword string, rest []byte) (isMap 
 	case "ke":
 		m.emissive = cmp.Or(readColor(s, keyword, rest), m.emissive)
 	case "tf":
-		if m.exporter == maya { // others write what means nothing
+		if m.exporter == maya { // other exporters write meaningless values
 			m.filter = readColor(s, keyword, rest)
 		}
 	case "ns":

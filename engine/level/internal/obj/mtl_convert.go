@@ -1,6 +1,7 @@
 package obj
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -66,11 +67,10 @@ func (r *parser) applyMaterial(use *materialUse, m *mtlMaterial) {
 		r.ReportElsewhere(m.place.Problem(text.Warning,
 			"the material "+text.Quote(use.name)+" is wholly clear (d 0), so its faces are not seen"))
 	}
-	for _, placed := range []*textureMap{m.emissiveMap, m.opacityMap, m.diffuseMap} { // the last that there is wins
-		if placed != nil {
-			use.scale = placed.scale
-			use.offset = placed.offset
-		}
+	// A vertex has one pair of texture coordinates, so only one map's scale and offset can apply.
+	if mainMap := cmp.Or(m.diffuseMap, m.opacityMap, m.emissiveMap); mainMap != nil {
+		use.scale = mainMap.scale
+		use.offset = mainMap.offset
 	}
 	use.ignoresVertexColors = m.diffuseMap != nil && m.exporter.replacesColors()
 	use.plain = r.SharedMaterial(m.colored(material, m.diffuseColor(false)))
@@ -81,11 +81,11 @@ func (r *parser) applyMaterial(use *materialUse, m *mtlMaterial) {
 }
 
 // diffuseColor returns what multiplies the texture and any vertex colours. A
-// grey Kd beside a texture is a filler, whoever wrote it.
+// grey Kd beside a texture is only an exporter's default, and is ignored.
 func (m *mtlMaterial) diffuseColor(hasVertexColors bool) rawColor {
 	textured := m.diffuseMap != nil
-	if m.diffuse == nil || textured && m.diffuse.isGray() ||
-		(textured || hasVertexColors) && m.exporter.replacesColors() {
+	isReplaced := (textured || hasVertexColors) && m.exporter.replacesColors()
+	if m.diffuse == nil || isReplaced || textured && m.diffuse.isGray() {
 		return rawWhite
 	}
 	return m.diffuse.reflectance()
@@ -133,7 +133,7 @@ func (m *mtlMaterial) highlight() (mesh.RGB, float32) {
 		exponent = *m.exponent
 	}
 	matte := exponent < 1 || m.illum != nil && *m.illum < firstShinyModel
-	if m.specular == nil || matte || m.exporter == sketchUp { // which has no highlights, and writes a filler
+	if m.specular == nil || matte || m.exporter == sketchUp { // SketchUp has no highlights, but writes a Ks
 		return mesh.RGB{}, usualExponent
 	}
 	color := m.specular.reflectance()

@@ -17,7 +17,7 @@ const (
 	maya
 	sketchUp
 	rhino
-	otherModeler // one more in which a texture takes the place of the colour
+	otherModeler // any other modeller in which a texture replaces the colour
 	scanner      // photogrammetry, and the tools that clean it up
 )
 

@@ -22,15 +22,15 @@ import (
 var pictureFolders = []string{"textures", "../textures", "maps", "images", "tex"}
 
 // locate finds a file that an exporter named, perhaps by where it was on the
-// author's machine. It tries ever shorter ends of each name beside the file
-// from, and then the last part in some folders. The error is that of the first try.
+// author's machine. It tries each name relative to the file from, dropping one leading folder
+// at a time, and then its base name in each of the folders. The error is that of the first try.
 func (r *parser) locate(from string, names, folders []string) (string, error) {
 	var err error
 	for _, name := range names {
 		for _, try := range candidatePaths(name, folders) {
 			try = load.Relative(from, try)
 			if server := load.UNCVolume(try); server != "" && server != load.UNCVolume(from) {
-				continue // a model is no reason to call on another machine
+				continue // a path in a model must not open a connection to another machine
 			}
 			found, tryErr := r.FindDependency(try)
 			if tryErr == nil {

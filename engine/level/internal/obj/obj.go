@@ -25,7 +25,7 @@ var Format = load.Format{
 	Read:       readOBJ,
 }
 
-// eyeHeight takes a model's unit for a metre.
+// eyeHeight assumes that a model's unit is a metre.
 const eyeHeight = 1.6
 
 // parser reads a Wavefront OBJ file. Each object or group becomes a sector.
@@ -50,7 +50,7 @@ type parser struct {
 	corners    []faceCorner // the newest block of them
 	parsedSize int64        // bytes of corners, runs and names
 
-	reportedIndex [3]bool // for each part of a corner, that one was bad
+	reportedIndex [3]bool // for each part of a corner, whether a bad index has been reported
 }
 
 func readOBJ(base *load.Reader) {
@@ -214,7 +214,7 @@ func (c *vertexColors) set(position int, parts [3]float64) {
 	c.fractions = c.fractions || !whole
 	if large && !c.fractions && !c.bytes {
 		c.bytes = true
-		for i, old := range c.list { // these were so dark that they seemed to go to 1
+		for i, old := range c.list { // the earlier colours, of only 0s and 1s, were wrongly scaled by 255
 			c.list[i] = [4]uint8{old[0] / 255, old[1] / 255, old[2] / 255, old[3]}
 		}
 	}

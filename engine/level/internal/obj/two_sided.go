@@ -30,7 +30,7 @@ func (r *parser) sidesMayDiffer() bool {
 	return only.plain.Translucent() || only.plain.Texture != nil && only.plain != r.DefaultMaterial()
 }
 
-// roundedNormal is a face's normal, rounded. That of the opposite side is its negative.
+// roundedNormal is a face's normal, quantized so that it can be hashed. The opposite side's is exactly its negative.
 type roundedNormal [3]int8
 
 // cornerKey hashes a position and a normal. The multipliers are arbitrary odd numbers that mix the bits.
@@ -101,7 +101,7 @@ func (b *backFinder) outlineOf(dst []geom.Vec, face faceRef) []geom.Vec {
 }
 
 func roundedNormalOf(outline []geom.Vec) roundedNormal {
-	const steps = 100.3 // not round, so that no common normal lies between two
+	const steps = 100.3 // not round, so that no common normal lies on the boundary between two steps
 	n := geom.AreaNormal(outline).Unit().Mul(steps)
 	return roundedNormal{int8(n.X), int8(n.Y), int8(n.Z)}
 }

@@ -196,7 +196,7 @@ func decodeBMP(in *bufio.Reader) (image.Image, error) {
 
 func (h *bmpHeader) readRows(in io.Reader, pixels []byte, unpack func(dst, stored []byte)) error {
 	length := (h.width*int(h.Bits) + 7) / 8
-	stored := make([]byte, (length+3)/4*4)
+	stored := make([]byte, (length+3)/4*4) // a row is padded to a multiple of 4 bytes
 	stride := len(pixels) / h.height
 	for n := range h.height {
 		if read, _ := io.ReadFull(in, stored); read < length { // the last row may lack its padding
@@ -210,7 +210,9 @@ func (h *bmpHeader) readRows(in io.Reader, pixels []byte, unpack func(dst, store
 func (h *bmpHeader) unpackIndices(dst, stored []byte) {
 	size := int(h.Bits)
 	for x := range dst {
-		dst[x] = stored[x*size/8] << (x * size % 8) >> (8 - size)
+		firstBit := x * size // counted from the high bit of the first byte
+		atTop := stored[firstBit/8] << (firstBit % 8)
+		dst[x] = atTop >> (8 - size)
 	}
 }
 
@@ -220,7 +222,7 @@ func (h *bmpHeader) unpackColors(dst, stored []byte) {
 		shift := bits.TrailingZeros32(mask)
 		largest := uint64(mask >> shift)
 		for x := 0; x < h.width && mask != 0; x++ {
-			if largest == 255 && shift%8 == 0 && shift/8 < size {
+			if largest == 255 && shift%8 == 0 && shift/8 < size { // the channel is a whole byte
 				dst[4*x+part] = stored[x*size+shift/8]
 				continue
 			}
@@ -258,7 +260,8 @@ func (h *bmpHeader) readRuns(in *bufio.Reader, picture *image.Paletted) error {
 			x, y = x+int(pair[0]), y+int(pair[1])
 		default:
 			count = int(code)
-			_, err = io.ReadFull(in, stored[:(count*int(h.Bits)+15)/16*2])
+			padded := (count*int(h.Bits) + 15) / 16 * 2 // literal pixels fill whole 16-bit words
+			_, err = io.ReadFull(in, stored[:padded])
 		}
 		if err != nil {
 			return errCutOff

@@ -71,9 +71,11 @@ func Halved(picture image.Image) *image.NRGBA {
 		readRow(lower, min(2*y+1, size.Y-1))
 		row := half.Pix[y*half.Stride:][:half.Stride]
 		for i := range row {
-			left := 2*i - i%4
-			right := min(left+4, len(upper)-4+i%4)
-			row[i] = uint8((int(upper[left]) + int(upper[right]) + int(lower[left]) + int(lower[right]) + 2) / 4)
+			channel := i % 4
+			left := 2*i - channel
+			right := min(left+4, len(upper)-4+channel) // an odd width repeats its last column
+			sum := int(upper[left]) + int(upper[right]) + int(lower[left]) + int(lower[right])
+			row[i] = uint8((sum + 2) / 4)
 		}
 	}
 	return half

@@ -187,7 +187,7 @@ func matrixProjection(normal geom.Vec, matrix [2][3]float64) projection {
 
 // scale enlarges the texture. As in Quake, a scale of 0 means 1.
 func (p *projection) scale(s, t float64) {
-	const smallest = 1e-6
+	const smallest = 1e-6 // a smaller scale counts as 0, since dividing by it would give huge coordinates
 	for i, factor := range [2]float64{s, t} {
 		if math.Abs(factor) > smallest {
 			p.axes[i].Normal = p.axes[i].Normal.Mul(1 / factor)

@@ -24,7 +24,7 @@ type converter struct {
 	translations []*translation
 
 	surfaceLights []surfaceLight
-	// lateLights are those copies, and lights that take light away. They come
+	// lateLights are the copies made of surfaceLights, and lights that take light away. They come
 	// after all others, since saves of format 1 know a light by its place in the list.
 	lateLights []desc.Light
 }
@@ -86,7 +86,7 @@ func (v *converter) convert(e *mapEntity) {
 		v.Contents.Sectors = append(v.Contents.Sectors, t.sector)
 	}
 	// With no brushes of its own, a door or a wall would move or remove the whole world.
-	if t.ownsSector || !standsForSector(class) {
+	if t.ownsSector || !needsOwnSector(class) {
 		v.translations = append(v.translations, t)
 	}
 }
@@ -138,6 +138,7 @@ func isPartOfWorld(e *mapEntity) bool {
 	return isCompiledAway(e.class()) || isScenery(e.class()) && e.text("targetname") == ""
 }
 
-func standsForSector(class string) bool {
+// needsOwnSector reports whether a class acts on the sector that it is in, as a door does by moving it.
+func needsOwnSector(class string) bool {
 	return strings.HasPrefix(class, "func_") && translatorOf(class) != nil
 }

@@ -57,8 +57,8 @@ func translatePlace(*translation) string { return "place" }
 // maxMapSetting is the largest time or count that the fixtures take.
 const maxMapSetting = 1e6
 
-// setWire sets what the entity does when it fires. Quake ignores a name that nothing has.
-func (t *translation) setWire() {
+// setTargets sets what the entity does when it fires. Quake ignores a name that nothing has.
+func (t *translation) setTargets() {
 	if name := t.text("target"); t.links.present[name] {
 		t.set("target", entityName(name, t.links.mapName))
 	}
@@ -71,7 +71,7 @@ func (t *translation) setWire() {
 
 // setSlider sets the keys that doors, buttons and lifts share. A negative wait is for ever.
 func (t *translation) setSlider(move geom.Vec, defaultSpeed, wait float64) {
-	t.setWire()
+	t.setTargets()
 	t.setVec("move", move)
 	t.setNumber("speed", max(1, t.numberOr("speed", defaultSpeed))/quakeUnit)
 	if wait < 0 {
@@ -176,7 +176,7 @@ func translateButton(t *translation) string {
 	t.set("fire", "end")
 	t.set("hold", "no")
 	t.set("by", "player")
-	if t.isShot() {
+	if t.isShootable() {
 		t.set("on", "use")
 	}
 	return "button"
@@ -216,7 +216,7 @@ func translateTrigger(t *translation) string {
 
 		defaultWait = 0.2
 	)
-	t.setWire()
+	t.setTargets()
 	wait := t.numberOr("wait", defaultWait)
 	if t.class() != "trigger_multiple" || wait < 0 {
 		t.set("once", "yes")
@@ -226,7 +226,7 @@ func translateTrigger(t *translation) string {
 	switch {
 	case t.bounds.Empty() || t.quakeFlag(noTouch):
 		t.set("on", "signal")
-	case t.isShot():
+	case t.isShootable():
 		t.set("on", "use")
 	case t.game() == gameQuake3 || t.game() == gameHalfLife: // which ignore a trigger's angle
 	case t.angle() != 0 || t.vec("angles").X != 0: // east is written 360
@@ -236,13 +236,13 @@ func translateTrigger(t *translation) string {
 }
 
 func translateRelay(t *translation) string {
-	t.setWire()
+	t.setTargets()
 	return "relay"
 }
 
 func translateCounter(t *translation) string {
 	const defaultCount = 2
-	t.setWire()
+	t.setTargets()
 	t.setNumber("count", mgl64.Clamp(t.numberOr("count", defaultCount), 1, maxMapSetting))
 	t.set("once", "yes")
 	return "relay"

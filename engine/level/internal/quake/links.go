@@ -8,7 +8,7 @@ import (
 	"github.com/warren/warren/engine/level/internal/desc"
 )
 
-// links is what the entities of a map say about each other's names.
+// links records, for each targetname in a map, which entities have it and which refer to it.
 type links struct {
 	mapName  string
 	declared map[string]bool // some entity of the file has it, even one that is left out
@@ -66,7 +66,7 @@ func (l *links) waitsForSignal(name string) bool {
 }
 
 // entityName returns the name that a targetname has in the level. The world's
-// sector is named for the map, and must not be removed along with a namesake.
+// sector has the map's name, so an entity of that name gets another. Otherwise a killtarget would remove both.
 func entityName(targetname, mapName string) string {
 	if strings.EqualFold(targetname, mapName) {
 		return targetname + "@entity"
@@ -146,7 +146,7 @@ func (team *doorTeam) openedBy(l *links) string {
 	}
 	team.opener = "near"
 	for _, door := range team.members {
-		if door.isShot() {
+		if door.isShootable() {
 			team.opener = "use"
 			break
 		}

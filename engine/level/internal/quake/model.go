@@ -114,7 +114,7 @@ func (m *modelBuilder) addGridTriangle(grid *vertexGrid, triangle [3]gridIndex) 
 // If it has a crease angle, its normals are averaged with those of others that do.
 func (m *modelBuilder) addPolygon(material *mesh.Material, corners []mapVertex, nearbyUV geom.Vec, crease float32) {
 	const smoothGroup = 1
-	const repeats = 16 // neighbors mostly round alike, and so share their vertices
+	const repeats = 16 // a coarse step, so that neighbors usually move by the same amount and can share vertices
 	s := repeats * math.Round(nearbyUV.X/repeats)
 	t := repeats * math.Round(nearbyUV.Y/repeats)
 	m.vertices = m.vertices[:0]

@@ -240,7 +240,7 @@ func (s *bezierSurface) evaluate(u, v float64) mapVertex {
 			dv = dv.AddScaled(point.position, uWeights[i]*vSlopes[j])
 		}
 	}
-	const degenerateTolerance = 1e-9
+	const degenerateTolerance = 1e-9 // tangents this near to parallel or to zero give a normal that is only noise
 	if normal := du.Cross(dv); normal.Len() > degenerateTolerance*(du.Dot(du)+dv.Dot(dv)+1) {
 		vertex.normal = normal.Unit()
 	}

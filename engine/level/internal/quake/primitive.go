@@ -146,7 +146,7 @@ func (p *mapParser) parseBrushDefFace(f *brushFace) error {
 //
 //	( x y z offset ) ( ( a b c ) ( d e f ) ) "textures/name" 0 0 0
 func (p *mapParser) parseBrushDef3Face(f *brushFace) error {
-	const shortestNormal = 1e-6
+	const shortestNormal = 1e-6 // the direction of a shorter one would be mostly rounding error
 	var equation [4]float64
 	if !p.parseGroup('(', ')', equation[:]) {
 		return errors.New("a face starts with its plane, written ( x y z offset )")

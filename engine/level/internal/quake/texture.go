@@ -303,10 +303,10 @@ func (s *textureSource) readLoosePicture(file string) (base, glow *image.NRGBA, 
 		return base, nil, nil
 	}
 	// A picture has no palette to say which texels are full-bright, so the bright ones are.
-	const brightest = 150
+	const glowThreshold = 150
 	glow = newGlow(base.Rect)
 	for i := 0; i < len(base.Pix); i += 4 {
-		if rgb := base.Pix[i : i+3]; slices.Max(rgb) > brightest {
+		if rgb := base.Pix[i : i+3]; slices.Max(rgb) > glowThreshold {
 			copy(glow.Pix[i:], rgb)
 			clear(rgb)
 		}

@@ -83,8 +83,8 @@ func (e *mapEntity) numberOr(key string, fallback float64) float64 {
 	return cmp.Or(e.number(key, 0), fallback)
 }
 
-// isShot reports whether Quake has the player shoot the entity. Here it is used instead.
-func (e *mapEntity) isShot() bool { return e.number("health", 0) > 0 }
+// isShootable reports whether Quake has the player shoot the entity. Warren has the player use it instead.
+func (e *mapEntity) isShootable() bool { return e.number("health", 0) > 0 }
 
 func (e *mapEntity) origin() geom.Vec { return fromQuake(e.vec("origin")) }
 

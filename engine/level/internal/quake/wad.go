@@ -76,7 +76,7 @@ func readIndexedPicture(data []byte, sizeAt int) (indexedPicture, error) {
 	return indexedPicture{width, height, data[start:][:width*height]}, nil
 }
 
-// colored looks each texel up in a palette.
+// toNRGBA looks each texel up in a palette.
 func (p indexedPicture) toNRGBA(palette []byte) *image.NRGBA {
 	picture := image.NewNRGBA(image.Rect(0, 0, p.width, p.height))
 	for i, index := range p.indices {
@@ -87,7 +87,7 @@ func (p indexedPicture) toNRGBA(palette []byte) *image.NRGBA {
 }
 
 const (
-	// firstFullBright is where, in Quake's palette, the colors that no darkness dims begin.
+	// firstFullBright is the first of the colors in Quake's palette that are drawn at full brightness in any light.
 	firstFullBright = 224
 	// holeIndex is the color that is a hole in a masked texture.
 	holeIndex = 255

@@ -69,7 +69,7 @@ func readSectors(base *load.Reader) {
 	}
 	r.endSector()
 	mostlyUnknown := r.unknown > r.understood || r.understood == 0 && !r.Stopped()
-	r.Contents.NotWorld = r.polygons.done == 0 && mostlyUnknown
+	r.Contents.NotWorld = r.polygons.finished == 0 && mostlyUnknown
 }
 
 // readWords reads any line but a plain row of numbers.
@@ -175,11 +175,11 @@ func (r *parser) endSector() {
 // checkCount compares what NUMPOLLIES said with what was read.
 func (r *parser) checkCount() {
 	p := &r.polygons
-	if r.declaredLine == 0 || p.broken || r.declared == p.done || r.declared == p.triangles {
+	if r.declaredLine == 0 || p.broken || r.declared == p.finished || r.declared == p.triangles {
 		return
 	}
-	message := fmt.Sprintf("NUMPOLLIES says %d, but the file has %d. All of them are used", r.declared, p.done)
-	if !p.hasPolygonStatement && r.declared*4 == p.done*3 {
+	message := fmt.Sprintf("NUMPOLLIES says %d, but the file has %d. All of them are used", r.declared, p.finished)
+	if !p.hasPolygonStatement && r.declared*4 == p.finished*3 {
 		message += ". If its polygons have four corners, put POLYGON 4 before them"
 	}
 	r.Report(r.declaredLine, text.Warning, message)

@@ -76,7 +76,9 @@ func named(read func(*parser, string, *desc.Keys)) statement {
 		if words[0] == "" || strings.Contains(words[0], "=") {
 			return errors.New("a name must come before the options")
 		}
-		return keyed(func(r *parser, k *desc.Keys) { read(r, words[0], k) })(r, words[1:])
+		name, options := words[0], words[1:]
+		readOptions := keyed(func(r *parser, k *desc.Keys) { read(r, name, k) })
+		return readOptions(r, options)
 	}
 }
 

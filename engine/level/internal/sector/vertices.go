@@ -18,7 +18,7 @@ import (
 // polygonState gathers a sector file's vertices into polygons.
 type polygonState struct {
 	corners             int
-	hasPolygonStatement bool // by a POLYGON statement
+	hasPolygonStatement bool // corners was set by POLYGON, and is not the default
 	pending             []mesh.Vertex
 	firstLine           int
 	lacksUV             bool          // the pending vertices have no texture coordinates
@@ -27,7 +27,7 @@ type polygonState struct {
 	skippedLine         int           // the last one that was ignored, but may have been meant as a vertex
 	broken              bool          // a line was wrong, so counts mean little
 
-	done, triangles, vertices        int
+	finished, triangles, vertices    int // the totals so far; finished counts polygons
 	group, groupsOfFour, otherGroups int // runs of vertex lines between empty ones
 }
 
@@ -115,10 +115,12 @@ func (r *parser) vertexFromWords(words []string) {
 
 // mistyped reports whether the words after n numbers were meant as more numbers, and not as a name.
 func mistyped(rest []string, n int) bool {
-	return n == 3 && len(rest) > 1 && text.StartsNumber(rest[1]) || n == 4 || n == 7
+	brokenU := n == 3 && len(rest) > 1 && text.StartsNumber(rest[1])
+	oneShort := n == 4 || n == 7 // of x y z u v, or of that with a normal
+	return brokenU || oneShort
 }
 
-// brokenVertex reports a line, and stands in for it so that later polygons stay in step.
+// brokenVertex reports a line, and adds a dummy vertex for it so that later polygons get the right corners.
 func (r *parser) brokenVertex(why string) {
 	r.understood++
 	r.Errorf("broken vertex: %s", why)
@@ -128,7 +130,7 @@ func (r *parser) brokenVertex(why string) {
 
 func (r *parser) vertex(n []float64) {
 	p := &r.polygons
-	if len(n) != 5 && !r.unusualVertex(n) {
+	if len(n) != 5 && !r.acceptUnusualVertex(n) {
 		return
 	}
 	if err := desc.CheckCoordinates(n); err != nil {
@@ -157,8 +159,8 @@ func (r *parser) vertex(n []float64) {
 	r.cornerAdded()
 }
 
-// unusualVertex reports whether a line of other than five numbers can be used.
-func (r *parser) unusualVertex(n []float64) bool {
+// acceptUnusualVertex reports whether a line of other than five numbers can be used.
+func (r *parser) acceptUnusualVertex(n []float64) bool {
 	p := &r.polygons
 	switch {
 	case len(n) == 3 || len(n) == 8:
@@ -211,7 +213,7 @@ func (r *parser) cornerAdded() {
 			mesh.Project(p.pending)
 		}
 		r.AddPolygon(r.material, p.pending)
-		p.done++
+		p.finished++
 		p.triangles += p.corners - 2
 		p.pending = p.pending[:0]
 	}
@@ -282,7 +284,7 @@ func (r *parser) endPolygons(what string) {
 		}
 		p.broken = true
 		r.Report(p.firstLine, text.Error, message)
-	case !p.hasPolygonStatement && p.groupsOfFour >= 3 && p.otherGroups == 0 && r.declared != p.done:
+	case !p.hasPolygonStatement && p.groupsOfFour >= 3 && p.otherGroups == 0 && r.declared != p.finished:
 		p.broken = true
 		r.Report(p.firstLine, text.Error,
 			"the vertices come in groups of four, but polygons are triangles by default. "+
