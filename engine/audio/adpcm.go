@@ -96,10 +96,10 @@ const (
 	msUnit = 256
 
 	msMinStep = 16
-	msMaxStep = 1 << 20 // a damaged block could else make it overflow
+	msMaxStep = 1 << 20 // without a cap, a damaged block could make the step overflow
 
-	// msWeightsOffset is where the predictors lie in the codec's fields, after
-	// the frames in a block and their own count.
+	// msWeightsOffset is where the predictors start in the codec's fields. Two 16-bit
+	// numbers come first: the frames in a block, and the number of predictors.
 	msWeightsOffset = 4
 )
 

@@ -19,8 +19,8 @@ type Voice struct {
 	gain, wanted [2]float64
 }
 
-// maxVoices bounds the mix. The oldest that does not loop gives way, so that
-// sounds cannot pile up where nothing plays them.
+// maxVoices bounds the mix. Past it, the oldest voice that does not loop is dropped.
+// Otherwise voices would pile up for ever when no audio device calls Stream.
 const maxVoices = 64
 
 // Play starts a clip, with a loudness for the left ear and the right.
@@ -52,7 +52,7 @@ func (m *Mixer) Stop(v *Voice) {
 
 // Stream fills samples with the mix.
 func (m *Mixer) Stream(samples [][2]float64) (int, bool) {
-	const easing = 0.002 // each sample; a sudden change would click
+	const easing = 0.002 // the share of the way to the wanted gain that each sample goes; a sudden change would click
 	m.lock.Lock()
 	defer m.lock.Unlock()
 	clear(samples)

@@ -61,8 +61,8 @@ func readOggPage(data []byte) (page oggPage, rest []byte, err error) {
 	}, data[end:], nil
 }
 
-// packets returns those that end on the page, and the start of one that does
-// not. Begun is what the stream's last page left unfinished.
+// packets returns the packets that end on the page, and the start of one that continues
+// on the next. The argument is the start that the stream's previous page left unfinished.
 func (p *oggPage) packets(begun []byte) (whole [][]byte, unfinished []byte) {
 	payload := p.payload
 	for _, length := range p.lengths {

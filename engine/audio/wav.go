@@ -163,8 +163,8 @@ func (f *wavFormat) sampleDecoder(width int) func([]byte) float32 {
 	return nil
 }
 
-// integerSample decodes a signed sample. One with fewer bits than its bytes
-// hold has them at the top, so the bytes alone give the scale.
+// integerSample decodes a signed sample. Samples are left-justified, as when 20 bits
+// are stored in 3 bytes, so the scale depends only on the number of bytes.
 func (f *wavFormat) integerSample(b []byte) float32 {
 	var top uint64
 	if f.order == binary.BigEndian {

@@ -66,7 +66,8 @@ func (s *setupReader) codewordLengths(entries int) []int {
 // buildTree gives each entry in turn the lowest codeword of its length that is
 // free. It reports whether there were enough.
 func (b *codebook) buildTree(lengths []int) bool {
-	// The free branches are all right-hand ones, at most one at each depth, and the deeper the lower.
+	// Codewords are handed out from left to right. So every free branch is a right child, there
+	// is at most one at each depth, and a deeper one has a lower codeword than a shallower one.
 	const none = -1
 	var parentOfFree [maxCodewordLength + 1]int32
 	for depth := range parentOfFree {
@@ -113,7 +114,7 @@ func (s *setupReader) vectors(entries, dimensions int, lattice bool) []float32 {
 	cumulative := s.flag()
 	count := entries * dimensions
 	if lattice {
-		const rounding = 1e-9 // or the cube root of 125 is under 5
+		const rounding = 1e-9 // without it, the cube root of 125 would be truncated to 4
 		count = int(math.Pow(float64(entries), 1/float64(dimensions)) + rounding)
 	}
 	values := make([]float32, count)

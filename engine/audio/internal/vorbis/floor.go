@@ -11,7 +11,7 @@ type floor struct {
 	partitions []*floorClass
 	multiplier int
 	points     []floorPoint // as they are stored: the two ends, then ever finer ones
-	leftFirst  []int        // indices of points
+	sortedByX  []int        // indices of points
 }
 
 // floorClass is how the heights of a run of points are coded.
@@ -30,7 +30,7 @@ type floorPoint struct {
 // curve is one channel's envelope in one packet.
 type curve struct {
 	heights []int
-	isBend  []bool // the line passes other points by
+	isUsed  []bool // whether the line goes through each point; the specification calls this step2_flag
 }
 
 // floorHeights is how many heights a point can have, by multiplier.
@@ -71,9 +71,9 @@ func (s *setupReader) floor() *floor {
 		}
 	}
 	for i := range f.points {
-		f.leftFirst = append(f.leftFirst, i)
+		f.sortedByX = append(f.sortedByX, i)
 	}
-	slices.SortFunc(f.leftFirst, func(a, b int) int { return cmp.Compare(f.points[a].x, f.points[b].x) })
+	slices.SortFunc(f.sortedByX, func(a, b int) int { return cmp.Compare(f.points[a].x, f.points[b].x) })
 	return f
 }
 
@@ -116,7 +116,7 @@ func (f *floor) decode(r *bitReader, c *curve) bool {
 	}
 	width := widthOf(floorHeights[f.multiplier] - 1)
 	c.heights = append(c.heights[:0], r.number(width), r.number(width))
-	c.isBend = append(c.isBend[:0], true, true)
+	c.isUsed = append(c.isUsed[:0], true, true)
 	for _, class := range f.partitions {
 		subclasses := 0
 		if class.masterBook != nil {
@@ -134,8 +134,9 @@ func (f *floor) decode(r *bitReader, c *curve) bool {
 	return !r.ended
 }
 
-// addHeight works out the next point's height. Corrections count 0, -1, 1, -2
-// and so on until one side has no room left, and then go on along the other.
+// addHeight works out the next point's height, as an offset from the line between its neighbours.
+// The offset is zigzag coded: corrections 0, 1, 2, 3 stand for 0, -1, 1, -2. Once the
+// range of heights runs out on one side, larger corrections all lie on the other.
 func (f *floor) addHeight(c *curve, correction int) {
 	point := f.points[len(c.heights)]
 	left, right := f.points[point.left].x, f.points[point.right].x
@@ -159,10 +160,10 @@ func (f *floor) addHeight(c *curve, correction int) {
 		height = heights - 1 - correction
 	}
 	c.heights = append(c.heights, height)
-	c.isBend = append(c.isBend, correction != 0)
+	c.isUsed = append(c.isUsed, correction != 0)
 	if correction != 0 {
-		c.isBend[point.left] = true
-		c.isBend[point.right] = true
+		c.isUsed[point.left] = true
+		c.isUsed[point.right] = true
 	}
 }
 
@@ -171,8 +172,8 @@ func (f *floor) apply(c *curve, spectrum []float32) {
 	heightOf := func(point int) int { return max(0, min(len(amplitudes)-1, c.heights[point]*f.multiplier)) }
 	fromX := 0
 	fromY := heightOf(0)
-	for _, point := range f.leftFirst[1:] {
-		if !c.isBend[point] {
+	for _, point := range f.sortedByX[1:] {
+		if !c.isUsed[point] {
 			continue
 		}
 		toX := f.points[point].x

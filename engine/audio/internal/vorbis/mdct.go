@@ -11,8 +11,8 @@ type transform struct {
 	size  int       // of a block; a spectrum is half as long
 	slope []float32 // the rising half of the window
 
-	before, after []complex128 // rotations around the Fourier transform
-	roots         []complex128
+	before, after []complex128 // the twiddle factors that are applied before and after the FFT
+	roots         []complex128 // of unity, for the FFT
 	work          []complex128
 	folded        []float32
 }
@@ -32,9 +32,9 @@ func newTransform(size int) *transform {
 	return t
 }
 
-// inverse is the inverse modified discrete cosine transform. That is a type-IV
-// cosine transform, mirrored at its ends, and that in turn is a Fourier
-// transform of half the length between two rotations.
+// inverse is the inverse modified discrete cosine transform (IMDCT). It computes a DCT-IV, and
+// unfolds that into a block by symmetry. The DCT-IV is a complex FFT of half the
+// length, with a multiplication by twiddle factors before and after it.
 func (t *transform) inverse(spectrum, block []float32) {
 	half, quarter := t.size/2, t.size/4
 	shift := bits.LeadingZeros(uint(quarter - 1))
@@ -56,7 +56,7 @@ func (t *transform) inverse(spectrum, block []float32) {
 	}
 }
 
-// fourier transforms work, whose values must be in bit-reversed order.
+// fourier is an in-place radix-2 FFT of t.work, whose values must be in bit-reversed order.
 func (t *transform) fourier() {
 	work := t.work
 	for span := 1; span < len(work); span *= 2 {

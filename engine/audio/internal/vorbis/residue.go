@@ -81,7 +81,7 @@ func (res *residue) decodeSpectra(r *bitReader, spectra [][]float32) {
 	res.classes = res.classes[:0]
 	for pass := range residuePasses {
 		for partition := 0; partition < partitions && !r.ended; partition++ {
-			if partition*len(spectra) == len(res.classes) {
+			if partition*len(spectra) == len(res.classes) { // the first pass has used up the classes read so far
 				res.readClasses(r, len(spectra), partitions-partition)
 			}
 			start := res.begin + partition*res.partitionSize

@@ -29,8 +29,8 @@ type submap struct {
 	residue  *residue
 }
 
-// setupReader reads the setup header (section 4.2.4). It goes on after a fault,
-// so that only what would use a bad value has to ask whether it has failed.
+// setupReader reads the setup header (section 4.2.4). It keeps its first error and reads
+// on, so a caller needs to check failed only before it uses a value as a size or an index.
 type setupReader struct {
 	bitReader
 	err        error

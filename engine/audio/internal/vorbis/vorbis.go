@@ -94,7 +94,7 @@ func (d *Decoder) Decode(packet []byte) (samples []float32, err error) {
 	current := d.short
 	if d.modes[number].long {
 		current = d.long
-		r.number(2) // the sizes of its neighbours, which they tell themselves
+		r.number(2) // skip the window flags: overlap takes the sizes from the neighbouring blocks
 	}
 	d.decodeBlocks(r, d.modes[number].mapping, current)
 	d.samples = d.samples[:0]
@@ -134,8 +134,9 @@ func (d *Decoder) decodeBlocks(r *bitReader, m *mapping, t *transform) {
 	}
 }
 
-// undo turns a pair back into two channels. The magnitude is the larger of
-// them, and the angle is how much smaller the other is, signed by which.
+// undo reverses square polar coupling, and so turns a pair back into two channels. The magnitude
+// is the value that is farther from zero. The angle is the difference between the
+// two values, and its sign says which channel has the magnitude.
 func (c coupling) undo() {
 	first, second := c.magnitude.spectrum, c.angle.spectrum
 	for i, magnitude := range first {
