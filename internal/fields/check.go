@@ -14,7 +14,7 @@ func Check(t reflect.Type) error {
 	return checker{}.check(t)
 }
 
-// checker holds the types seen so far, so that a recursive type ends.
+// checker holds the types seen so far, so that checking a recursive type terminates.
 type checker map[reflect.Type]bool
 
 func (seen checker) check(t reflect.Type) error {

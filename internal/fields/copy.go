@@ -7,7 +7,7 @@ import (
 	"github.com/warren/warren/engine/ecs"
 )
 
-// Rename says what an entity is to be called in a copy. It is never asked about ecs.Null.
+// Rename maps an entity reference to the one that a copy is to hold. It is never called with ecs.Null.
 type Rename func(ecs.Entity) ecs.Entity
 
 // Same is the Rename that changes nothing.
@@ -41,7 +41,7 @@ func ShallowCopy(value reflect.Value, rename Rename) reflect.Value {
 type copier struct {
 	rename Rename
 	deep   bool
-	// pointers holds the copy of each pointer's target, so that a cycle ends.
+	// pointers holds the copy of each pointer's target, so that copying a cycle terminates.
 	pointers map[pointer]reflect.Value
 }
 
@@ -57,7 +57,7 @@ func (c *copier) copyOf(value reflect.Value) reflect.Value {
 	return result
 }
 
-// unshare turns a plain assignment's copy into a full one, in place.
+// unshare turns a copy made by assignment into one that shares nothing with the original, in place.
 func (c *copier) unshare(v reflect.Value) {
 	l := layoutOf(v.Type())
 	switch {

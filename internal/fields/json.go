@@ -165,7 +165,7 @@ func (d Decoder) decodeLeaf(data json.RawMessage, into reflect.Value) error {
 	}
 	into.Set(Copy(fresh.Elem(), d.Rename))
 
-	// What was read is kept, but a struct within may have lost a field.
+	// Decode again, strictly, only to report any saved field that a nested struct no longer has.
 	strict := json.NewDecoder(bytes.NewReader(data))
 	strict.DisallowUnknownFields()
 	return strict.Decode(fresh.Interface())

@@ -23,7 +23,7 @@ type field struct {
 	omitsEmpty          bool   // encoding/json leaves it out when it is zero
 }
 
-// layout is what is worth knowing about a type.
+// layout says how values of a type are saved and copied. It is computed once for each type.
 type layout struct {
 	fields []field // of a struct, less those tagged `json:"-"`
 	// byField is set for a struct that is saved one field at a time.

@@ -8,7 +8,7 @@ import (
 
 // This file keeps lists of problems short without hiding any kind of problem.
 
-// kind is what problems have in common that differ only in names and numbers.
+// kind groups the problems whose messages differ only in quoted names and in numbers.
 type kind struct {
 	severity Severity
 	wording  string
@@ -43,8 +43,8 @@ func countNote(folded int) string {
 // ownMessage returns the message without its countNote.
 func (p Problem) ownMessage() string { return strings.TrimSuffix(p.Message, countNote(p.folded)) }
 
-// tally collects problems. A warning that a file has had already only adds to
-// a count, and so does any problem whose kind has all the lines that it may have.
+// tally collects problems, and folds some into the count of an earlier one: a warning
+// that repeats within a file, and any problem whose kind has used up its lines.
 type tally struct {
 	problems Problems // their messages have no countNote
 	warnings map[warning]int
@@ -92,7 +92,7 @@ func (t *tally) list() (list Problems) {
 	return list
 }
 
-// shares deals out n lines of each severity to the kinds, one to each in turn.
+// shares divides n lines of each severity between the kinds, round-robin, and returns how many each kind gets.
 func (t *tally) shares(n int) map[kind]int {
 	var waiting []kind
 	for i, p := range t.problems {

@@ -33,12 +33,16 @@ func numberLength(s string) int {
 	if point == start && end == fraction {
 		return 0
 	}
-	if e := skip(end, "eE", 1); e > end {
-		if exponent := skip(e, "+-", 1); skip(exponent, digits, 1) > exponent {
-			return skip(exponent, digits, len(s))
-		}
+	afterE := skip(end, "eE", 1)
+	if afterE == end {
+		return end
 	}
-	return end
+	exponentStart := skip(afterE, "+-", 1)
+	exponentEnd := skip(exponentStart, digits, len(s))
+	if exponentEnd == exponentStart { // an e with no digits is not part of the number
+		return end
+	}
+	return exponentEnd
 }
 
 func notFinite(word string) bool {

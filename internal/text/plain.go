@@ -10,7 +10,7 @@ var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1
 // Plain is the fast way through a line of nothing but numbers, which is what
 // large files are made of. They may have decimal commas, and blanks, semicolons
 // or commas between them. It fills dst and returns the count, or -1 if the line
-// needs Words and Numbers. The values are the same.
+// needs Words and Numbers. Both ways give the same values.
 func Plain(line []byte, dst []float64) int {
 	n := plainRow(line, dst, false)
 	if n < 0 && bytes.Count(line, []byte{','}) > 1 && !bytes.ContainsAny(bytes.TrimSpace(line), " \t;") {
@@ -68,7 +68,7 @@ func plainRow(line []byte, dst []float64, commaSeparates bool) int {
 		} else {
 			i = longNumber(line, start, i, &dst[n])
 		}
-		if uint(i) < uint(len(line)) && line[i] != ' ' {
+		if uint(i) < uint(len(line)) && line[i] != ' ' { // as a uint, the -1 of an error is out of range too
 			i = numberEnd(line, i, commaSeparates)
 		}
 		if i < 0 {

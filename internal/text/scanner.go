@@ -78,7 +78,7 @@ func (s *Scanner) Next() bool {
 			s.Line++
 			s.Stop("the line is over the limit of 1 MiB")
 			return false
-		case end >= 0 && (end+1 < len(s.rest) || s.atEnd): // a CR may have an LF to come
+		case end >= 0 && (end+1 < len(s.rest) || s.atEnd): // a CR that ends the buffer may be half of a CRLF
 			s.line, s.rest = s.rest[:end], s.rest[end:]
 			if len(s.rest) > 1 && s.rest[0] == '\r' && s.rest[1] == '\n' {
 				s.rest = s.rest[1:]

@@ -35,7 +35,7 @@ func (s *Scanner) Words() ([]string, error) {
 			}
 		case inQuotes:
 			word.Write(line[:size])
-		case r == '#' || r == '/' && (len(words) == 0 && !inWord || len(line) > 1 && line[1] == '/'):
+		case startsComment(line, len(words) == 0 && !inWord):
 			size = len(line) // a comment takes the rest of the line
 		case IsBlank(r) || r == ';' || size == 1 && line[0] == 0xa0: // 0xa0 is Latin-1's hard space
 			flush()
@@ -50,6 +50,14 @@ func (s *Scanner) Words() ([]string, error) {
 		return words, errors.New(`a quote is not closed: add the second "`)
 	}
 	return joinPairs(words), nil
+}
+
+// startsComment reports whether the rest of a line, which is not empty, is a comment.
+func startsComment(rest []byte, atLineStart bool) bool {
+	if rest[0] != '/' {
+		return rest[0] == '#'
+	}
+	return atLineStart || len(rest) > 1 && rest[1] == '/'
 }
 
 // IsBlank reports whether a character leaves no mark.

@@ -54,6 +54,7 @@ const (
 	maxCostGrowth = 3
 )
 
+// indexShape has at most two items in a leaf. Refitting relies on that, and reads only a leaf's first and last.
 var indexShape = Shape{Leaf: 2}
 
 // Set adds or moves an item, given the centre and half the size of its box.
@@ -133,7 +134,8 @@ func (x *Index) settle() {
 			n++
 		}
 	}
-	if n == 0 || x.commits > 0 && n < max(minSettled, len(staticTier.Items)/settleRatio) {
+	tooFew := x.commits > 0 && n < max(minSettled, len(staticTier.Items)/settleRatio)
+	if n == 0 || tooFew {
 		return
 	}
 	for i, item := range dynamicTier.Items {
@@ -178,7 +180,7 @@ func (t *Tier) refit() (cost float32) {
 		}
 		n.Min[0], n.Min[1], n.Min[2] = min(a.Min[0], b.Min[0]), min(a.Min[1], b.Min[1]), min(a.Min[2], b.Min[2])
 		n.Max[0], n.Max[1], n.Max[2] = max(a.Max[0], b.Max[0]), max(a.Max[1], b.Max[1]), max(a.Max[2], b.Max[2])
-		if n.Min[0] <= n.Max[0] {
+		if n.Min[0] <= n.Max[0] { // the box is not empty
 			cost += n.Max[0] - n.Min[0] + n.Max[1] - n.Min[1] + n.Max[2] - n.Min[2]
 		}
 	}
@@ -242,7 +244,10 @@ func (x *Index) Search(test func(geom.Box) bool, visit func(id int)) {
 				}
 				continue
 			}
-			for j := n.First; n.Skip == 0 && j < n.First+n.Count; j++ {
+			if n.Skip != 0 { // a branch, whose first child comes next
+				continue
+			}
+			for j := n.First; j < n.First+n.Count; j++ {
 				if item := &t.Items[j]; item.ID != Gone && test(item.Box()) {
 					visit(int(item.ID))
 				}

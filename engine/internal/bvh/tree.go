@@ -1,4 +1,4 @@
-// Package bvh builds bounding hierarchies: a Tree over things that never
+// Package bvh builds bounding volume hierarchies: a Tree over things that never
 // change, such as a mesh's triangles, and an Index over things that come, go
 // and move.
 package bvh
@@ -102,13 +102,13 @@ type Node struct {
 	// Skip, and the first child is at the next index. A leaf has 0.
 	Skip uint32
 	// Axis is the one along which the first child precedes the second, or
-	// Unordered if they were told apart by size or kind.
+	// Unordered if the items were split by size or by kind.
 	Axis uint8
 	// Mixed is set if the items are of more than one kind.
 	Mixed bool
 }
 
-// Unordered is a Node.Axis. When sizes were told apart, the large come first.
+// Unordered is the Axis of a node that was not split by position. After a split by size, the large items come first.
 const Unordered = 3
 
 // Tree is a hierarchy in depth-first order. It is empty if it holds nothing.
@@ -117,7 +117,9 @@ type Tree []Node
 // Children returns a branch's children, the one nearer to the eye first.
 func (t Tree) Children(i uint32, eye geom.Vec) (near, far uint32) {
 	near, far = i+1, i+t[i].Skip
-	if axis := t[i].Axis; axis < Unordered && 2*eye.Axis(int(axis)) > float64(t[near].Max[axis]+t[far].Min[axis]) {
+	axis := t[i].Axis
+	// Both sides are doubled: this compares the eye with the midpoint between the children.
+	if axis < Unordered && 2*eye.Axis(int(axis)) > float64(t[near].Max[axis]+t[far].Min[axis]) {
 		return far, near
 	}
 	return near, far
@@ -145,7 +147,7 @@ type Shape struct {
 	forks int // how many more times the work may be halved among goroutines
 }
 
-// parallelItems is about the size from which a node's children are built at once.
+// parallelItems is about the size from which a node's children are built in parallel.
 const parallelItems = 1 << 16
 
 // Build sorts the items so that every node holds a run of them, and appends
@@ -190,7 +192,8 @@ func (s Shape) build(t Tree, items []Item, first uint32, maybeMixed bool) Tree {
 func (s Shape) buildBoth(t Tree, items []Item, cut int) Tree {
 	at := len(t) - 1
 	node := t[at]
-	second := make(Tree, 0, 2*(len(items)-cut)/max(1, s.Leaf-3))
+	usualLeaf := max(1, s.Leaf-3) // leaves are seldom full; this only sizes the allocation
+	second := make(Tree, 0, 2*(len(items)-cut)/usualLeaf)
 	s.forks--
 	var done sync.WaitGroup
 	done.Go(func() { second = s.build(second, items[cut:], node.First+uint32(cut), node.Mixed) })
