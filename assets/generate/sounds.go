@@ -71,8 +71,10 @@ func writeSounds() {
 
 	// These loop, so their tones make a whole number of cycles.
 	writeSound("fire", 3, func(t float64) float64 {
-		slot, within := math.Modf(t * 9)
-		return 0.1*embers(t) + 0.25*sparks(t)*envelope(within/9, 160)*math.Pow(cellRandom(int(slot), 0, 9), 3)
+		const cracklesPerSecond = 9
+		crackle, within := math.Modf(t * cracklesPerSecond)
+		loudness := math.Pow(cellRandom(int(crackle), 0, 9), 3) // most are faint
+		return 0.1*embers(t) + 0.25*sparks(t)*envelope(within/cracklesPerSecond, 160)*loudness
 	})
 	writeSound("drone", 6, func(t float64) float64 {
 		return 0.14*tone(73.5, t) +

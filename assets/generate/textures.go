@@ -51,7 +51,9 @@ func writePicture(name string, width, height int, paint func(u, v float64) (rgb,
 
 // cellRandom gives each cell of a grid its own number from 0 to 1.
 func cellRandom(x, y, seed int) float64 {
-	return float64(rand.NewPCG(uint64(x*7919+seed), uint64(y*104729+seed*31)).Uint64()>>11) / (1 << 53)
+	const mantissaBits = 53
+	source := rand.NewPCG(uint64(x*7919+seed), uint64(y*104729+seed*31)) // arbitrary primes keep the cells apart
+	return float64(source.Uint64()>>(64-mantissaBits)) / (1 << mantissaBits)
 }
 
 // noise is value noise from -0.5 to 0.5, on a grid of columns and rows. It tiles.
@@ -60,7 +62,9 @@ func noise(u, v float64, columns, rows int) float64 {
 	y, fy := math.Modf(v * float64(rows))
 	at := func(dx, dy int) float64 { return cellRandom((int(x)+dx)%columns, (int(y)+dy)%rows, columns+rows) }
 	fx, fy = smoothstep(0, 1, fx), smoothstep(0, 1, fy)
-	return (at(0, 0)*(1-fx)+at(1, 0)*fx)*(1-fy) + (at(0, 1)*(1-fx)+at(1, 1)*fx)*fy - 0.5
+	lower := at(0, 0)*(1-fx) + at(1, 0)*fx
+	upper := at(0, 1)*(1-fx) + at(1, 1)*fx
+	return lower*(1-fy) + upper*fy - 0.5
 }
 
 // fractalNoise sums octaves of noise. The coarsest has a grid of cells by cells.
