@@ -18,7 +18,7 @@ import (
 //
 // While the events of a restored level are being sent, a level that was restored
 // with it is returned in place of a second copy. So a plugin may add its levels
-// every time that one is entered, and must if the game cannot find their files.
+// on every LevelEntered. It must do so if their files are neither the game's own nor on disk.
 func (d *Director) Add(source *level.Level) (*ecs.Entry, error) {
 	if root := d.claimRestored(source); root != nil {
 		return root, nil
@@ -84,7 +84,7 @@ func (r *restoration) addLevels() {
 		r.unclaimed = append(r.unclaimed, rec)
 		source, err := r.sourceOf(rec.Added)
 		if err != nil {
-			r.loadErrors[rec] = err // a plugin may yet bring it
+			r.loadErrors[rec] = err // a plugin may still supply it, by calling Add
 			continue
 		}
 		r.addLevel(rec, source)
@@ -132,7 +132,7 @@ type knownSource struct {
 	source *level.Level
 }
 
-// addedSources lists the added levels that stand.
+// addedSources lists the added levels that are in the world now.
 func (d *Director) addedSources() []knownSource {
 	return mapped(d.addedLevels(), func(added *instance) knownSource {
 		return knownSource{d.nameFiles(added.source), added.source}
@@ -140,7 +140,7 @@ func (d *Director) addedSources() []knownSource {
 }
 
 // takeKnownSource returns a level of these files from memory, or nil. Files of one
-// name may have come from different file systems, so such levels take turns.
+// name may have come from different file systems, so levels of the same name are returned in rotation.
 func (r *restoration) takeKnownSource(files levelFiles) *level.Level {
 	i := slices.IndexFunc(r.knownSources, func(known knownSource) bool { return known.files.equal(files) })
 	if i < 0 {
@@ -179,7 +179,7 @@ func (d *Director) claimRestored(source *level.Level) *ecs.Entry {
 	return d.world.Entry(r.entities[rec.ID])
 }
 
-// dropMissingLevels gives up on the added levels whose files nobody had.
+// dropMissingLevels gives up on the added levels that could not be read, and that no plugin supplied.
 func (r *restoration) dropMissingLevels() {
 	for _, rec := range r.unclaimed {
 		root := r.world.Entry(r.entities[rec.ID])

@@ -14,11 +14,11 @@ import (
 	"github.com/warren/warren/internal/registry"
 )
 
-// capture takes down the state of a world, and changes nothing in it.
+// capture records the state of a world, and changes nothing in it.
 type capture struct {
 	*Director
 	lifetimes lifetimes
-	// leaving is set if what is carried is to be left out.
+	// leaving is set when the player leaves the level. Carried entities are then left out.
 	leaving bool
 
 	members  map[ecs.Entity]*memberNode
@@ -30,7 +30,7 @@ type capture struct {
 	err      error
 }
 
-// memberNode is a member, and the one among whose children it is.
+// memberNode is a member with its parent in the tree of members.
 type memberNode struct {
 	*member
 	parent                       *member
@@ -38,8 +38,8 @@ type memberNode struct {
 	reindexed                    bool // see record
 }
 
-// savedWhole reports whether a plugin made the member outside any class. It may
-// make it otherwise the next time, as by chance, so its baseline cannot be relied on.
+// savedWhole reports whether a plugin made the member outside any class. The plugin may
+// make it differently next time, perhaps at random, so its baseline cannot be relied on.
 func (node *memberNode) savedWhole() bool { return node.madeAtStartup || node.madeOnLoading }
 
 // isAlwaysSaved reports whether the member is saved even if it has not changed.
@@ -118,9 +118,10 @@ func (k *capture) recordAll() {
 	}
 }
 
-// goesWithParent reports whether a member is made below another that has gone, and so needs no record to go too.
+// goesWithParent reports whether a member was made as the child of one that has been removed.
+// Restoring removes it along with that parent, so it needs no record of its own.
 func (k *capture) goesWithParent(node *memberNode) bool {
-	parent := k.members[node.firstTransform().Parent]
+	parent := k.members[node.baselineTransform().Parent]
 	return parent != nil && !k.includes(parent.entry)
 }
 
@@ -165,8 +166,8 @@ func (k *capture) recordReference(id ecs.Entity) {
 	}
 }
 
-// recordIfMember is recordReference for a reference that no save holds. An
-// entity that a plugin made is not saved for the sake of such a reference.
+// recordIfMember is recordReference for a reference that is kept only in memory.
+// Such a reference is no reason to save an entity that a plugin made during play.
 func (k *capture) recordIfMember(id ecs.Entity) {
 	if node := k.members[id]; node != nil {
 		k.memberRecord(node)
@@ -260,7 +261,8 @@ func (k *capture) copyUnsaved() map[ecs.Entity]*entityCopy {
 	return copies
 }
 
-// linkInbound lets references from what is carried find the level's entities again on return.
+// linkInbound records the level's entities that carried entities and resources
+// refer to, so that those references work again when the player returns.
 func (k *capture) linkInbound() {
 	link := func(id ecs.Entity) {
 		if k.lifetimes.of(k.world.Entry(id)) == inLevel {

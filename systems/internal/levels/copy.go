@@ -73,8 +73,8 @@ func (ec *entityCopy) resetAll(e *ecs.Entry, rename fields.Rename) {
 	ec.applyTo(e, rename)
 }
 
-// completeUnsaved gives an entity what no save holds of the copy: its other
-// components, and the fields that are left out of the saved ones.
+// completeUnsaved gives an entity the parts of the copy that are never saved: the
+// unregistered components, and the unsaved fields of the registered ones.
 func (ec *entityCopy) completeUnsaved(e *ecs.Entry) {
 	for _, v := range ec.components {
 		value := fields.ShallowCopy(v.value, fields.Same)

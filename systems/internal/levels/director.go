@@ -1,12 +1,16 @@
 // Package levels is what the scene and save plugins share: it makes a level's
-// entities, goes from one level to the next, and takes down and restores state.
+// entities, goes from one level to the next, and captures and restores state.
 //
 // One idea serves saves and levels alike. Entities that every run makes, from a
 // level's files or at startup, are members (member.go). A state (state.go) says
 // how the members differ from when they were made, and lists the entities that
 // were made since. To restore one, the level is made afresh and the state is
-// applied to it. Leaving a level takes its state, and a save is the state of
+// applied to it. Leaving a level captures its state, and a save is the state of
 // every level that has been played.
+//
+// A member's baseline is its saved components as they were when it was made. An entity is
+// carried if it goes with the player from level to level (lifetime.go). A start entity is one that a
+// plugin made at startup (start.go). An added level is one that was loaded into the current one (added.go).
 package levels
 
 import (
@@ -26,7 +30,7 @@ import (
 type Director struct {
 	world ecs.World
 	clock *engine.Clock
-	// run tells this run of the game from all others.
+	// run is a random ID for this run of the game.
 	run string
 
 	first    First
@@ -130,7 +134,7 @@ func (d *Director) Begin() {
 		return
 	}
 	d.begun = true
-	d.noteStart()
+	d.recordStart()
 	d.announce(c.LevelEntered, c.LevelEvent{Cause: c.GameStarted})
 }
 
@@ -155,7 +159,7 @@ func (d *Director) Reload(source *level.Level) text.Problems {
 			d.firstFiles = filesOf(source)
 		}
 		data := c.Level.Get(d.world)
-		eye := data.Eye // the player and the doors that stand are sized for it
+		eye := data.Eye // the player and the existing doors are sized for it
 		*data = levelData(source)
 		data.Eye, data.Problems = eye, problems
 	}
@@ -163,7 +167,7 @@ func (d *Director) Reload(source *level.Level) text.Problems {
 }
 
 // keyOf returns the key of the level that some names stand for. The first level
-// also answers to its top-level files and, since an exit names only one, to the first of those.
+// may also be named by its top-level files or, since an exit names only one file, by the first of those.
 func (d *Director) keyOf(names []string) string {
 	key := d.paths.key(names)
 	if len(d.firstFiles) > 0 && (key == d.paths.key(d.firstFiles) || key == d.paths.key(d.firstFiles[:1])) {

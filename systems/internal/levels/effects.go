@@ -8,7 +8,7 @@ import (
 	"github.com/warren/warren/engine/mesh"
 )
 
-// leadsTo is the name of a level's portal's exit, which a reload may replace.
+// leadsTo holds the name of a portal's exit. It is kept because a reload may replace the exit's entity.
 var leadsTo = ecs.NewComponentType[string]()
 
 // mirrorMaterial makes a mirror solid.

@@ -31,7 +31,7 @@ type description struct {
 	detail     string // tells apart things of one kind in one place
 	// defaultName is what it would be called if its statement gave it no name.
 	defaultName string
-	// byCode is set if a plugin made it. It may be put elsewhere the next time, as by chance.
+	// byCode is set if a plugin made it. Its place may differ next time, perhaps at random.
 	byCode bool
 }
 
@@ -84,7 +84,7 @@ func newSiblings(members []*member) *siblings {
 		byKey: map[string]*member{}, unnamed: map[string]*member{},
 	}
 	descriptions := mapped(members, (*member).description)
-	totals, turns := map[string]int{}, map[string]int{}
+	totals, ordinals := map[string]int{}, map[string]int{}
 	for _, d := range descriptions {
 		for _, series := range d.series() {
 			totals[series]++
@@ -94,16 +94,18 @@ func newSiblings(members []*member) *siblings {
 	for i, m := range members {
 		d := descriptions[i]
 		keys := d.keys()
-		// Things that nothing tells apart can stand in for each other, so they may be counted.
+		// Members with the same description are interchangeable, so their order is enough to identify them.
 		twins[keys[0]]++
 		s.counted[m] = fmt.Sprintf("%s (%d)", keys[0], twins[keys[0]])
 		s.byKey[s.counted[m]] = m
 		if series := d.series(); series != nil {
-			turn := func(series string) string {
-				turns[series]++
-				return fmt.Sprintf("%s, %d of %d", series, turns[series], totals[series])
+			nextKey := func(series string) string {
+				ordinals[series]++
+				return fmt.Sprintf("%s, %d of %d", series, ordinals[series], totals[series])
 			}
-			keys = slices.Concat([]string{turn(series[0])}, keys, []string{turn(series[1])})
+			first := nextKey(series[0])
+			last := nextKey(series[1])
+			keys = slices.Concat([]string{first}, keys, []string{last})
 		}
 		s.keys[m] = keys
 		addKeys(s.byKey, keys, m)
@@ -115,10 +117,12 @@ func newSiblings(members []*member) *siblings {
 	return s
 }
 
-// series names the two lists in which an unnamed member that code made takes its
-// turn: of those with its components, and of all such. Its turn in the first comes
-// before its place, which may be by chance. The second serves when it has gained a
-// component. Each holds for as long as the code makes as many. Other members have none.
+// series names the two lists in which an unnamed member that code made is numbered, for keys
+// such as "unnamed entity, 2 of 5". It returns nil for any other member.
+//
+// The first list has the members with the same components. Its key is tried before the member's place,
+// which may be random. The second has all such members, and finds one that has gained a
+// component. Either key matches only while the code makes the same number of them.
 func (d description) series() []string {
 	if !d.byCode || d.name != "" {
 		return nil
@@ -198,7 +202,7 @@ func (m *member) description() description {
 	if name := m.baselineOf(c.Name); name.IsValid() {
 		d.name = name.Interface().(c.NameData).Name
 	}
-	transform := m.firstTransform()
+	transform := m.baselineTransform()
 	d.place = formatPoint(transform.Position())
 	return d
 }
@@ -285,7 +289,7 @@ func formatPoint(p mgl64.Vec3) string {
 	return strings.Join(parts[:], ",")
 }
 
-// digest returns a short stand-in for a list.
+// digest returns a short hash of a list.
 func digest[T string | float64](list ...T) string {
 	return fmt.Sprintf("%08x", crc32.ChecksumIEEE(fmt.Append(nil, list)))
 }

@@ -14,31 +14,35 @@ type indexRuns [][2]int
 const maxIndex = 1 << 23
 
 func (runs *indexRuns) add(index int) {
-	if n := len(*runs); n > 0 && (*runs)[n-1][0]+(*runs)[n-1][1] == index {
-		(*runs)[n-1][1]++
-		return
+	if len(*runs) > 0 {
+		last := &(*runs)[len(*runs)-1]
+		first, count := last[0], last[1]
+		if first+count == index {
+			last[1]++
+			return
+		}
 	}
 	*runs = append(*runs, [2]int{index, 1})
 }
 
 // indexesOf lists the indexes of some members and all below them, in the order
 // that a fresh level makes them: first what its files say, then what code adds.
-// A removed member is given a spare one of its own, out of the way of the living.
+// A removed member is given a spare index, which no live entity has.
 func (k *capture) indexesOf(members []*member) indexRuns {
 	var fromFiles, fromCode []*member
-	var sort func(m *member)
-	sort = func(m *member) {
+	var classify func(m *member)
+	classify = func(m *member) {
 		if m.describe == nil {
 			m.walk(func(m *member) { fromCode = append(fromCode, m) })
 			return
 		}
 		fromFiles = append(fromFiles, m)
 		for _, child := range m.children {
-			sort(child)
+			classify(child)
 		}
 	}
 	for _, m := range members {
-		sort(m)
+		classify(m)
 	}
 	var runs indexRuns
 	for _, m := range append(fromFiles, fromCode...) {
@@ -56,7 +60,9 @@ func (k *capture) indexesOf(members []*member) indexRuns {
 func withIndexes(w ecs.World, runs indexRuns, spawn func()) {
 	var indexes []int
 	for _, run := range runs {
-		for index := max(0, run[0]); index < min(run[0]+run[1], maxIndex) && len(indexes) < maxIndex; index++ {
+		first, count := run[0], run[1]
+		end := min(first+count, maxIndex)
+		for index := max(0, first); index < end && len(indexes) < maxIndex; index++ {
 			indexes = append(indexes, index)
 		}
 	}

@@ -84,7 +84,7 @@ func (in *instance) reload(source *level.Level) text.Problems {
 	return problems
 }
 
-// compare makes fresh copies of the files that have changed, and returns the top-level copies that are to stand.
+// compare makes fresh copies of the files that have changed, and returns the top-level copies of the new version.
 func (in *instance) compare(s *spawner) (files []*fileCopy, replacements []replacement) {
 	standing := map[string]*fileCopy{}
 	for _, f := range in.files {

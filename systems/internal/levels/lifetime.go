@@ -21,28 +21,28 @@ const (
 // lifetimes works out the lifetime of each entity once. It is good until the world changes.
 type lifetimes map[*ecs.Entry]lifetime
 
-func (o lifetimes) of(e *ecs.Entry) lifetime {
+func (cache lifetimes) of(e *ecs.Entry) lifetime {
 	if !e.Valid() {
 		return gone
 	}
-	if o[e] != unknown {
-		return o[e]
+	if cache[e] != unknown {
+		return cache[e]
 	}
-	o[e] = inLevel // so that an entity that is its own ancestor ends the search
+	cache[e] = inLevel // so that an entity that is its own ancestor ends the search
 	if e.HasComponent(c.Transform) && c.Transform.Peek(e).Parent != ecs.Null {
-		o[e] = o.of(e.World.Entry(c.Transform.Peek(e).Parent))
+		cache[e] = cache.of(e.World.Entry(c.Transform.Peek(e).Parent))
 	}
-	if o[e] != gone && (e.HasComponent(c.Player) || e.HasComponent(c.Persistent)) {
-		o[e] = carried
+	if cache[e] != gone && (e.HasComponent(c.Player) || e.HasComponent(c.Persistent)) {
+		cache[e] = carried
 	}
-	return o[e]
+	return cache[e]
 }
 
-// entitiesOf lists the entities that have an lifetime, in order of index.
-func (o lifetimes) entitiesOf(w ecs.World, want lifetime) []*ecs.Entry {
+// entitiesOf lists the entities that have a given lifetime, in order of index.
+func (cache lifetimes) entitiesOf(w ecs.World, want lifetime) []*ecs.Entry {
 	var found []*ecs.Entry
 	for e := range w.All() {
-		if o.of(e) == want {
+		if cache.of(e) == want {
 			found = append(found, e)
 		}
 	}
@@ -51,9 +51,9 @@ func (o lifetimes) entitiesOf(w ecs.World, want lifetime) []*ecs.Entry {
 
 // detachCarried frees what is carried from parents that stay behind, without moving it.
 func detachCarried(w ecs.World) {
-	o := lifetimes{}
-	for _, e := range o.entitiesOf(w, carried) {
-		if parent := c.Parent(e); parent != nil && o.of(parent) != carried {
+	cache := lifetimes{}
+	for _, e := range cache.entitiesOf(w, carried) {
+		if parent := c.Parent(e); parent != nil && cache.of(parent) != carried {
 			place := c.WorldOf(e)
 			c.Transform.SetValue(e, c.TransformData{Matrix: place.Mat4()})
 		}
@@ -63,11 +63,11 @@ func detachCarried(w ecs.World) {
 // removeOrphans removes what lies below a removed entity, without waiting for
 // the transform system. It passes over spared entities and all below them.
 func removeOrphans(w ecs.World, spared map[*ecs.Entry]bool) {
-	o := lifetimes{}
+	cache := lifetimes{}
 	for e := range spared {
-		o[e] = inLevel
+		cache[e] = inLevel
 	}
-	for _, e := range o.entitiesOf(w, gone) {
+	for _, e := range cache.entitiesOf(w, gone) {
 		e.Remove()
 	}
 }

@@ -82,7 +82,7 @@ func (r *restoration) restoreGame(g *Game) {
 		for id, outside := range s.Links {
 			s.Links[id] = r.rename(outside)
 		}
-		r.left[r.ownKey(g, key)] = s
+		r.left[r.localKey(g, key)] = s
 	}
 	if g.Leaving != nil {
 		g.Leaving.Files = r.paths.resolveAll(g.Leaving.Files)
@@ -90,7 +90,7 @@ func (r *restoration) restoreGame(g *Game) {
 	}
 }
 
-// check refuses what no game writes, and restoring could not cope with.
+// check refuses a save with a null state or record, on which restoring would panic.
 func (g *Game) check() error {
 	for _, s := range append(slices.Collect(maps.Values(g.Left)), &g.State) {
 		if s == nil || slices.Contains(s.Entities, nil) {
@@ -103,7 +103,7 @@ func (g *Game) check() error {
 // readSavedLevel returns the level that a game was saved in, once that is known to load.
 func (d *Director) readSavedLevel(g *Game) (loaded, error) {
 	names := d.paths.resolveAll(g.Level)
-	key := d.ownKey(g, d.paths.key(names))
+	key := d.localKey(g, d.paths.key(names))
 	if g.version1 != nil {
 		if !g.version1.belongsTo(d.firstFiles) {
 			return loaded{}, errors.New("it was saved in another level")
@@ -123,16 +123,16 @@ func (d *Director) readSavedLevel(g *Game) (loaded, error) {
 	return next, nil
 }
 
-// ownKey returns the key by which this run knows one of a saved game's levels.
-func (d *Director) ownKey(g *Game, key string) string {
-	if key == g.First.Key && d.startsAlike(g.First) {
+// localKey returns the key by which this run knows one of a saved game's levels.
+func (d *Director) localKey(g *Game, key string) string {
+	if key == g.First.Key && d.hasSameFirstLevel(g.First) {
 		return d.firstKey
 	}
 	return key
 }
 
-// startsAlike reports whether a save's first level is this run's, though files may have come or gone.
-func (d *Director) startsAlike(first firstLevel) bool {
+// hasSameFirstLevel reports whether a save's first level is this run's, though files may have come or gone.
+func (d *Director) hasSameFirstLevel(first firstLevel) bool {
 	ours := map[string]bool{}
 	for _, name := range d.paths.relativeAll(d.firstFiles) {
 		ours[strings.ToLower(name)] = true
@@ -173,7 +173,7 @@ func (d *Director) clearForLoad(g *Game, sameLevel bool) {
 	removeOrphans(d.world, reused)
 }
 
-// reusedByLoad returns the entities that loading a game sets back where they stand, even if their parents go.
+// reusedByLoad returns the entities that loading a game resets in place, even if their parents are removed.
 func (d *Director) reusedByLoad(g *Game, sameLevel bool) map[*ecs.Entry]bool {
 	reused := map[*ecs.Entry]bool{}
 	inFirstLevel := sameLevel && d.inFirstLevel()
@@ -190,7 +190,7 @@ func (d *Director) reusedByLoad(g *Game, sameLevel bool) map[*ecs.Entry]bool {
 	return reused
 }
 
-// relinkStartResources sets back the resources that referred to entities at the start, now that those exist.
+// relinkStartResources resets the resources that referred to entities at the start, now that those exist.
 func (d *Director) relinkStartResources(rename fields.Rename) {
 	for i, value := range d.start.resources {
 		if holdsEntity(value) {

@@ -64,8 +64,8 @@ func (m *member) baselineOf(component ecs.IComponentType) reflect.Value {
 	return reflect.Value{}
 }
 
-// firstTransform returns the Transform that the member was made with, or the zero value.
-func (m *member) firstTransform() c.TransformData {
+// baselineTransform returns the Transform that the member was made with, or the zero value.
+func (m *member) baselineTransform() c.TransformData {
 	baseline := m.baselineOf(c.Transform)
 	if !baseline.IsValid() {
 		return c.TransformData{}
@@ -103,7 +103,7 @@ type collecting struct {
 var collectors = ecs.NewResource[collecting]()
 
 // collect calls run, and makes each entity that it creates a child of owner.
-// With a nil owner they are nobody's, even within another call of collect.
+// With a nil owner they are not collected, even within another call of collect.
 func collect(w ecs.World, owner *member, run func()) {
 	state := collectors.Get(w)
 	if !state.listening {

@@ -11,7 +11,7 @@ import (
 	"github.com/warren/warren/internal/fields"
 )
 
-// origin is on an entity that has parted from the level that made it, such as a
+// origin is on an entity that has been carried out of the level that made it, such as a
 // key in the player's hand. A save holds only its registered components, so its
 // mesh and the rest are fetched from that level again.
 var origin = ecs.NewComponentType[originData]()
@@ -82,7 +82,7 @@ func (d *Director) isFromCurrentLevel(from originData) bool {
 
 var errNoOriginal = errors.New("its level no longer has it")
 
-// completeFromOrigins gives restored entities that have an origin what no save holds of them.
+// completeFromOrigins gives each restored entity that has an origin its unsaved parts, such as its mesh.
 func (r *restoration) completeFromOrigins() {
 	var entities []*ecs.Entry
 	for _, rec := range r.state.Entities {
@@ -109,7 +109,8 @@ func (r *restoration) completeFromOrigins() {
 	}
 }
 
-// fetchOriginals finds how one level, or the startup, makes those of the entities that came from it.
+// fetchOriginals fills in r.originals for the entities that came from one level, by making that
+// level on trial and copying them. With no files, it takes the copies of the start entities.
 func (r *restoration) fetchOriginals(files levelFiles, entities []*ecs.Entry) error {
 	origins := slices.DeleteFunc(mapped(entities, origin.GetValue), func(from originData) bool {
 		return !from.equal(files) || r.originals[from.key()] != nil

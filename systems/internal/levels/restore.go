@@ -84,7 +84,7 @@ func (r *restoration) run() {
 	r.completeFromOrigins()
 }
 
-// findMembers matches records to members, as far as those stand by now.
+// findMembers matches records to members, as far as those exist yet.
 func (r *restoration) findMembers() {
 	tried := map[*record]bool{}
 	var find func(rec *record)
@@ -114,7 +114,7 @@ func (r *restoration) claim(rec *record, m *member) {
 	}
 }
 
-// parentOf returns the member among whose children a record's is, or nil.
+// parentOf returns the parent of the member that a record describes, or nil.
 func (r *restoration) parentOf(rec *record) *member {
 	if rec.Parent == ecs.Null {
 		return r.top
@@ -195,7 +195,7 @@ func renameInCarried(w ecs.World, names map[ecs.Entity]ecs.Entity) {
 	}
 }
 
-// rename returns what one of the state's entities is called now. One that was
+// rename maps an entity's number in the state to its number now. One that was
 // dead stays dead, and does not become Null: a portal to Null would be a mirror.
 func (r *restoration) rename(id ecs.Entity) ecs.Entity {
 	if rec := r.records[id]; rec != nil && rec.Keys != nil && r.members[id] == nil {

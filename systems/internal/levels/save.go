@@ -14,7 +14,7 @@ import (
 
 var errChanging = errors.New("the level is being changed: wait for LevelEntered")
 
-// Save takes down the whole game. It first delivers the events that are queued,
+// Save captures the whole game. It first delivers the events that are queued,
 // which it cannot hold: a door whose signal was lost might never open.
 func (d *Director) Save() (*Game, error) {
 	if d.changing {

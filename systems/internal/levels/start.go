@@ -41,8 +41,8 @@ type startEntity struct {
 	revived bool      // it has just been made again, and has no components yet
 }
 
-// noteStart takes every entity that is not a level's for one that was made at startup.
-func (d *Director) noteStart() {
+// recordStart lists the start entities, which are all that no level made, and copies them and the resources.
+func (d *Director) recordStart() {
 	s := &d.start
 	s.byNumber = map[ecs.Entity]*startEntity{}
 	s.byMember = map[*member]*startEntity{}
@@ -55,13 +55,13 @@ func (d *Director) noteStart() {
 		}
 	}
 	mention := fields.Visitor(func(id ecs.Entity) { s.mentioned = append(s.mentioned, id) })
-	o := lifetimes{}
+	lifetimeCache := lifetimes{}
 	for e := range d.world.All() {
-		if isMember[e] || o.of(e) == gone {
+		if isMember[e] || lifetimeCache.of(e) == gone {
 			continue
 		}
 		entity := &startEntity{
-			entry: e, number: e.Entity(), carried: o.of(e) == carried,
+			entry: e, number: e.Entity(), carried: lifetimeCache.of(e) == carried,
 			copy: copyEntity(e, mention), added: d.added[e.Entity()],
 		}
 		entity.takeBaseline()
@@ -111,8 +111,8 @@ func (d *Director) rootMember() *member {
 	return &d.instance.member
 }
 
-// toReset lists the start entities that entering the current level sets back.
-func (d *Director) toReset(cause c.LevelCause) []*startEntity {
+// startEntitiesToReset lists the start entities that are reset on entering the current level.
+func (d *Director) startEntitiesToReset(cause c.LevelCause) []*startEntity {
 	var list []*startEntity
 	for _, entity := range d.start.entities {
 		reset := d.inFirstLevel()
@@ -126,10 +126,11 @@ func (d *Director) toReset(cause c.LevelCause) []*startEntity {
 	return list
 }
 
-// revive makes again those start entities that have been removed, with the
-// indexes that a state gives them, which may be nil. It comes before the level is
-// made, which would take those. It returns the ones that the state removes: they
-// are to be made after the level, which may have their indexes by now.
+// revive respawns the start entities that have been removed, at the indexes that the state
+// gives them. The state may be nil. It must run before the level is made, or the level would take those indexes.
+//
+// It returns the entities that the state itself removes. The caller spawns those after
+// the level, since the state may have given their indexes to the level's entities.
 func (d *Director) revive(entities []*startEntity, s *state) (later []*startEntity) {
 	records := d.displacedInState(s)
 	for _, entity := range entities {

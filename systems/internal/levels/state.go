@@ -63,7 +63,7 @@ type record struct {
 	Changed    map[string]json.RawMessage `json:"changed,omitempty"`
 	Without    []string                   `json:"without,omitempty"`
 
-	// RunID is set for an entity that is here only because something needs it. It
+	// RunID is set for an entity that has no state, and is recorded only so that references to it work. It
 	// names the run of the game in which the entity itself may still be alive.
 	RunID string `json:"run,omitempty"`
 	// Added is set for the root of a level that was added during play.

@@ -19,9 +19,9 @@ func (d *Director) Restart() {
 // the player has picked up, since it is about to make them again.
 func (d *Director) clearForRestart() text.Problems {
 	detachCarried(d.world)
-	o := lifetimes{}
+	lifetimeCache := lifetimes{}
 	for _, added := range d.addedLevels() {
-		if o.of(added.entry) != carried {
+		if lifetimeCache.of(added.entry) != carried {
 			added.removeContents()
 		}
 	}
@@ -38,7 +38,7 @@ func (d *Director) clearForRestart() text.Problems {
 }
 
 // validate makes a level's entities and removes them again. Some errors show only
-// when its classes run, and they must show while the current level still stands.
+// when its classes run, and they must show before the current level is removed.
 func (d *Director) validate(source *level.Level) error {
 	if source == nil || source == d.current.source {
 		return nil
@@ -129,20 +129,20 @@ func (d *Director) leave(sameLevel bool) (problems text.Problems) {
 
 // removeUncarried removes whatever does not go along with the player. If the
 // same level is to follow, what was made at startup stays, since plugins hold on to it.
-func (d *Director) removeUncarried(o lifetimes, sameLevel bool) {
+func (d *Director) removeUncarried(lifetimeCache lifetimes, sameLevel bool) {
 	spared := map[*ecs.Entry]bool{}
 	for _, entity := range d.start.entities {
 		spared[entity.entry] = sameLevel && !entity.carried
 	}
 	for e := range d.world.All() {
-		if o.of(e) != carried && !spared[e] {
+		if lifetimeCache.of(e) != carried && !spared[e] {
 			e.Remove()
 		}
 	}
 }
 
 // enter makes a level's entities as they are before any state is applied. It
-// returns what the entities of the start are called now.
+// also returns a function that maps the start entities' first numbers to their current ones.
 func (d *Director) enter(next loaded, event c.LevelEvent, s *state) (text.Problems, fields.Rename) {
 	alreadyReported := next.source == d.current.source
 	d.current = next
@@ -153,7 +153,7 @@ func (d *Director) enter(next loaded, event c.LevelEvent, s *state) (text.Proble
 	if s != nil {
 		indexes = s.Indexes
 	}
-	startEntities := d.toReset(event.Cause)
+	startEntities := d.startEntitiesToReset(event.Cause)
 	later := d.revive(startEntities, s)
 	problems := d.spawn(event, indexes)
 	for _, entity := range later {

@@ -29,6 +29,7 @@ type version1 struct {
 	identities map[*record]identity1
 }
 
+// identity1 is the hash by which version 1 knows one of a level's entities.
 type identity1 uint64
 
 const player1 identity1 = 1
