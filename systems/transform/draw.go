@@ -113,10 +113,7 @@ func lerpAxes(a, b *geom.Affine, t float64) geom.Affine {
 func slerpAxes(a, b *geom.Affine, t float64) geom.Affine {
 	fromRotation, fromScale := decompose(a)
 	toRotation, toScale := decompose(b)
-	if fromRotation.Dot(toRotation) < 0 {
-		toRotation = toRotation.Scale(-1) // the same rotation, reached the shorter way round
-	}
-	matrix := mgl64.QuatSlerp(fromRotation, toRotation, t).Mat4()
+	matrix := mgl64.QuatSlerp(fromRotation, toRotation, t).Mat4() // it takes the shorter way round
 	rotation := geom.FromMat4(&matrix)
 	scale := lerpAxes(&fromScale, &toScale, t)
 	return rotation.Mul(&scale)
