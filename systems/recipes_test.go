@@ -292,8 +292,8 @@ func TestRecipeHideAndTint(t *testing.T) {
 	if got, want := components.Hidden.MustFirst(g.World), g.Find("gate"); got != want {
 		t.Errorf("%v is hidden, want %v", got, want)
 	}
-	if _, ok := components.Tint.First(g.World); !ok {
-		t.Error("nothing is tinted, want the floor to be")
+	if got, want := components.Tint.GetValue(components.Tint.MustFirst(g.World)), (mesh.RGB{1, 0.5, 0.5}); got != want {
+		t.Errorf("the floor's tint is %v, want %v", got, want)
 	}
 }
 

@@ -59,6 +59,20 @@ func TestWhatComesLaterIsReadiedAsItComes(t *testing.T) {
 	}
 }
 
+func TestAMeshThatComesLaterIsUploadedThoughItNeedsNoNewShader(t *testing.T) {
+	s := newStage(t)
+	for index := 1; index <= 2; index++ {
+		var b mesh.Builder
+		b.Box(nil, mgl64.Vec3{0, 0, 5}, mgl64.Vec3{1, 1, 6}) // behind the eye
+		box := b.Mesh()
+		s.scene.SetMesh(s.scene.Add(index), box, &identity)
+		s.mustDraw(t)
+		if !s.renderer.Uploaded(box) {
+			t.Errorf("box %d is not uploaded, want it to be after one frame", index)
+		}
+	}
+}
+
 func TestTheFirstLightReadiesEverythingAgain(t *testing.T) {
 	s := newStage(t)
 	s.addBehind(1)

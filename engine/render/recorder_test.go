@@ -15,15 +15,15 @@ import (
 	"github.com/warren/warren/engine/mesh"
 )
 
-// paperStore hands out places in one page, and uploads nothing.
-type paperStore struct {
+// fakeStore hands out places in one page, and uploads nothing.
+type fakeStore struct {
 	page      page
 	triangles int
 	meshes    map[*mesh.Mesh]*storedMesh
 	materials map[*mesh.Material]*material
 }
 
-func (s *paperStore) mesh(m *mesh.Mesh) *storedMesh {
+func (s *fakeStore) mesh(m *mesh.Mesh) *storedMesh {
 	if s.meshes[m] == nil {
 		s.meshes[m] = &storedMesh{
 			mesh: m, page: &s.page, triangles: freelist.Span{First: s.triangles, Size: m.Len()},
@@ -34,7 +34,7 @@ func (s *paperStore) mesh(m *mesh.Mesh) *storedMesh {
 	return s.meshes[m]
 }
 
-func (s *paperStore) material(m *mesh.Material) *material {
+func (s *fakeStore) material(m *mesh.Material) *material {
 	if s.materials[m] == nil {
 		s.materials[m] = &material{Material: m}
 	}
@@ -45,7 +45,7 @@ func (s *paperStore) material(m *mesh.Material) *material {
 func newRecorder(meshes ...*mesh.Mesh) *recorder {
 	view := Perspective(geom.Identity(), 60, 32, 32)
 	view.Near, view.Far = 0.1, 100
-	store := &paperStore{meshes: map[*mesh.Mesh]*storedMesh{}, materials: map[*mesh.Material]*material{}}
+	store := &fakeStore{meshes: map[*mesh.Mesh]*storedMesh{}, materials: map[*mesh.Material]*material{}}
 	store.page.streams = vertex.Needed(meshes[0], false)
 	r := &recorder{pass: pass{view: &view}, resources: store, giantSize: 1000}
 	for _, m := range meshes {
@@ -159,6 +159,29 @@ func TestASoftwareRasterizerIsFlushedEarly(t *testing.T) {
 	r.pass.quality.flushes = true
 	r.unflushed = firstFlush - 1
 	wantCommands(t, r.opaque(everyObject(r), nil), "[0]", "flush", "[1]")
+}
+
+func TestAGPUIsNotFlushedEarly(t *testing.T) {
+	r := newRecorder(triangleAt(wood, 1, 1), triangleAt(wood, 2, 1))
+	r.unflushed = firstFlush - 1
+	wantCommands(t, r.opaque(everyObject(r), nil), "[0 1]")
+}
+
+func TestTintsDoNotSplitAShadowMapsCalls(t *testing.T) {
+	r := newRecorder(triangleAt(wood, 1, 1), triangleAt(wood, 2, 1))
+	r.pass.casting = true
+	r.tints = map[int32]mesh.RGB{1: {1, 0, 0}}
+	wantCommands(t, r.opaque(everyObject(r), nil), "[0 1]")
+}
+
+func TestAMirroredObjectIsDrawnWithTheOtherWinding(t *testing.T) {
+	for scale, want := range map[float64]bool{1: false, -1: true} {
+		r := newRecorder(triangleAt(wood, 1, 1))
+		r.objects[0].Place.X.X = scale
+		if got := r.opaque(everyObject(r), nil).commands[0].state.Mirrored; got != want {
+			t.Errorf("scaled by %v: got mirrored %v, want %v", scale, got, want)
+		}
+	}
 }
 
 func TestRecordingAgainAllocatesNothing(t *testing.T) {

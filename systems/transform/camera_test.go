@@ -2,6 +2,7 @@ package transform_test
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -111,6 +112,19 @@ func TestRecoilIsBlendedBetweenTicksUnlessItIsAJump(t *testing.T) {
 	wantMatrix(t, "after a jump", inView(gun), gunOffset)
 }
 
+func TestAMovingPartOfWhatIsOnTheCameraIsBlendedBetweenTicks(t *testing.T) {
+	slide := func() {}
+	g := playtest.New(t, playtest.World(floor), everyTick(func() { slide() }))
+	_, muzzle := arm(g)
+	g.Play("2")
+	slide = func() { c.Transform.Get(muzzle).Translate(mgl64.Vec3{0, 0, 0.1}) }
+	for range 4 {
+		step(t, g)
+		want := gunOffset.Mul4(muzzleOffset).Mul4(mgl64.Translate3D(0, 0, 0.1*g.Clock.Alpha))
+		wantMatrix(t, "the muzzle", inView(muzzle), want)
+	}
+}
+
 func TestAnOrdinaryChildOfThePlayerDoesNotTurnWithTheView(t *testing.T) {
 	g := playtest.New(t, playtest.World(floor))
 	gun, muzzle := arm(g)
@@ -118,6 +132,31 @@ func TestAnOrdinaryChildOfThePlayerDoesNotTurnWithTheView(t *testing.T) {
 	c.Transform.Get(gun).OnCamera = false
 	g.Play("1")
 	wantMatrix(t, "the muzzle", drawn(muzzle), gunOffset.Mul4(muzzleOffset))
+}
+
+func TestWhatIsDroppedWithoutMovingIsDrawnInItsOwnPlaceAgain(t *testing.T) {
+	// Like a camera shake, this moves the view but not the eye that the rules see.
+	raiseView := engine.Func("raise-view", func(app *engine.App) error {
+		app.Add(engine.System{
+			Name: "raise-view", Stage: engine.Transform,
+			After: []string{"camera"}, Before: []string{"transform.on-camera"},
+			Run: func(app *engine.App) error {
+				c.Frame.Get(app.World).View.Frame.Origin.Y += 0.1
+				return nil
+			},
+		})
+		return nil
+	})
+	g := playtest.New(t, playtest.World(floor), raiseView)
+	gun, _ := arm(g)
+	g.Play("30")
+	place := c.WorldTransform.Peek(gun).Mat4()
+	if drawn(gun) == place {
+		t.Fatal("the held gun is drawn at its WorldTransform, want it raised with the view")
+	}
+	c.Transform.SetValue(gun, c.TransformData{Matrix: place})
+	g.Play("1")
+	wantMatrix(t, "the gun", drawn(gun), place)
 }
 
 func TestAnotherCameraSeesAGunAtItsOwnersEye(t *testing.T) {
@@ -175,8 +214,8 @@ func TestACycleOfCamerasIsAnError(t *testing.T) {
 	b := g.World.Spawn(c.Camera)
 	c.Transform.SetValue(a, c.TransformData{Parent: b.Entity(), OnCamera: true})
 	c.Transform.SetValue(b, c.TransformData{Parent: a.Entity(), OnCamera: true})
-	if g.Step(0) == nil {
-		t.Error("got no error, want one that names the cycle")
+	if err := g.Step(0); err == nil || !strings.Contains(err.Error(), "its own ancestor") {
+		t.Errorf("got %v, want an error that names the cycle", err)
 	}
 }
 

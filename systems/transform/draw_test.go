@@ -67,6 +67,37 @@ func TestAFastSpinIsDrawnAtAnEvenRateAndAtFullSize(t *testing.T) {
 	}
 }
 
+// drawnHalfway changes a transform in one tick, and returns how it is drawn halfway through that change.
+func drawnHalfway(t *testing.T, from, to mgl64.Mat4) mgl64.Mat4 {
+	t.Helper()
+	change := func() {}
+	g := playtest.New(t, everyTick(func() { change() }))
+	e := g.World.Spawn()
+	c.Transform.SetValue(e, c.TransformData{Matrix: from})
+	g.Play("2")
+	change = func() { c.Transform.Get(e).Matrix = to }
+	step(t, g)
+	step(t, g)
+	return drawn(e)
+}
+
+func yawed(degrees float64) mgl64.Mat4 { return mgl64.HomogRotate3DY(mgl64.DegToRad(degrees)) }
+
+func TestASlowTurnIsBlendedBetweenTicks(t *testing.T) {
+	wantMatrix(t, "halfway", drawnHalfway(t, yawed(0), yawed(0.1)), yawed(0.05))
+}
+
+func TestScaleIsBlendedAlongWithAFastTurn(t *testing.T) {
+	to := yawed(90).Mul4(mgl64.Scale3D(3, 1, 5))
+	wantMatrix(t, "halfway", drawnHalfway(t, yawed(0), to), yawed(45).Mul4(mgl64.Scale3D(2, 1, 3)))
+}
+
+func TestATurnIsBlendedTheShorterWayRound(t *testing.T) {
+	for from := 0.0; from < 360; from += 30 {
+		wantMatrix(t, "halfway", drawnHalfway(t, yawed(from), yawed(from+40)), yawed(from+20))
+	}
+}
+
 func TestAChangeThatIsNoRotationIsDrawnAtOnce(t *testing.T) {
 	for what, factor := range map[string]float64{"mirrored": -1, "flattened": 0} {
 		change := func() {}

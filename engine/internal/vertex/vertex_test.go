@@ -3,11 +3,13 @@ package vertex
 import (
 	"bytes"
 	"encoding/binary"
+	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/internal/gpu"
 	"github.com/warren/warren/engine/mesh"
 )
 
@@ -69,6 +71,26 @@ func TestInterleavingKeepsEveryValue(t *testing.T) {
 		full{[3]float32{2, 0, 0}, [2]float32{6, 5}, [4]int16{0, 0, 32767}, [4]uint8{255, 0, 0, 255}})
 }
 
+func TestInterleavingKeepsTheOrderOfVertices(t *testing.T) {
+	d := FromMesh(triangle(nil, 255), true)
+	want := slices.Concat(d.Interleave(nil, 1, 2), d.Interleave(nil, 2, 3))
+	if got := d.Interleave(nil, 1, 3); !bytes.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestTheLayoutLeavesNoGapForAMissingStream(t *testing.T) {
+	got := Set(0).With(Position).With(UV).With(Color).Geometry(3, 1).Layout.Attributes
+	want := []gpu.Attribute{
+		{Location: int(Position), Type: gpu.Float32, Components: 3, Offset: 0},
+		{Location: int(UV), Type: gpu.Float32, Components: 2, Offset: 12},
+		{Location: int(Color), Type: gpu.Unorm8, Components: 4, Offset: 20},
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestSplittingCopiesEveryStream(t *testing.T) {
 	d := FromMesh(triangle(nil, 255), true)
 	split := d.Split([]uint32{2, 1, 0, 1}, [][3]uint32{{2, 3, 0}})
@@ -87,4 +109,28 @@ func TestInterpolationFollowsEachStreamsMeaning(t *testing.T) {
 		got := d.Interpolate(nil, &Cut{Weights: []geom.Vec{{X: 0.25}}, Place: &turned, Period: period})
 		wantVertex(t, got, full{[3]float32{7, 0, -0.5}, uv, [4]int16{32767}, [4]uint8{255, 191, 191, 255}})
 	}
+}
+
+func TestInterpolationWeighsAllThreeCorners(t *testing.T) {
+	d := FromMesh(triangle(nil, 255), true)
+	got := d.Interpolate(nil, &Cut{Weights: []geom.Vec{{X: 0.25, Y: 0.5}}, Place: new(geom.Identity())})
+	wantVertex(t, got, full{
+		[3]float32{0.5, 1, 0}, [2]float32{5.25, 5.5}, [4]int16{0, 0, 32767}, [4]uint8{255, 191, 191, 255},
+	})
+}
+
+func TestAMirroredTriangleKeepsItsOutwardNormal(t *testing.T) {
+	d := FromMesh(triangle(nil, 255), true)
+	mirrored := geom.Identity()
+	mirrored.X.X = -1
+	got := d.Interpolate(nil, &Cut{Weights: []geom.Vec{{X: 1}}, Place: &mirrored})
+	wantVertex(t, got, full{[3]float32{-2, 0, 0}, [2]float32{6, 5}, [4]int16{0, 0, 32767}, [4]uint8{255, 0, 0, 255}})
+}
+
+func TestRepeatsAreCountedFromTheCornerNearestToTheOrigin(t *testing.T) {
+	d := FromMesh(triangle(nil, 255), true)
+	shifted := geom.Identity()
+	shifted.Origin.X = -2 // which puts the second corner, whose u is 6, at the origin
+	got := d.Interpolate(nil, &Cut{Weights: []geom.Vec{{}, {X: 1}, {Y: 1}}, Place: &shifted, Period: 1})
+	wantVertex(t, got, full{[3]float32{-2, 0, 0}, [2]float32{-1, 0}, [4]int16{0, 0, 32767}, [4]uint8{255, 255, 255, 255}})
 }
