@@ -88,18 +88,17 @@ func (k *cutter) separates(w *wall, fragments []fragment) bool {
 		if !mayBeNew || low > sharedReach || high < -sharedReach {
 			continue
 		}
-		front, back := k.touches(w, &fragments[i], -lineTolerance)
+		front, back := k.touches(w, &fragments[i])
 		anyFront, anyBack = anyFront || front, anyBack || back
 	}
 	return anyFront && anyBack
 }
 
 // touches reports whether a fragment comes close to the front of a wall, and whether it does to the back.
-// The wall is taken to go on for some distance past its ends.
-func (k *cutter) touches(w *wall, f *fragment, pastEnds float64) (front, back bool) {
+func (k *cutter) touches(w *wall, f *fragment) (front, back bool) {
 	for _, s := range w.segments {
-		start := min(w.along.Dot(s.from), w.along.Dot(s.to)) - pastEnds
-		end := max(w.along.Dot(s.from), w.along.Dot(s.to)) + pastEnds
+		start := min(w.along.Dot(s.from), w.along.Dot(s.to)) + lineTolerance
+		end := max(w.along.Dot(s.from), w.along.Dot(s.to)) - lineTolerance
 		k.spare = geom.Clip(k.spare[:0], f.corners, geom.Plane{Normal: w.along, Offset: -start}, 0)
 		k.polygon = geom.Clip(k.polygon[:0], k.spare, geom.Plane{Normal: w.along.Mul(-1), Offset: end}, 0)
 		low, high := heightRange(w.line, k.polygon)
@@ -121,8 +120,7 @@ func heightRange(line geom.Plane, points []geom.Vec) (low, high float64) {
 // partition sorts fragments to the two sides of a wall, and cuts those that it crosses.
 func (k *cutter) partition(w *wall, fragments []fragment) (front, back []fragment) {
 	for _, f := range fragments {
-		// What lies just past the wall's end could share a texel with the inside of a corner.
-		nearFront, nearBack := k.touches(w, &f, sharedReach)
+		nearFront, nearBack := k.touches(w, &f)
 		switch {
 		case nearFront && nearBack:
 			front = append(front, k.clip(&f, w.line))

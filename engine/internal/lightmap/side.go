@@ -154,7 +154,7 @@ func (b *sideBuilder) markOpen(s *surface, f *fragment, origin geom.Vec) {
 	b.fill(&b.scratch)
 	center := f.center().Sub(origin)
 	for _, wall := range b.walls.segments {
-		if wall.bounds().Overlaps(around) {
+		if wall.bounds().Overlaps(around.Grown(1)) { // the area is rounded up to whole texels
 			b.beginBehind(segment{wall.from.Sub(origin), wall.to.Sub(origin)}, center, area)
 			b.erase(&b.scratch)
 		}
