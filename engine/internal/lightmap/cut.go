@@ -45,6 +45,7 @@ type cutter struct {
 	fragments []fragment // the result, part by part
 	parts     int
 	cuts      []geom.Vec // the corners that cutting has made
+	cutLines  []geom.Vec // for each, the direction of the line that made it
 
 	polygon, spare []geom.Vec
 }
@@ -53,6 +54,7 @@ type cutter struct {
 func (k *cutter) cut(corners []geom.Vec, walls []wall) {
 	k.fragments = emptied(k.fragments)
 	k.cuts = k.cuts[:0]
+	k.cutLines = k.cutLines[:0]
 	k.parts = 0
 	whole := make([]fragment, len(corners)/3)
 	for slot := range whole {
@@ -144,6 +146,7 @@ func (k *cutter) clip(f *fragment, line geom.Plane) fragment {
 		known := slices.IndexFunc(k.cuts, func(p geom.Vec) bool { return flatDistance(p, corner) < weldDistance })
 		if known < 0 {
 			k.cuts = append(k.cuts, corner)
+			k.cutLines = append(k.cutLines, geom.Vec{X: -line.Normal.Y, Y: line.Normal.X})
 		} else {
 			corners[i] = k.cuts[known]
 		}

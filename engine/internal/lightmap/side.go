@@ -27,9 +27,9 @@ type side struct {
 	surfaces []*surface
 	vertices []Vertex
 	starts   []int32 // where each face's vertices start, and then where the last one's end
-	// slides has a direction for each corner that cutting has made, in which it can move without opening a crack.
-	// Zero stands for any in the plane. A vertex has its index here, plus 1, as the last number of its normal.
-	slides []geom.Vec
+	// slides says how each corner that cutting has made may move. A vertex has its index here, plus 1, as the last
+	// number of its normal.
+	slides []slide
 
 	builtAt, checkedAt, wantedAt, failedAt int // frames
 	// built holds new surfaces until they have their places in the atlas, and parts says which of them each vertex is in.
@@ -256,7 +256,7 @@ func (b *sideBuilder) makeVertices() {
 	s.vertices = make([]Vertex, 0, 3*len(fragments))
 	s.parts = make([]int32, 0, 3*len(fragments))
 	s.starts = make([]int32, 0, len(b.corners)/3+1)
-	s.slides = make([]geom.Vec, len(b.cutter.cuts))
+	s.slides = make([]slide, len(b.cutter.cuts))
 	for i := range fragments {
 		f := &fragments[i]
 		if f.slot == len(s.starts) {
@@ -266,6 +266,10 @@ func (b *sideBuilder) makeVertices() {
 		b.polygon = b.polygon[:0]
 		for k, from := range f.corners {
 			b.polygon = b.cutter.appendCutsAlong(append(b.polygon, from), from, f.corners[(k+1)%len(f.corners)])
+		}
+		if len(b.polygon) > len(f.corners) {
+			// A fan from a corner would have slivers along its edges, whose depth is so inexact that they show through walls.
+			b.polygon = slices.Insert(append(b.polygon, b.polygon[0]), 0, f.center())
 		}
 		b.addFan(f.slot, f.part)
 	}
@@ -282,7 +286,11 @@ func (b *sideBuilder) sealBorder(slot int) {
 			continue
 		}
 		for _, cut := range b.polygon[1:] {
-			b.side.slides[slices.Index(b.cutter.cuts, cut)] = b.lattice.Direction(to.Sub(from)).Unit()
+			index := slices.Index(b.cutter.cuts, cut)
+			b.side.slides[index] = slide{
+				border: b.lattice.Direction(to.Sub(from)).Unit(),
+				cut:    b.lattice.Direction(b.cutter.cutLines[index]).Unit(),
+			}
 		}
 		b.polygon = append(b.polygon, to)
 		b.addFan(slot, noPart)

@@ -43,7 +43,7 @@ type Draw struct {
 func (d *Draw) AppendVertices(vertices []Vertex, first, count uint32) []Vertex {
 	// A cut and the foot of its wall are rounded to pixels apart, and the far side could show between them.
 	// So cuts move away from the eye, under their walls, by this share of their distance.
-	const tuck = 5e-4
+	const tuck = 1e-3
 	s, start := d.side, len(vertices)
 	if s == nil {
 		return append(vertices, Vertex{}, Vertex{}, Vertex{})
@@ -60,12 +60,23 @@ func (d *Draw) AppendVertices(vertices []Vertex, first, count uint32) []Vertex {
 			continue
 		}
 		shift := v.position().Sub(foot).Mul(tuck)
-		if slide := s.slides[v.Normal[3]-1]; slide != (geom.Vec{}) {
-			shift = slide.Mul(slide.Dot(shift))
-		}
-		v.Position = v.position().Add(shift).Narrow()
+		v.Position = v.position().Add(s.slides[v.Normal[3]-1].allow(shift)).Narrow()
 	}
 	return vertices
+}
+
+// slide keeps the end of a cut on the chart's border, since it would open a crack if it left that.
+// It has the directions of both. The zero slide is for a corner within the chart, which may move anywhere.
+type slide struct{ border, cut geom.Vec }
+
+// allow returns a move along the border that takes the cut as far sideways as a shift would.
+func (s slide) allow(shift geom.Vec) geom.Vec {
+	const minSine = 0.1 // a cut that runs almost along the border would have to slide very far
+	if s == (slide{}) {
+		return shift
+	}
+	sine := s.border.Cross(s.cut)
+	return s.border.Mul(shift.Cross(s.cut).Dot(sine) / max(sine.Dot(sine), minSine*minSine))
 }
 
 // MayUse reports whether a material within a box is likely to be drawn from a source, in the scene as it is lit now.
