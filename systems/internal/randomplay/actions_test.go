@@ -101,6 +101,7 @@ func randomLight(random *rand.Rand) c.LightData {
 	light := c.LightData{At: mgl64.Vec3{0, 2, 0}, Color: mesh.White}
 	light.Intensity = 0.3 + random.Float64()
 	light.Range = 2 + 10*random.Float64()
+	light.Pattern = []string{"", "", "", "mazg"}[random.IntN(4)]
 	switch random.IntN(6) {
 	case 0:
 		light.Sun = true
@@ -157,6 +158,8 @@ func switchLight(g *game, random *rand.Rand) {
 	case e == nil:
 	case random.IntN(3) == 0:
 		e.RemoveComponent(c.Light)
+	case random.IntN(3) == 0:
+		c.Light.Get(e).Off = !c.Light.Get(e).Off
 	case random.IntN(2) == 0:
 		c.Light.Get(e).Intensity = float64(random.IntN(2))
 	default:

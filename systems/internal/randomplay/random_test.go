@@ -39,10 +39,8 @@ const (
 	gpuEvery = 5
 
 	width, height = 96, 54
-	// Depths in a shadow map are rounded by where it lies in the atlas, which depends on earlier
-	// frames. That changes a few of the 5,184 pixels faintly, on faces that a lamp only grazes.
-	faintDifference, faintPixelsAllowed = 2, 24
-	clearDifference, clearPixelsAllowed = 24, 3
+	// Culling changes the order of drawing, which decides the odd pixel where two surfaces have the same depth.
+	tolerance, pixelsAllowed = 2, 3
 )
 
 func TestRandomPlay(t *testing.T) {
@@ -181,9 +179,8 @@ func compareStates(played, judge *game) string {
 
 func comparePictures(t *testing.T, played, judge *game) string {
 	got, want := played.Shot(), judge.Shot()
-	faint := math.Round(playtest.Difference(got, want, faintDifference) * width * height)
-	distinct := math.Round(playtest.Difference(got, want, clearDifference) * width * height)
-	if faint <= faintPixelsAllowed && distinct <= clearPixelsAllowed {
+	differing := math.Round(playtest.Difference(got, want, tolerance) * width * height)
+	if differing <= pixelsAllowed {
 		return ""
 	}
 	for name, picture := range map[string]image.Image{"game.png": got, "judge.png": want} {
@@ -191,5 +188,5 @@ func comparePictures(t *testing.T, played, judge *game) string {
 		played.must(err)
 		played.must(cmp.Or(png.Encode(file, picture), file.Close()))
 	}
-	return fmt.Sprintf("%v pixels differ, %v clearly; -artifacts keeps the pictures in %s", faint, distinct, t.ArtifactDir())
+	return fmt.Sprintf("%v pixels differ; -artifacts keeps the pictures in %s", differing, t.ArtifactDir())
 }

@@ -100,6 +100,10 @@ func newFiles(random *rand.Rand) fstest.MapFS {
 		"cave.txt":  "PLAYER at=0,0,1 yaw=90 eye=1.6\nFOG color=0.1,0.1,0.2 range=30\n" + room + portals + fixtures("hall.txt"),
 		"annex.txt": "POLYGON 4\nLIGHT at=0,1.7,0 range=4\n" + post + "ENTITY coin at=0,1.3,1\n",
 	}
+	const bounceEvery = 8 // games; tracing paths after every change is slow
+	if random.IntN(bounceEvery) == 0 {
+		files["cave.txt"] += "\nBOUNCE\n"
+	}
 	fsys := fstest.MapFS{"furniture.txt": {Data: furniture(random)}}
 	for name, content := range files {
 		fsys[name] = &fstest.MapFile{Data: []byte(content)}
