@@ -21,14 +21,15 @@ type App struct {
 	World ecs.World
 	Clock Clock
 
-	plugins  []*plugin
-	building *plugin // the plugin whose Build is running
-	systems  []*system
-	edits    []edit
-	onStart  []*system
-	stages   [stageCount][]*system
-	cleanups []func() error
-	quitting bool
+	plugins    []*plugin
+	building   *plugin // the plugin whose Build is running
+	systems    []*system
+	edits      []edit
+	onStart    []*system
+	afterStart []*system
+	stages     [stageCount][]*system
+	cleanups   []func() error
+	quitting   bool
 }
 
 // New builds the plugins, each after those it requires and otherwise in the
@@ -40,7 +41,7 @@ func New(plugins ...Plugin) (*App, error) {
 		err = a.schedule()
 	}
 	if err == nil {
-		a.stages[Startup] = append(a.stages[Startup], a.onStart...)
+		a.stages[Startup] = slices.Concat(a.stages[Startup], a.onStart, a.afterStart)
 		err = a.run(Startup, Startup)
 	}
 	if err != nil {

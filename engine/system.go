@@ -67,6 +67,13 @@ func (a *App) OnStart(run func(*App) error) {
 	a.onStart = append(a.onStart, &system{Name: "OnStart", Run: run, plugin: a.building})
 }
 
+// AfterStart registers something to do after every OnStart callback. It is for
+// looking at the finished start: what it makes counts as made during play.
+func (a *App) AfterStart(run func(*App) error) {
+	a.mustBeBuilding()
+	a.afterStart = append(a.afterStart, &system{Name: "AfterStart", Run: run, plugin: a.building})
+}
+
 // Replace runs another function in a system's place, under its name.
 func (a *App) Replace(name string, run func(*App) error) {
 	a.mustBeBuilding()

@@ -36,6 +36,10 @@ func (Plugin) Build(app *engine.App) error {
 			After: []string{"transform.before-tick"}, Run: s.refresh,
 		},
 		engine.System{Name: "physics", Stage: engine.Physics, After: []string{"transform.before-physics"}, Run: s.tick})
+	app.OnStart(func(app *engine.App) error { // later callbacks can query all that the Startup stage made
+		_ = s.refresh(app) // an error comes up again in the next tick
+		return nil
+	})
 	// The player is about to look for room to stand in. An error comes up again in the next tick.
 	c.LevelEntered.Subscribe(app.World, func(ecs.World, c.LevelEvent) { _ = s.refresh(app) })
 	return nil

@@ -43,7 +43,7 @@ func (p Plugin) Build(app *engine.App) error {
 		engine.System{Name: "scene.spawn", Stage: engine.Startup, Run: s.start},
 		engine.System{Name: "scene.reload", Stage: engine.Input, Run: s.reload},
 		engine.System{Name: "scene.change", Stage: engine.Update, Run: s.change})
-	app.OnStart(s.begin)
+	app.AfterStart(s.begin)
 	app.OnClose(s.stopWatching)
 	c.LevelLoaded.Subscribe(app.World, s.watchLevel)
 	c.Restart.Subscribe(app.World, func(ecs.World, struct{}) { s.director.Restart() })

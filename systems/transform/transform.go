@@ -39,6 +39,10 @@ func (Plugin) Build(app *engine.App) error {
 			AfterIfPresent:  []string{"camera", "portal.view"},
 			BeforeIfPresent: []string{"animation"},
 		})
+	app.OnStart(func(app *engine.App) error { // later callbacks find all that the Startup stage made in its place
+		h.err = h.update(app, true) // which the next update returns
+		return nil
+	})
 	components.LevelEntered.Subscribe(app.World, func(ecs.World, components.LevelEvent) {
 		h.err = h.update(app, true) // which the next update returns
 	})

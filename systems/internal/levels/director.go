@@ -128,7 +128,7 @@ func (d *Director) LoadFirst() error {
 	return d.spawn(c.LevelEvent{Cause: c.GameStarted}, nil).Err()
 }
 
-// Begin is called when the Startup stage has ended. It does nothing the second time.
+// Begin is called after the Startup stage and every OnStart callback. It does nothing the second time.
 func (d *Director) Begin() {
 	if d.begun {
 		return
