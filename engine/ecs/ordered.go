@@ -23,8 +23,8 @@ func NewOrderedQuery[T IOrderable](f filter.LayoutFilter) *OrderedQuery[T] {
 
 // IterOrdered yields the matches that have the component, from its lowest Order
 // to its highest, and by Entity.Index where those are equal. The order is that
-// at the start of the loop, and an entity that is removed meanwhile is passed
-// over. Unlike Iter it sorts, and allocates, each time.
+// at the start of the loop, and an entity that is removed meanwhile, stops matching
+// or loses the component is passed over. Unlike Iter it sorts, and allocates, each time.
 func (q *OrderedQuery[T]) IterOrdered(w World, orderBy Of[T]) iter.Seq[*Entry] {
 	type ranked struct {
 		entry *Entry
@@ -39,7 +39,11 @@ func (q *OrderedQuery[T]) IterOrdered(w World, orderBy Of[T]) iter.Seq[*Entry] {
 		}
 		slices.SortStableFunc(matches, func(a, b ranked) int { return cmp.Compare(a.order, b.order) })
 		for _, match := range matches {
-			if match.entry.Valid() && !yield(match.entry) {
+			e := match.entry
+			if !e.HasComponent(orderBy) || !q.matches(e) {
+				continue
+			}
+			if !yield(e) {
 				return
 			}
 		}

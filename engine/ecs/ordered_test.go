@@ -45,3 +45,30 @@ func TestAnEntryPrintsItsComponents(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestAnOrderedQueryPassesOverWhatStopsMatching(t *testing.T) {
+	layer := ecs.NewComponentType[depth]()
+	shown := ecs.NewTag()
+	excluded := ecs.NewTag()
+	query := ecs.NewOrderedQuery[depth](filter.And(filter.Contains(shown), filter.Not(filter.Contains(excluded))))
+	for name, change := range map[string]func(*ecs.Entry){
+		"it loses a component":     func(e *ecs.Entry) { e.RemoveComponent(shown) },
+		"it loses its order":       func(e *ecs.Entry) { e.RemoveComponent(layer) },
+		"it gains an excluded one": func(e *ecs.Entry) { e.AddComponent(excluded) },
+	} {
+		const others = 1500 // they fill several words of a page's mask
+		w := ecs.NewWorld()
+		for range others {
+			w.Spawn(shown, layer)
+		}
+		last := w.Spawn(shown, layer)
+		got := 0
+		for range query.IterOrdered(w, layer) {
+			got++
+			change(last)
+		}
+		if got != others {
+			t.Errorf("%s: got %d entities, want %d", name, got, others)
+		}
+	}
+}

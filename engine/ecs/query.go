@@ -66,6 +66,13 @@ func (q *Query) Count(w World) (n int) {
 	return n
 }
 
+// matches reports whether a living entity passes the filter.
+func (q *Query) matches(e *Entry) bool {
+	var slot mask.Mask
+	slot[e.word] = e.bit
+	return q.filter.Select(e.page, slot) == slot
+}
+
 // Span is a run of neighbouring entities, whose components lie side by side:
 // see ComponentType.Slice. It is good until an entity or component is removed.
 type Span struct {
