@@ -7,6 +7,7 @@ import (
 )
 
 // Sprite is an upright picture that turns to face the camera. It takes over its entity's Triangles.
+// On a camera, or below an entity that is, it is drawn as its Transform says, and faces its own +Z.
 var Sprite = ecs.NewTracked[SpriteData]()
 
 // SpriteData is a picture whose bottom edge is centred on the entity. A texture with several frames plays them.

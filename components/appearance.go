@@ -12,4 +12,4 @@ var Hidden = ecs.NewTag("Hidden")
 
 // Tint multiplies the colours of an entity's own Triangles, and leaves other entities that share
 // the mesh as they are. It does not change the light that a material gives off.
-var Tint = ecs.NewTracked(mesh.White)
+var Tint = ecs.NewTracked(mesh.White).SetName("Tint")

@@ -54,7 +54,7 @@ var Fell = events.NewEventType[ecs.Entity]()
 var Blocked = events.NewEventType[Contact]()
 
 // Trigger is a box, in its entity's space, that notices bodies. Make one with NewBox.
-var Trigger = ecs.NewTracked[geom.Box]()
+var Trigger = ecs.NewTracked[geom.Box]().SetName("Trigger")
 
 // NewBox returns a box for a Trigger or a UseBox, from its center and its width, height and depth.
 func NewBox(center, size mgl64.Vec3) geom.Box {

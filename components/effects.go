@@ -17,10 +17,10 @@ type LightData = level.Light
 // Ambient is light that is everywhere. A world with no Ambient and no Light is
 // unlit, and shows its colours as they are stored. Of this and each of the next four,
 // the first entity to have one counts.
-var Ambient = ecs.NewComponentType[mesh.RGB]()
+var Ambient = ecs.NewComponentType[mesh.RGB]().SetName("Ambient")
 
 // Bounce makes light bounce off surfaces, times its value, and keeps ambient light out of corners.
-var Bounce = ecs.NewComponentType(1.0)
+var Bounce = ecs.NewComponentType(1.0).SetName("Bounce")
 
 // QuakeLight is what a Quake map says about all of its light.
 var QuakeLight = ecs.NewComponentType[level.QuakeLight]()

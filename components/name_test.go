@@ -90,3 +90,21 @@ func TestRenamingOneEntityDoesNotRebuildTheIndex(t *testing.T) {
 		t.Errorf("got %v allocations among 5,000 names, want a handful", allocations)
 	}
 }
+
+func TestComponentsOfGeneralTypesHaveTheirOwnNames(t *testing.T) {
+	for want, got := range map[string]string{
+		"Tint":            c.Tint.Name(),
+		"Ambient":         c.Ambient.Name(),
+		"Bounce":          c.Bounce.Name(),
+		"WorldTransform":  c.WorldTransform.Name(),
+		"RenderTransform": c.RenderTransform.Name(),
+		"Trigger":         c.Trigger.Name(),
+		"UseBox":          c.UseBox.Name(),
+		"Occupants":       c.Occupants.Name(),
+		"Footsteps":       c.Footsteps.Name(),
+	} {
+		if got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -67,3 +67,71 @@ func TestLookAtTurnsTheFrontToAPointOfTheWorld(t *testing.T) {
 		}
 	}
 }
+
+func nearMatrix(a, b mgl64.Mat4) bool {
+	return a.ApproxFuncEqual(b, func(x, y float64) bool { return math.Abs(x-y) < 1e-9 })
+}
+
+func TestANegativeScaleKeepsTheRotation(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 10))
+	rotation := mgl64.QuatRotate(1, mgl64.Vec3{1, 2, 3}.Normalize())
+	var transform c.TransformData
+	transform.SetRotation(rotation)
+	for range 100 {
+		scale := randomPoint(random)
+		want := rotation.Mat4().Mul4(mgl64.Scale3D(scale.Elem()))
+		for range 2 {
+			transform.SetScaling(scale)
+			if !nearMatrix(transform.Matrix, want) {
+				t.Fatalf("scaled by %v: got %v, want %v", scale, transform.Matrix, want)
+			}
+		}
+		transform.Scale(1, -1, -1)
+		if got, want := transform.Scaling(), (mgl64.Vec3{scale[0], -scale[1], -scale[2]}); !near(got, want) {
+			t.Fatalf("got a scale of %v, want %v", got, want)
+		}
+	}
+}
+
+func TestLookAtTurnsTheFrontOfAMirroredEntity(t *testing.T) {
+	want := mgl64.Vec3{1, 0, 0}
+	for _, scale := range []mgl64.Vec3{{-1, 1, 1}, {1, -1, 1}, {1, 1, -1}, {-1, -1, -1}} {
+		var transform c.TransformData
+		transform.SetScaling(scale)
+		transform.LookAt(want)
+		if got := transform.Affine().Forward(); !near(got, want) {
+			t.Errorf("scaled by %v: got %v, want %v", scale, got, want)
+		}
+	}
+}
+
+func TestLookAtAimsAWalkersViewFromItsEye(t *testing.T) {
+	random := rand.New(rand.NewPCG(11, 12))
+	e := ecs.NewWorld().Spawn(c.Transform, c.Walker, c.Body)
+	c.Camera.SetValue(e, c.CameraData{Yaw: 70, Pitch: -20, Height: 1.6})
+	c.Transform.Get(e).Rotate(40, mgl64.Vec3{0, 1, 0})
+	before := c.Transform.GetValue(e)
+	for i := range 100 {
+		target := randomPoint(random)
+		if i%10 == 0 {
+			target = mgl64.Vec3{0, target.Y(), 0} // straight up or down
+		}
+		c.LookAt(e, target)
+		eye := c.Eye(e)
+		if got, want := eye.Forward(), target.Sub(eye.Position()).Normalize(); !near(got, want) {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	}
+	if got := c.Transform.GetValue(e); got != before {
+		t.Errorf("got the transform %v, want %v", got, before)
+	}
+}
+
+func TestRotatingAboutAZeroAxisChangesNothing(t *testing.T) {
+	want := c.At(mgl64.Vec3{1, 2, 3})
+	got := want
+	got.Rotate(30, mgl64.Vec3{})
+	if got != want {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

@@ -17,7 +17,7 @@ type SoundData struct {
 }
 
 // Footsteps are played in turn at an entity, in time with its WalkBob.
-var Footsteps = ecs.NewComponentType[[]SoundData]()
+var Footsteps = ecs.NewComponentType[[]SoundData]().SetName("Footsteps")
 
 // Play is sent to play a clip once.
 var Play = events.NewEventType[Playing]()

@@ -17,7 +17,7 @@ var Transform = ecs.NewTracked(At(mgl64.Vec3{}))
 
 // WorldTransform is where an entity is in the world. The transform system keeps it up
 // to date as a tick starts, around the Physics stage and in the Transform stage.
-var WorldTransform = ecs.NewTracked(geom.Identity())
+var WorldTransform = ecs.NewTracked(geom.Identity()).SetName("WorldTransform")
 
 // PreviousTransform says where an entity was before it last moved.
 var PreviousTransform = ecs.NewComponentType[PreviousTransformData]()
@@ -30,7 +30,7 @@ type PreviousTransformData struct {
 }
 
 // RenderTransform is where an entity is shown in this frame: between its places at the last two ticks.
-var RenderTransform = ecs.NewTracked(geom.Identity())
+var RenderTransform = ecs.NewTracked(geom.Identity()).SetName("RenderTransform")
 
 // TransformData is a homogeneous matrix from an entity's space to its
 // parent's. It may mirror, and scale each axis differently.
@@ -43,6 +43,9 @@ type TransformData struct {
 	OnCamera bool
 	// Jump shows this tick's change at once, and not as a movement. It clears itself.
 	Jump bool
+	// FlipY and FlipZ say that the scale along that axis is negative, which a matrix cannot tell from a half turn.
+	// SetScaling and Scale set them. They change only how Matrix is split into a rotation and a scale.
+	FlipY, FlipZ bool
 }
 
 // At returns a transform that only moves.
@@ -78,7 +81,7 @@ func (t *TransformData) Teleport(p mgl64.Vec3) {
 	t.Jump = true
 }
 
-// Rotate turns the entity on the spot, right-handed, about an axis of its parent's space.
+// Rotate turns the entity on the spot, right-handed, about an axis of its parent's space. A zero axis turns nothing.
 func (t *TransformData) Rotate(degrees float64, axis mgl64.Vec3) {
 	t.RotateAround(t.Position(), degrees, axis)
 }
@@ -99,6 +102,12 @@ func (t *TransformData) Scale(x, y, z float64) {
 	own := t.Affine()
 	own.X, own.Y, own.Z = own.X.Mul(x), own.Y.Mul(y), own.Z.Mul(z)
 	t.Matrix = own.Mat4()
+	if y < 0 {
+		t.FlipY = !t.FlipY
+	}
+	if z < 0 {
+		t.FlipZ = !t.FlipZ
+	}
 }
 
 // These end a walk up a hierarchy, which a cycle of parents would make endless.

@@ -12,11 +12,11 @@ import (
 //
 // Entered and Exited are found by comparing with this component alone. So a
 // trigger that is removed takes its occupants along, and sends no Exited.
-var Occupants = ecs.NewComponentType[[]ecs.Entity]()
+var Occupants = ecs.NewComponentType[[]ecs.Entity]().SetName("Occupants")
 
 // SyncOccupants asks for every trigger's Occupants to be set from where things
 // stand now, without sending Entered or Exited.
 var SyncOccupants = events.NewEventType[struct{}]()
 
 // UseBox is a box, in its entity's space, that can be used as if it were solid: see Used.
-var UseBox = ecs.NewComponentType[geom.Box]()
+var UseBox = ecs.NewComponentType[geom.Box]().SetName("UseBox")

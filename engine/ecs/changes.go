@@ -14,6 +14,12 @@ type Tracked[T any] struct{ *ComponentType[T] }
 // NewTracked makes a tracked component type, with an optional default.
 func NewTracked[T any](initial ...T) *Tracked[T] { return &Tracked[T]{NewComponentType(initial...)} }
 
+// SetName renames the component. Unlike the embedded method, it returns a type that is still tracked.
+func (c *Tracked[T]) SetName(name string) *Tracked[T] {
+	c.ComponentType.SetName(name)
+	return c
+}
+
 // Get returns the entity's component for writing.
 func (c *Tracked[T]) Get(e *Entry) *T {
 	value := c.ComponentType.Get(e)

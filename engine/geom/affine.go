@@ -48,8 +48,12 @@ func (a Affine) Mat4() mgl64.Mat4 {
 
 // Rotation returns a right-handed turn about an axis through the origin.
 // Quarter turns about X, Y and Z are exact, so that turned rooms still meet.
+// A zero axis gives the identity.
 func Rotation(degrees float64, axis Vec) mgl64.Mat4 {
 	axis = axis.Unit()
+	if axis == (Vec{}) {
+		return mgl64.Ident4()
+	}
 	sin, cos := Sincos(degrees)
 	turn := func(v Vec) Vec { // Rodrigues' formula
 		turned := v.Mul(cos).AddScaled(axis.Cross(v), sin).AddScaled(axis, axis.Dot(v)*(1-cos))
