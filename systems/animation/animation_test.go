@@ -314,3 +314,22 @@ func TestAMeshThatTakesASpritesPlaceStays(t *testing.T) {
 		t.Error("the entity has lost the mesh that it was given")
 	}
 }
+
+func TestASpriteOnTheCameraTurnsWithTheView(t *testing.T) {
+	g := playtest.New(t, floor)
+	held := g.World.Spawn()
+	c.Transform.SetValue(held, c.TransformData{Matrix: mgl64.Translate3D(0.2, 0, -1), Parent: g.Player().Entity(), OnCamera: true})
+	flash := g.World.Spawn()
+	c.Transform.SetValue(flash, c.TransformData{Parent: held.Entity()})
+	sprites := map[string]*ecs.Entry{"on the camera": held, "its child": flash}
+	for _, e := range sprites {
+		c.Sprite.SetValue(e, c.SpriteData{Texture: mesh.Placeholder(), Width: 1, Height: 1})
+	}
+	g.Play("2 look=30,40")
+	want := c.Frame.Get(g.World).View.Frame.Mat4().Mul4(c.Transform.Peek(held).Matrix)
+	for name, e := range sprites {
+		if got := c.RenderTransform.Peek(e).Mat4(); !near(got, want) {
+			t.Errorf("%s: got %v, want %v", name, got, want)
+		}
+	}
+}

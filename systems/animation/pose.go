@@ -112,8 +112,10 @@ func moves(e *ecs.Entry) bool {
 	return a.Spin != 0 || a.Hover != 0
 }
 
+// maxDepth ends a walk up a loop of parents, which is the transform system's to report, in the next frame.
+const maxDepth = 1 << 20
+
 func belowMover(e *ecs.Entry) bool {
-	const maxDepth = 1 << 20 // a loop of parents is the transform system's to report, in the next frame
 	for range maxDepth {
 		e = c.Parent(e)
 		if e == nil {
@@ -126,10 +128,28 @@ func belowMover(e *ecs.Entry) bool {
 	return true
 }
 
-// turnSprites stands each sprite upright, facing the camera.
+// followsEye reports whether an entity is on a camera, or lies below one that is.
+func followsEye(e *ecs.Entry) bool {
+	for range maxDepth {
+		parent := c.Parent(e)
+		if parent == nil {
+			break
+		}
+		if c.Transform.Peek(e).OnCamera && parent.HasComponent(c.Camera) {
+			return true
+		}
+		e = parent
+	}
+	return false
+}
+
+// turnSprites stands each sprite upright, facing the camera. One that is on a camera turns with the view instead.
 func (p *poser) turnSprites(w ecs.World) {
 	eye := c.Frame.Get(w).View.Eye()
 	for e := range sprites.Iter(w) {
+		if followsEye(e) {
+			continue
+		}
 		drawn := p.edit(e)
 		drawn.Y = geom.Up(1)
 		drawn.Z = cmp.Or(eye.Sub(drawn.Origin).Horizontal().Unit(), geom.Vec{Z: 1})

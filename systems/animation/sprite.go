@@ -52,9 +52,7 @@ func card(s c.SpriteData) *mesh.Mesh {
 	material.Passable = true
 	material.NoShadow = true
 	if s.Glows {
-		material.Color = mesh.RGB{}
-		material.Emissive = mesh.White
-		material.Glow = s.Texture
+		material.Shading = mesh.Unlit // not Emissive, which a Tint does not reach
 	}
 	corner := func(u, v float32) mesh.Vertex {
 		position := mgl64.Vec3{float64(u-0.5) * s.Width, float64(v) * s.Height, 0}
