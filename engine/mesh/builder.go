@@ -255,6 +255,7 @@ func (b *Builder) Mesh() *Mesh {
 		b.tree = nil
 	}
 	b.store(m)
+	m.checkTextures()
 	m.measureReach()
 	return m
 }

@@ -146,5 +146,5 @@ func (m *Material) Hides() bool {
 
 // Default returns the material of triangles that name none: grey tiles.
 var Default = sync.OnceValue(func() *Material {
-	return Textured(tiles(color.NRGBA{176, 170, 158, 255}, color.NRGBA{150, 145, 136, 255}))
+	return Textured(NewTexture(tiles(color.NRGBA{176, 170, 158, 255}, color.NRGBA{150, 145, 136, 255})))
 })

@@ -4,6 +4,7 @@
 package mesh
 
 import (
+	"fmt"
 	"math"
 	"sort"
 
@@ -141,8 +142,27 @@ func (m *Mesh) Recolored(swap func(*Material) *Material) *Mesh {
 	for i, run := range m.Runs {
 		other.Runs[i] = Run{swap(run.Material), run.End}
 	}
+	other.checkTextures()
 	other.measureReach()
 	return &other
+}
+
+// checkTextures panics for a texture that cannot be drawn, while the code that supplied it is still on the stack.
+func (m *Mesh) checkTextures() {
+	for _, run := range m.Runs {
+		mustBeDrawable(run.Material.Texture, "Texture")
+		mustBeDrawable(run.Material.Glow, "Glow")
+	}
+}
+
+func mustBeDrawable(t *Texture, field string) {
+	if t == nil {
+		return
+	}
+	err := t.Check()
+	if err != nil {
+		panic(fmt.Sprintf("mesh: Material.%s: %v", field, err))
+	}
 }
 
 func (m *Mesh) measureReach() {

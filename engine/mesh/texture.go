@@ -1,6 +1,8 @@
 package mesh
 
 import (
+	"errors"
+	"fmt"
 	"image"
 	"image/color"
 	"image/draw"
@@ -30,7 +32,7 @@ const (
 // Wrap says what a texture shows outside the coordinates 0 to 1.
 type Wrap uint8
 
-// The kinds of Wrap.
+// The kinds of Wrap. Any other value repeats.
 const (
 	WrapRepeat Wrap = iota
 	WrapClamp       // its edges are drawn out
@@ -62,8 +64,21 @@ type Texture struct {
 // FrameAt returns the index of the frame that shows at a time, in seconds.
 func (t *Texture) FrameAt(seconds float64) int { return int(max(0, seconds*t.Rate)) % len(t.Frames) }
 
+// Check returns an error if the texture cannot be drawn. What NewTexture makes always can.
+func (t *Texture) Check() error {
+	if len(t.Frames) == 0 {
+		return errors.New("the texture has no Frames: make it with mesh.NewTexture")
+	}
+	for i, frame := range t.Frames {
+		if frame == nil || frame.Rect.Empty() {
+			return fmt.Errorf("the texture's Frames[%d] has no pixels", i)
+		}
+	}
+	return nil
+}
+
 // NewTexture makes a texture from one picture or the frames of an animation,
-// and works out its Alpha.
+// and works out its Alpha. The Placeholder's picture stands in for one that is nil or empty, or if there are none.
 func NewTexture(pictures ...image.Image) *Texture {
 	const (
 		defaultRate = 5
@@ -71,8 +86,14 @@ func NewTexture(pictures ...image.Image) *Texture {
 		opaqueFrom  = 240 // and one with at least this much is opaque
 	)
 	t := &Texture{Rate: defaultRate}
+	if len(pictures) == 0 {
+		pictures = []image.Image{nil}
+	}
 	var holes, partial, all int
 	for _, picture := range pictures {
+		if picture == nil || picture.Bounds().Empty() {
+			picture = placeholderPicture()
+		}
 		frame := image.NewNRGBA(image.Rectangle{Max: picture.Bounds().Size()})
 		draw.Draw(frame, frame.Rect, picture, picture.Bounds().Min, draw.Src)
 		t.Frames = append(t.Frames, frame)
@@ -127,10 +148,14 @@ func fillHoles(picture *image.NRGBA) {
 
 // Placeholder returns the texture that stands in for a missing one.
 var Placeholder = sync.OnceValue(func() *Texture {
-	return tiles(color.NRGBA{190, 130, 190, 255}, color.NRGBA{120, 110, 130, 255})
+	return NewTexture(placeholderPicture())
 })
 
-func tiles(light, dark color.NRGBA) *Texture {
+func placeholderPicture() *image.NRGBA {
+	return tiles(color.NRGBA{190, 130, 190, 255}, color.NRGBA{120, 110, 130, 255})
+}
+
+func tiles(light, dark color.NRGBA) *image.NRGBA {
 	const size, tile = 128, 64
 	picture := image.NewNRGBA(image.Rect(0, 0, size, size))
 	for y := range size {
@@ -145,5 +170,5 @@ func tiles(light, dark color.NRGBA) *Texture {
 			picture.SetNRGBA(x, y, c)
 		}
 	}
-	return NewTexture(picture)
+	return picture
 }

@@ -37,6 +37,14 @@ func (q *quality) filterOf(t *mesh.Texture) Filter {
 	}
 }
 
+// wrapOf returns the wrap of a texture. An unknown one repeats.
+func wrapOf(t *mesh.Texture) gpu.Wrap {
+	if int(t.Wrap) >= len(gpuWraps) {
+		return gpu.Repeat
+	}
+	return gpuWraps[t.Wrap]
+}
+
 // sampler returns how the driver reads a texture, for a program with some features.
 func (q *quality) sampler(t *mesh.Texture, f features) gpu.SamplerDesc {
 	filter := min(q.filterOf(t), Anisotropic)
@@ -44,7 +52,7 @@ func (q *quality) sampler(t *mesh.Texture, f features) gpu.SamplerDesc {
 		filter = min(filter, Trilinear)
 	}
 	skipDecoding := q.skipDecoding || q.canSkipDecoding && f&linearLight == 0
-	return gpu.SamplerDesc{Filter: gpuFilters[filter], Wrap: gpuWraps[t.Wrap], SkipDecoding: skipDecoding}
+	return gpu.SamplerDesc{Filter: gpuFilters[filter], Wrap: wrapOf(t), SkipDecoding: skipDecoding}
 }
 
 // readsStored reports whether a lit scene's shaders can have a texture, which may be nil, as sRGB.

@@ -18,6 +18,10 @@ func (s *store) useTexture(source *mesh.Texture) *texture {
 	}
 	t := s.textures[source]
 	if t == nil {
+		err := source.Check() // a sky's texture has been through no mesh
+		if err != nil {
+			panic("render: " + err.Error())
+		}
 		t = &texture{source: source}
 		for _, frame := range source.Frames {
 			t.frames = append(t.frames, s.uploadPicture(frame, source.ColorSpace))

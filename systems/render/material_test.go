@@ -163,3 +163,33 @@ func TestATextureIsReadInItsOwnColorSpace(t *testing.T) {
 		}
 	}
 }
+
+func TestAGlowingSpriteIsTinted(t *testing.T) {
+	for name, world := range map[string]string{"unlit": aside, "dark": "AMBIENT 0.1 0.1 0.1\n" + aside} {
+		t.Run(name, func(t *testing.T) {
+			g := playtest.NewDrawn(t, 33, 33, playtest.World(world))
+			e := g.World.Spawn(c.Transform)
+			c.Sprite.SetValue(e, c.SpriteData{Texture: stripes(color.White), Width: 1, Height: 1, Glows: true})
+			c.Tint.SetValue(e, mesh.RGB{1, 0, 0})
+			wantPixel(t, g.ShotFrom(0, 0.5, 1, 0, 0), 16, 16, red)
+		})
+	}
+}
+
+func TestAnEmptyPictureIsDrawnAsThePlaceholder(t *testing.T) {
+	want := shotOf(t, aside, pane(mesh.Textured(mesh.Placeholder()), 1, 0))
+	for name, texture := range map[string]*mesh.Texture{
+		"no picture": mesh.NewTexture(),
+		"nil":        mesh.NewTexture(nil),
+		"0 by 0":     mesh.NewTexture(image.NewNRGBA(image.Rectangle{})),
+	} {
+		wantSame(t, name, shotOf(t, aside, pane(mesh.Textured(texture), 1, 0)), want, 0)
+	}
+}
+
+func TestAnUnknownWrapRepeats(t *testing.T) {
+	unknown := stripes(red, blue)
+	unknown.Wrap = 9
+	want := shotOf(t, aside, pane(mesh.Textured(stripes(red, blue)), 1, 0))
+	wantSame(t, "wrap 9", shotOf(t, aside, pane(mesh.Textured(unknown), 1, 0)), want, 0)
+}

@@ -144,8 +144,8 @@ func TestTilesMergeIntoOneOccluder(t *testing.T) {
 
 func TestWhatLetsSightThroughIsNoOccluder(t *testing.T) {
 	for _, m := range []*mesh.Material{
-		{Transparency: 0.5}, {Invisible: true}, {Texture: &mesh.Texture{Alpha: mesh.CutOut}},
-		{Blending: mesh.BlendMask, Texture: &mesh.Texture{}}, {Blending: mesh.BlendAlpha}, {Blending: mesh.BlendAdd},
+		{Transparency: 0.5}, {Invisible: true}, {Texture: &mesh.Texture{Frames: mesh.Placeholder().Frames, Alpha: mesh.CutOut}},
+		{Blending: mesh.BlendMask, Texture: mesh.Placeholder()}, {Blending: mesh.BlendAlpha}, {Blending: mesh.BlendAdd},
 	} {
 		var b mesh.Builder
 		addWall(&b, m, geom.Vec{}, geom.Vec{X: 3}, geom.Up(2), 1, nil)
