@@ -318,7 +318,11 @@ func TestAMeshThatTakesASpritesPlaceStays(t *testing.T) {
 func TestASpriteOnTheCameraTurnsWithTheView(t *testing.T) {
 	g := playtest.New(t, floor)
 	held := g.World.Spawn()
-	c.Transform.SetValue(held, c.TransformData{Matrix: mgl64.Translate3D(0.2, 0, -1), Parent: g.Player().Entity(), OnCamera: true})
+	c.Transform.SetValue(held, c.TransformData{
+		Matrix:   mgl64.Translate3D(0.2, 0, -1),
+		Parent:   g.Player().Entity(),
+		OnCamera: true,
+	})
 	flash := g.World.Spawn()
 	c.Transform.SetValue(flash, c.TransformData{Parent: held.Entity()})
 	sprites := map[string]*ecs.Entry{"on the camera": held, "its child": flash}
