@@ -118,7 +118,8 @@ func (v variant) header() string {
 // describe returns a variant's shaders. A material's own GLSL is compiled apart from ours,
 // so that nothing in it can change ours.
 func (v variant) describe() gpu.ProgramDesc {
-	vertexShader, fragmentShader := readShaders("surface.vert"), readShaders("color.glsl", "light.glsl", "lightmap.glsl", "surface.frag")
+	vertexShader := readShaders("surface.vert")
+	fragmentShader := readShaders("color.glsl", "light.glsl", "lightmap.glsl", "surface.frag")
 	switch {
 	case v.features&hud != 0:
 		vertexShader, fragmentShader = readShaders("hud.vert"), readShaders("hud.frag")

@@ -309,7 +309,8 @@ func TestCopiesOfAnIncludeHaveTheirOwnLight(t *testing.T) {
 }
 
 func TestACutOutCastsItsShapeOnALightmap(t *testing.T) {
-	g := playtest.NewDrawn(t, side, side, playtest.World(person+"AMBIENT 0 0 0\nSUN toward=0,-1,0\n"+model{floorPanel(9)}.text("")))
+	world := person + "AMBIENT 0 0 0\nSUN toward=0,-1,0\n" + model{floorPanel(9)}.text("")
+	g := playtest.NewDrawn(t, side, side, playtest.World(world))
 	halves := image.NewNRGBA(image.Rect(0, 0, 2, 1))
 	halves.Pix[3] = 255 // the left half is there
 	var b mesh.Builder

@@ -91,7 +91,7 @@ func TestAMapsLightsFollowTheCompilersFormulas(t *testing.T) {
 		{"", "delay=2|wait=0.8", 300 * angle},
 		{"", "delay=3|light=200", 200 * angle},
 		{"", "delay=4|light=120", 120},
-		{"", "delay=5|light=800", 800 * math.Pow(128.0/(160+128), 2) * angle},
+		{"", "delay=5|light=800", 800 * (128.0 * 128) / ((160 + 128) * (160 + 128)) * angle},
 		{"", "_anglescale=1", 140 * 0.6},
 		{"_anglescale=0", "", 140},
 		{"_dist=0.5", "", (300 - 80) * angle},
