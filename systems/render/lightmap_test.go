@@ -153,7 +153,7 @@ func TestASealedRoomIsDark(t *testing.T) {
 	for _, seed := range []uint64{0, 1, 2, 3, 4, 5, 6, 7, 40, 73, 148, 173, 182, 209} {
 		thickness := []float64{0, 0, 0.02, 0.3}[seed%4]
 		newSealedRoom(t, seed, thickness, "").lookAround(t, func(picture *image.RGBA) {
-			if got := brightestRed(picture); got > ambientInSealedRoom+1 {
+			if got := brightestRed(picture); got > ambientInSealedRoom {
 				t.Errorf("seed %d: got a pixel of %d, want only the ambient %d", seed, got, ambientInSealedRoom)
 			}
 		})
@@ -169,7 +169,7 @@ func TestAGlossyRoomIsDarkButForTheSeamsOfThinWalls(t *testing.T) {
 			for i := range len(picture.Pix) / 4 {
 				x, y := i%picture.Rect.Dx(), i/picture.Rect.Dx()
 				got := picture.RGBAAt(x, y).R
-				if got > ambientInSealedRoom+1 && (thickness > 0 || room.model.isInner(room.Game, picture, x, y)) {
+				if got > ambientInSealedRoom && (thickness > 0 || room.model.isInner(room.Game, picture, x, y)) {
 					t.Fatalf("seed %d: got %d at %d,%d, want only the ambient %d", seed, got, x, y, ambientInSealedRoom)
 				}
 			}

@@ -9,7 +9,7 @@ vec3 warrenLightmap(vec2 at) {
 #if LINEAR_LIGHT
 	// A fit to the power of 2.4 with square roots, which cost a software rasteriser far less than pow.
 	vec3 squareRoot = sqrt(light);
-	return light * light * (0.6 * squareRoot + 0.4 * sqrt(squareRoot));
+	return light * light * (0.52334 * squareRoot + 0.558122 * sqrt(squareRoot) - 0.081462);
 #else
 	return light;
 #endif
