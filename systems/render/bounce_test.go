@@ -132,6 +132,34 @@ func TestBouncedLightFadesToWhatAFreshGameShows(t *testing.T) {
 	wantSame(t, "settled", got, fresh.ShotFrom(0, 2, 5.4, 0, 0), 0)
 }
 
+func TestTheBounceOfAFlickeringLampFollowsItsMove(t *testing.T) {
+	lamp := strings.Replace(roomLamp.text(), "\n", " name=lamp pattern=mn\n", 1)
+	world := person + "BOUNCE\nAMBIENT 0 0 0\n" + lamp + coloredRoom.text("")
+	g := drawn(t, world)
+	settle(t, g)
+	playFrames(t, g, 40)
+	c.Light.Get(g.Find("lamp")).At = mgl64.Vec3{-1.5, 3, 1.5}
+	playFrames(t, g, 40)
+	got, _ := settle(t, g)
+	c.Graphics.Get(g.World).Settle = true
+	const flicker = 6 // levels, between the two letters
+	wantSame(t, "as played", got, liveShot(g, beforeRoom), flicker)
+}
+
+func TestChangingTheStrengthOfBounceTracesNoPaths(t *testing.T) {
+	world := person + "AMBIENT 0.1 0.1 0.1\n" + roomLamp.text() + coloredRoom.text("")
+	g := drawn(t, "BOUNCE\n"+world)
+	before := g.ShotFrom(0, 2, 5.4, 0, 0)
+	for e := range c.Bounce.Iter(g.World) {
+		c.Bounce.SetValue(e, 0.25)
+	}
+	got := g.ShotFrom(0, 2, 5.4, 0, 0)
+	if paths := stats(g).Stats.LightPaths; paths > 0 || largestDifference(before, got) < 20 {
+		t.Errorf("got %d paths and a change of %d, want none and 20 or more", paths, largestDifference(before, got))
+	}
+	wantSame(t, "at a quarter", got, drawn(t, "BOUNCE 0.25\n"+world).ShotFrom(0, 2, 5.4, 0, 0), 0)
+}
+
 func TestSavingALevelRedoesOnlyTheLightThatTheChangeReaches(t *testing.T) {
 	twoRooms := func(blockAt float64) *fstest.MapFile {
 		world := person + "BOUNCE\n"

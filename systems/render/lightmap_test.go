@@ -28,6 +28,13 @@ const (
 
 func stats(g *playtest.Game) *c.FrameData { return c.Frame.Get(g.World) }
 
+func wantOnlyLightmaps(t *testing.T, g *playtest.Game) {
+	t.Helper()
+	if got := stats(g).Stats; got.Texels == 0 || got.Lamps > 0 {
+		t.Fatalf("got %+v, want all the light in lightmaps", got)
+	}
+}
+
 // playFrames draws some frames as a player would get them, and returns the work on lightmaps that they took.
 func playFrames(t *testing.T, g *playtest.Game, count int) (work int) {
 	t.Helper()
@@ -74,9 +81,7 @@ func TestLightmapsFollowPhongsFormulaAndTheShadowsOfRays(t *testing.T) {
 		world := person + "AMBIENT 0.2 0.2 0.2\n" + lamps[0].text() + lamps[1].text() + m.text("")
 		g := playtest.NewDrawn(t, side, side, playtest.World(world))
 		picture := g.ShotFrom(0, 9, 9, 0, -48)
-		if got := stats(g).Stats; got.Texels == 0 || got.Lamps > 0 {
-			t.Fatalf("seed %d: got %+v, want all the light in lightmaps", seed, got)
-		}
+		wantOnlyLightmaps(t, g)
 
 		judged, shadowed := 0, 0
 		for i := 0; i < side*side && !t.Failed(); i += 5 {
@@ -182,6 +187,7 @@ func TestLightGoesRightUpToAWallThatStandsOnALargerFloor(t *testing.T) {
 	lamp := judgedLamp{geom.Vec{X: -3, Y: 2}, 14, 1}
 	g := playtest.NewDrawn(t, side, side, playtest.World(person+"AMBIENT 0 0 0\n"+lamp.text()+m.text("")))
 	picture := g.ShotFrom(-0.4, 1, 0, -90, -50)
+	wantOnlyLightmaps(t, g)
 	for i := 0; i < side*side && !t.Failed(); i++ {
 		at := m.seen(g, picture, i%side, i/side)
 		want := linear(0.8) * m.direct(lamp, at.at, at.normal)
@@ -245,8 +251,9 @@ func TestASignalSwitchesANamedLight(t *testing.T) {
 
 func TestAWorldWhoseOnlyLightIsOffIsDark(t *testing.T) {
 	g := drawn(t, person+model{floorPanel(9)}.text("")+"LIGHT at=0,3,0 on=no\n")
-	if got, want := brightestRed(g.ShotFrom(0, 2, 0, 0, -90)), encoded(linear(0.8)*linear(0.25)); got > want+1 {
-		t.Errorf("got %d, want the ambient %d", got, want)
+	want := linear(0.8) * linear(0.25)
+	if got := brightestRed(g.ShotFrom(0, 2, 0, 0, -90)); levelsApart(got, want) > 1 {
+		t.Errorf("got %d, want the ambient %d", got, encoded(want))
 	}
 }
 
@@ -320,6 +327,7 @@ func TestACutOutCastsItsShapeOnALightmap(t *testing.T) {
 	b.Polygon(mesh.Textured(mesh.NewTexture(halves)), corner(0, 0), corner(1, 0), corner(1, 1), corner(0, 1))
 	spawnMesh(g, b.Mesh(), 0, 0)
 	picture := g.ShotFrom(0, 5, 0, 0, -90)
+	wantOnlyLightmaps(t, g)
 	_, shaded := brightness(g, picture, func(p geom.Vec) bool { return p.X < -2*texel })
 	lit, _ := brightness(g, picture, func(p geom.Vec) bool { return p.X > 2*texel })
 	if shaded > 0 || lit < 200 {

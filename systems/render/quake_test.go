@@ -116,6 +116,27 @@ func TestAMapsLightsFollowTheCompilersFormulas(t *testing.T) {
 	}
 }
 
+func TestTheSkyBelowLightsAnUnderside(t *testing.T) {
+	g := playMap(t, "_sunlight3=200", mapBrush(4000, -64, 0, 4128, 64, 16, "gray"), "")
+	const want = 200 * 0.78
+	if got := lightOf(g.ShotFrom(4064/unitsPerMeter, -0.2, 0, 0, 90))[0]; math.Abs(got-want) > mapTolerance {
+		t.Errorf("got %.0f, want %.0f", got, want)
+	}
+}
+
+func TestPhongSmoothsABevel(t *testing.T) {
+	// The block's west side leans at 45 degrees, and meets its top at x=32.
+	block := strings.Replace(mapBrush(0, -256, 0, 256, 256, 32, "gray"), "( 0 1 0 ) ( 0 0 1 )", "( 0 1 0 ) ( 1 0 1 )", 1)
+	nearBevel := func(keys string) float64 {
+		g := playMap(t, "_sunlight=200|_anglescale=1", "", mapEntity("func_detail", keys, block))
+		return lightOf(g.ShotFrom(34.0/unitsPerMeter, 1.2, 0, 0, -90))[0]
+	}
+	want := 200 * math.Cos(math.Pi/8) // half way between the two normals
+	if flat, smooth := nearBevel(""), nearBevel("_phong=1"); flat < 200-mapTolerance || math.Abs(smooth-want) > mapTolerance {
+		t.Errorf("got %.0f when flat and %.0f when smooth, want 200 and %.0f", flat, smooth, want)
+	}
+}
+
 func TestAMapsLightsAddUpAsStoredValues(t *testing.T) {
 	lamp := func(color string) string { return mapEntity("light", "origin=0 0 100|_color="+color, "") }
 	got := floorLight(playMap(t, "", "", lamp("255 128 0")+lamp("0.5 0.5 0.25")), 0)
@@ -133,6 +154,11 @@ func TestDirtDarkensCornersAndBounceLightsShadows(t *testing.T) {
 	// Right at a wall, half of the rays end at once.
 	if open, corner := floorLight(dirty, -300)[0], floorLight(dirty, -2)[0]; open < 195 || corner > 125 || corner < 90 {
 		t.Errorf("got %.0f in the open and %.0f in the corner, want 200 and a little over 100", open, corner)
+	}
+
+	ownDirt := playMap(t, "", wall, strings.Replace(even, "{", "{\n\"_dirt\" \"1\"", 1))
+	if got, want := floorLight(ownDirt, -2), floorLight(dirty, -2); got != want {
+		t.Errorf("got %.0f in the corner from a light with its own _dirt, want %.0f", got, want)
 	}
 
 	roof := mapBrush(-512, -512, 256, 512, 512, 272, "gray")

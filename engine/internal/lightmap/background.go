@@ -216,7 +216,7 @@ func (b *Baker) scan(eye geom.Vec) {
 	g.ahead, g.backlog = g.ahead[:0], emptied(g.backlog)
 	radius := aheadDistance * b.scale
 	b.scene.Index().Overlapping(geom.Box{Min: eye, Max: eye}.Grown(radius), func(id int) {
-		if !b.needsRest(b.scene.Box(id)) || b.isLeftWhole(int32(id)) {
+		if !b.needsBaking(b.scene.Box(id)) || b.isShaderLit(int32(id)) {
 			return
 		}
 		object := &b.scene.Objects[id]
@@ -244,7 +244,7 @@ func (b *Baker) lightAhead(eye geom.Vec) {
 // lightNextCharts lights a few more of a block's charts, and reports whether there were any.
 func (b *Baker) lightNextCharts(near *nearBlock, eye geom.Vec) bool {
 	const batch = 12
-	if b.weight() > trimmedWeight || b.scene.Objects[near.object].Mesh == nil || b.isLeftWhole(near.object) {
+	if b.weight() > trimmedWeight || b.scene.Objects[near.object].Mesh == nil || b.isShaderLit(near.object) {
 		return false
 	}
 	object := b.placedObject(near.object)

@@ -49,7 +49,7 @@ type Baker struct {
 	settle      bool
 
 	now       int // counts commits
-	ambientAt int // the frame in which the ambient light last changed
+	ambientAt int // the frame in which the ambient light, or the strength of bounced light, last changed
 	trimmedAt int
 
 	lamps      lampSet
@@ -218,9 +218,9 @@ func (b *Baker) setEnvironment(next Environment) {
 		next.Bounce = 0
 	}
 	scale := cmp.Or(b.scene.Scale, 1)
-	if scale != b.scale || next.Bounce != b.environment.Bounce || next.Quake != b.environment.Quake {
+	if scale != b.scale || !b.tracesAlike(&next) {
 		b.reset()
-	} else if next.Ambient == b.environment.Ambient {
+	} else if next == b.environment {
 		return
 	}
 	b.scale, b.environment, b.ambientAt = scale, next, b.now
@@ -230,6 +230,17 @@ func (b *Baker) setEnvironment(next Environment) {
 			b.Floor[i] = float32(math.Pow(float64(max(0, part)), 1/Gamma))
 		}
 	}
+}
+
+// tracesAlike reports whether the paths that have been traced still hold in another environment.
+func (b *Baker) tracesAlike(next *Environment) bool {
+	current := &b.environment
+	if next.Quake != current.Quake {
+		return false
+	}
+	// The strength of ordinary bounced light is applied afterwards. That of Quake's light is not.
+	onlyScaled := next.Bounce > 0 && current.Bounce > 0 && b.lamps.quakeCount == 0 && !next.hasSky()
+	return next.Bounce == current.Bounce || onlyScaled
 }
 
 // want has a side lit by the next lightWanted.
@@ -283,7 +294,13 @@ func (b *Baker) needsBuilding(s *side) bool {
 	if s.surfaces == nil {
 		return s.failedAt == 0 || b.now-s.failedAt > restFrames
 	}
-	if s.chart == nil || len(b.lastingLog.since(s.builtAt)) == 0 || b.motion.isMoving(s.block.object) {
+	if s.chart == nil || b.motion.isMoving(s.block.object) {
+		return false
+	}
+	if s.builtAt < s.block.movedAt { // the log has only what casts a shadow
+		return true
+	}
+	if len(b.lastingLog.since(s.builtAt)) == 0 {
 		return false
 	}
 	margin := (openMargin + 1) * math.Ldexp(s.block.texelSize(s.chart), int(s.level))
@@ -326,15 +343,15 @@ func (b *Baker) EndFrame(eye geom.Vec) {
 // it does under a crowd or a moving sun.
 func (b *Baker) shedLoad() {
 	const (
-		maxRepeatedWork = 1 << 18 // about two milliseconds
-		patienceFrames  = 4
+		maxRepeatedWork     = 1 << 18 // about two milliseconds
+		maxOverloadedFrames = 4
 	)
 	if b.repeatedWork <= maxRepeatedWork || b.settle {
 		b.overloaded = 0
 		return
 	}
 	b.overloaded++
-	if b.overloaded < patienceFrames {
+	if b.overloaded < maxOverloadedFrames {
 		return
 	}
 	for _, s := range b.visible {

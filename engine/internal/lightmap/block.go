@@ -35,7 +35,7 @@ const (
 type placedObject struct {
 	model  *model
 	blocks []*placedBlock // nil where there is none yet
-	count  int            // of the others
+	count  int            // of the blocks that are not nil
 	scales geom.Vec       // the lengths of its axes, when its charts were sized
 }
 
@@ -49,31 +49,32 @@ type placedBlock struct {
 	probe  *side
 
 	// As of the frame updatedAt.
-	updatedAt int
-	place     geom.Affine
-	bounds    geom.Box
-	lamps     []*lamp
-	changedAt int  // the last frame in which anything happened to its light
-	perPixel  bool // the direct light of ordinary lamps is left to shaders
-	needsRest bool // it has other light than that, and than the ambient light
+	updatedAt   int
+	place       geom.Affine
+	bounds      geom.Box
+	lamps       []*lamp
+	movedAt     int  // the last frame in which its place changed
+	changedAt   int  // the last frame in which anything happened to its light
+	perPixel    bool // the direct light of ordinary lamps is left to shaders
+	needsBaking bool // it gets bounced, sky or Quake light, which only the baker works out
 
 	// busy is set while its light changes too much to be kept up with.
-	busy        bool
-	refreshedAt int
-	anyWorthIt  bool
+	busy             bool
+	refreshedAt      int
+	anyFullyBakeable bool
 
 	// For the view that is being split.
 	viewNumber     int
 	eye            geom.Vec // in the object's space
-	perPixelBounds geom.Box // also
+	perPixelBounds geom.Box // in the object's space
 }
 
 // placedChart is a chart of one object.
 type placedChart struct {
-	worthIt  bool  // it is large and flat enough for a complete lightmap
-	probed   bool  // it never has a lightmap
-	minLevel uint8 // at which it fits the atlas
-	sides    []*side
+	fullyBakeable bool  // it is large and flat enough for a complete lightmap
+	probed        bool  // it never has a lightmap
+	minLevel      uint8 // at which it fits the atlas
+	sides         []*side
 
 	// For the view that is being split.
 	viewNumber int
@@ -101,8 +102,8 @@ func (b *Baker) isSmall(id int32) bool {
 	return diagonal2 < least*least
 }
 
-// needsRest reports whether a box may get other light than the ambient light and that of ordinary lamps.
-func (b *Baker) needsRest(box geom.Box) bool {
+// needsBaking reports whether a box may get other light than the ambient light and that of ordinary lamps.
+func (b *Baker) needsBaking(box geom.Box) bool {
 	return b.environment.Bounce > 0 || b.environment.Quake != (quakelight.World{}) || b.lamps.reachedByQuake(box)
 }
 
@@ -117,7 +118,7 @@ func (p *placedBlock) update() {
 	if moved {
 		p.place = *place
 		p.bounds = place.Box(p.block.bounds)
-		p.changedAt = b.now
+		p.movedAt, p.changedAt = b.now, b.now
 	}
 	if moved || b.lamps.placedAt > p.updatedAt {
 		p.noteLampChanges() // of those that are about to leave the list too
@@ -127,7 +128,7 @@ func (p *placedBlock) update() {
 	p.noteLampChanges()
 	p.busy = p.busy && !b.settle && b.now-p.changedAt <= restFrames
 	p.perPixel = p.busy || slices.ContainsFunc(p.lamps, p.exceedsLightmap)
-	p.needsRest = b.needsRest(p.bounds)
+	p.needsBaking = b.needsBaking(p.bounds)
 }
 
 func (p *placedBlock) noteLampChanges() {
@@ -152,13 +153,13 @@ func (p *placedBlock) exceedsLightmap(l *lamp) bool {
 func (p *placedBlock) mayBeLightmapped(m *model) bool {
 	if p.charts == nil {
 		texel := p.baker.texelSize() / p.place.Stretch()
-		if !p.needsRest && (p.perPixel || m.largestArea(p.block) < minTriangleArea*texel*texel) {
+		if !p.needsBaking && (p.perPixel || m.largestArea(p.block) < minTriangleArea*texel*texel) {
 			return false
 		}
 		m.chart(p.block, &p.baker.charter)
 		p.sizeCharts()
 	}
-	return p.needsRest || p.anyWorthIt && !p.perPixel
+	return p.needsBaking || p.anyFullyBakeable && !p.perPixel
 }
 
 func (p *placedBlock) sizeCharts() {
@@ -178,8 +179,8 @@ func (p *placedBlock) sizeCharts() {
 		placed.probed = c.displaced || extent > p.baker.scene.GiantSize()/2
 
 		isLarge := area >= max(minChartArea, minTriangleArea*float64(len(c.corners)/3)) && !isSmall
-		placed.worthIt = !placed.probed && (c.quake || isLarge && !c.curved && !c.glossy && placed.minLevel == 0)
-		p.anyWorthIt = p.anyWorthIt || placed.worthIt
+		placed.fullyBakeable = !placed.probed && (c.quake || isLarge && !c.curved && !c.glossy && placed.minLevel == 0)
+		p.anyFullyBakeable = p.anyFullyBakeable || placed.fullyBakeable
 		if area < tinyArea && !c.quake {
 			tiny = append(tiny, i)
 		}
@@ -194,9 +195,9 @@ func (p *placedBlock) sizeCharts() {
 // sideFor returns the side of a chart that suits an eye at some place in the world, or nil if shaders light it.
 func (p *placedBlock) sideFor(i int, back bool, eye geom.Vec) *side {
 	c, placed := &p.block.charts[i], &p.charts[i]
-	key := sideKey{back: back, complete: placed.worthIt && !p.perPixel}
+	key := sideKey{back: back, complete: placed.fullyBakeable && !p.perPixel}
 	switch {
-	case !key.complete && !p.needsRest:
+	case !key.complete && !p.needsBaking:
 		return nil
 	case placed.probed:
 		if p.probe == nil {

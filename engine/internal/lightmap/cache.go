@@ -42,7 +42,7 @@ func (b *Baker) placedObject(id int32) *placedObject {
 	scales := geom.Vec{X: source.Place.X.Len(), Y: source.Place.Y.Len(), Z: source.Place.Z.Len()}
 	const rounding = 1e-9 // which a rotation brings
 	object := b.objects[id]
-	key := modelKey{mesh: source.Mesh, flatOnly: !b.needsRest(b.scene.Box(int(id)))}
+	key := modelKey{mesh: source.Mesh, flatOnly: !b.needsBaking(b.scene.Box(int(id)))}
 	if object != nil && (object.model.modelKey != key || scales.Sub(object.scales).Len() > rounding*scales.Len()) {
 		b.dropObject(id)
 		object = nil

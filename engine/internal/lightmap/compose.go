@@ -64,7 +64,8 @@ func (w *worker) beginRow(s *surface, y, first, end int) {
 	for x := first; x < end; x++ {
 		light := s.indirect.along(w.gathered, x)
 		sum := texelSum{added: light.quake, least: minLight, dirt: light.dirt}
-		sum.linear = addScaled(light.linear, e.Ambient, light.open)
+		accumulate(&sum.linear, &light.linear, float32(e.Bounce))
+		accumulate(&sum.linear, &e.Ambient, light.open)
 		if e.Quake.Dirt.OnMinLight {
 			sum.least = addScaled(rgb{}, minLight, light.dirt)
 		}

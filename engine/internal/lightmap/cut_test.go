@@ -8,23 +8,37 @@ import (
 	"github.com/warren/warren/engine/geom"
 )
 
+// isWithin reports whether a point is at least some depth inside a convex polygon.
+func isWithin(point geom.Vec, polygon []geom.Vec, depth float64) bool {
+	winding := math.Copysign(1, geom.AreaNormal(polygon).Z)
+	point.Z = 1
+	for i, from := range polygon {
+		to := polygon[(i+1)%len(polygon)]
+		if winding*edgeThrough(from, to).Dot(point) <= depth*flatDistance(from, to) {
+			return false
+		}
+	}
+	return true
+}
+
 // crosses reports whether a segment passes through a convex polygon, by more than rounding.
 func crosses(s segment, polygon []geom.Vec) bool {
 	const steps, depth = 200, 0.05
-	winding := math.Copysign(1, geom.AreaNormal(polygon).Z)
 	for step := range steps {
-		point := s.from.Lerp(s.to, (float64(step)+0.5)/steps)
-		point.Z = 1
-		inside := true
-		for i, from := range polygon {
-			to := polygon[(i+1)%len(polygon)]
-			inside = inside && winding*edgeThrough(from, to).Dot(point) > depth*flatDistance(from, to)
-		}
-		if inside {
+		if isWithin(s.from.Lerp(s.to, (float64(step)+0.5)/steps), polygon, depth) {
 			return true
 		}
 	}
 	return false
+}
+
+func partAt(fragments []fragment, point geom.Vec) int {
+	for _, f := range fragments {
+		if isWithin(point, f.corners, 0) {
+			return f.part
+		}
+	}
+	return noPart
 }
 
 func TestCuttingKeepsAllOfAChartAndLeavesNoWallWithinAFragment(t *testing.T) {
@@ -50,6 +64,15 @@ func TestCuttingKeepsAllOfAChartAndLeavesNoWallWithinAFragment(t *testing.T) {
 				if crosses(wall, f.corners) {
 					t.Fatalf("seed %d: the wall %v passes through %v", seed, wall, f.corners)
 				}
+			}
+		}
+		for _, wall := range finder.segments {
+			const offset = 0.1
+			middle, direction := wall.from.Lerp(wall.to, 0.5), wall.to.Sub(wall.from).Unit()
+			aside := geom.Vec{X: -direction.Y, Y: direction.X}.Mul(offset)
+			left, right := partAt(k.fragments, middle.Add(aside)), partAt(k.fragments, middle.Sub(aside))
+			if left == right && left != noPart {
+				t.Fatalf("seed %d: both faces of the wall %v are in part %d", seed, wall, left)
 			}
 		}
 		if math.Abs(area-side*side) > 1e-3 {

@@ -79,7 +79,7 @@ func (g *gatherer) finish(paths int, bouncedQuake, skyLight rgb, open, undirtied
 	share := 1 / float64(paths)
 	result := nothingGathered
 	if e.Bounce > 0 {
-		result.linear = addScaled(rgb{}, g.result.linear, float32(e.Bounce*share))
+		result.linear = addScaled(rgb{}, g.result.linear, float32(share)) // beginRow applies the strength
 		result.open = float32(open * share)
 	}
 	dirt := &e.Quake.Dirt
@@ -181,8 +181,8 @@ func (g *gatherer) directLight(point, normal geom.Vec, bounce int) (light rgb) {
 		candidates[count%fewLamps] = c
 		count++
 		total += weight
-		// The highest of these scores wins as often as it should, in whatever order the lamps come.
-		if score := weight * raceLuck(c.emitter, g.path, bounce); score > bestScore {
+		// An exponential race: each lamp wins in proportion to its weight, in whatever order they come.
+		if score := weight * selectionKey(c.emitter, g.path, bounce); score > bestScore {
 			best, bestScore = c, score
 		}
 	}

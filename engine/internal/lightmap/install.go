@@ -76,7 +76,7 @@ func (b *Baker) install(s *side) {
 			break
 		}
 		fresh.at = at
-		b.handDown(s, fresh, previous)
+		b.inheritIndirect(s, fresh, previous)
 	}
 	for _, old := range previous {
 		if !old.released && !slices.Contains(s.surfaces, old) {
@@ -109,8 +109,8 @@ func (b *Baker) findTwin(fresh *surface, previous []*surface) *surface {
 	return twin
 }
 
-// handDown lets a new surface inherit from those that it replaces, and from the other levels of its side.
-func (b *Baker) handDown(s *side, fresh *surface, previous []*surface) {
+// inheritIndirect lets a new surface inherit from those that it replaces, and from the other levels of its side.
+func (b *Baker) inheritIndirect(s *side, fresh *surface, previous []*surface) {
 	if !b.environment.gathers() || s.chart == nil {
 		return
 	}

@@ -17,6 +17,7 @@ type lamp struct {
 
 	// The frames in which it last moved or went, changed its color, and had anything at all happen to its light.
 	placedAt, coloredAt, changedAt int
+	steadyChangedAt                int // the last frame in which it changed by more than flicker
 	displacedAt                    int // the last frame in which it reached something that a shader moves
 	changes                        changeLog
 }
@@ -55,7 +56,7 @@ func newEmitter(light lighting.Light) emitter {
 	return e
 }
 
-// coneBounds returns the box around a spot's light, if that is less than a hemisphere.
+// coneBounds returns a spot's bounding box. Its cone must be under 180 degrees.
 func coneBounds(light *lighting.Light) geom.Box {
 	halfAngle := light.Cone * math.Pi / 360
 	// How far the light gets along an axis, which has a cosine with its own.

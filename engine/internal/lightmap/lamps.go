@@ -65,8 +65,11 @@ func (s *lampSet) recolor(l *lamp, light *lighting.Light, now int) {
 	if l.Light == *light {
 		return
 	}
+	isFlicker := withoutFlicker(l.Light) == withoutFlicker(*light)
 	l.Light = *light
-	s.updateSteady(l, now)
+	if !isFlicker {
+		s.updateSteady(l, now)
+	}
 	l.coloredAt, l.changedAt = now, now
 }
 
@@ -182,10 +185,11 @@ func (s *lampSet) reindex(l *lamp, now int) {
 
 // updateSteady follows a change at once if the lamp has been at rest. Otherwise it waits for rest.
 func (s *lampSet) updateSteady(l *lamp, now int) {
+	last := l.steadyChangedAt
+	l.steadyChangedAt = now
 	if l.restless || withoutFlicker(l.Light) == l.steady.Light {
 		return
 	}
-	last := max(l.placedAt, l.coloredAt)
 	if last == 0 || now-last > restFrames {
 		s.takeSteady(l, now)
 		return
@@ -209,7 +213,7 @@ func (s *lampSet) noteSteady(l *lamp, now int) {
 // rest brings up to date the steady light of the lamps that have not changed after a frame.
 func (s *lampSet) rest(frame, now int) {
 	s.restless = slices.DeleteFunc(s.restless, func(l *lamp) bool {
-		if max(l.placedAt, l.coloredAt) > frame {
+		if l.steadyChangedAt > frame {
 			return false
 		}
 		l.restless = false

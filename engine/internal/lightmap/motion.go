@@ -19,9 +19,9 @@ type motion struct {
 	moving []int32
 
 	changes []change // since the last commit
-	// gone and come are the objects at rest whose meshes have been replaced since then.
-	gone, come []cull.Object
-	counts     map[uint64]int32
+	// removed and added are the objects at rest whose meshes have been replaced since then.
+	removed, added []cull.Object
+	counts         map[uint64]int32
 }
 
 type motionState struct {
@@ -63,10 +63,10 @@ func (m *motion) note(id int, before, after *caster, now int) {
 
 	if !wasMoving && !state.moving && before.Mesh != after.Mesh {
 		if before.casts {
-			m.gone = append(m.gone, before.Object)
+			m.removed = append(m.removed, before.Object)
 		}
 		if after.casts {
-			m.come = append(m.come, after.Object)
+			m.added = append(m.added, after.Object)
 		}
 		return
 	}
@@ -96,8 +96,8 @@ func (m *motion) rest(scene *cull.Scene, frame, now int) {
 // newcomers returns the box around the meshes that have come since the last commit.
 func (m *motion) newcomers() geom.Box {
 	bounds := geom.NoBox()
-	for i := range m.come {
-		bounds = bounds.Union(m.come[i].Place.Box(m.come[i].Mesh.Tree[0].Box()))
+	for i := range m.added {
+		bounds = bounds.Union(m.added[i].Place.Box(m.added[i].Mesh.Tree[0].Box()))
 	}
 	return bounds
 }
@@ -109,16 +109,16 @@ const maxCompared = 1 << 19
 // saved, most triangles come back as they were, and the light around those can stay.
 func (m *motion) compareMeshes(now int) {
 	triangles := 0
-	for _, o := range slices.Concat(m.gone, m.come) {
+	for _, o := range slices.Concat(m.removed, m.added) {
 		triangles += o.Mesh.Len()
 	}
-	compare := len(m.gone) > 0 && len(m.come) > 0 && triangles <= maxCompared
+	compare := len(m.removed) > 0 && len(m.added) > 0 && triangles <= maxCompared
 	if compare {
 		m.counts = make(map[uint64]int32, triangles/2)
-		m.countTriangles(m.gone, -1)
-		m.countTriangles(m.come, 1)
+		m.countTriangles(m.removed, -1)
+		m.countTriangles(m.added, 1)
 	}
-	for _, o := range slices.Concat(m.gone, m.come) {
+	for _, o := range slices.Concat(m.removed, m.added) {
 		for i := range o.Mesh.Tree {
 			node := &o.Mesh.Tree[i]
 			if !compare && i > 0 {
@@ -130,7 +130,7 @@ func (m *motion) compareMeshes(now int) {
 		}
 	}
 	m.counts = nil
-	m.gone, m.come = emptied(m.gone), emptied(m.come)
+	m.removed, m.added = emptied(m.removed), emptied(m.added)
 }
 
 func (m *motion) countTriangles(objects []cull.Object, by int32) {
@@ -159,16 +159,18 @@ func hashTriangle(o *cull.Object, face uint32) uint64 {
 		color    [4]uint8
 	}
 	var triangle struct {
-		corners [3]corner
-		texture *mesh.Texture
-		color   mesh.RGB
-		masked  bool
+		corners  [3]corner
+		texture  *mesh.Texture
+		color    mesh.RGB
+		masked   bool
+		oneSided bool
 	}
 	material := o.Mesh.Material(face)
 	if !material.Casts() {
 		return 0
 	}
 	triangle.texture, triangle.color, triangle.masked = material.Texture, material.Color, material.Masked()
+	triangle.oneSided = material.OneSided
 	for k, point := range o.Mesh.Faces[face] {
 		c := &triangle.corners[k]
 		c.position = o.Place.Point(o.Mesh.Position(point))

@@ -61,7 +61,8 @@ func (g *gatherer) patchLight(normal geom.Vec) rgb {
 		}
 		center := place.Point(a).AddScaled(toB, (u+toCenter)/divisions).AddScaled(toC, (v+toCenter)/divisions)
 		found = g.lightPatch(center.AddScaled(normal, liftPerScale*g.baker.scale), normal)
-		if !g.baker.motion.isMoving(g.surface.object) && g.surface.probeOf == nil { // whose rays see another scene
+		// Rays from a moving object or a probe see different occluders, so their results are not cached.
+		if !g.baker.motion.isMoving(g.surface.object) && g.surface.probeOf == nil {
 			g.patches[key] = found
 		}
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/warren/warren/engine/geom"
 )
 
-// shadow is how much of one lamp gets to each texel of a surface. A lamp of which nothing
-// does has none, unless that is the doing of something that moves.
+// shadow is how much of one lamp gets to each texel of a surface. A fully occluded
+// lamp has none, unless a moving object is what occludes it.
 type shadow struct {
 	lamp       *lamp
 	area       image.Rectangle // within the lamp's range

@@ -49,8 +49,8 @@ var inverseExponential = func() (table [256]float32) {
 	return table
 }()
 
-// raceLuck returns one of those, which depends on the light's place and on the path.
-func raceLuck(light *emitter, path, bounce int) float32 {
+// selectionKey returns one of those, which depends on the light's place and on the path.
+func selectionKey(light *emitter, path, bounce int) float32 {
 	const golden = 0x9e3779b97f4a7c15
 	place := light.At.Add(light.Toward).Dot(geom.Vec{X: 1, Y: math.Sqrt2, Z: math.Pi})
 	high, low := bits.Mul64(math.Float64bits(place)^golden, uint64(path*maxBounces+bounce+1)*golden)

@@ -133,6 +133,12 @@ func (b *sideBuilder) makeSurface(fragments []fragment) *surface {
 // The texels along an edge then get the same light as those of the surface on its other side.
 const openMargin = 1.5
 
+// texels returns those of a surface that lie within the margin of a fragment.
+func (f *fragment) texels(s *surface, origin geom.Vec) image.Rectangle {
+	around := f.bounds().Grown(openMargin)
+	return texelsAround(geom.Box{Min: around.Min.Sub(origin), Max: around.Max.Sub(origin)}, s.area())
+}
+
 // markOpen sets the samples that belong to a fragment. Origin is where the surface's first texel is on the lattice.
 func (b *sideBuilder) markOpen(s *surface, f *fragment, origin geom.Vec) {
 	const minArea = 1e-4 // the center of a sliver may lie within a wall
@@ -147,14 +153,14 @@ func (b *sideBuilder) markOpen(s *surface, f *fragment, origin geom.Vec) {
 	if winding < 0 {
 		slices.Reverse(b.polygon)
 	}
-	around := f.bounds().Grown(openMargin)
-	area := texelsAround(geom.Box{Min: around.Min.Sub(origin), Max: around.Max.Sub(origin)}, s.area())
+	area := f.texels(s, origin)
 
 	b.beginPolygon(openMargin, area)
 	b.fill(&b.scratch)
 	center := f.center().Sub(origin)
+	around := f.bounds().Grown(openMargin + 1) // the area is rounded up to whole texels
 	for _, wall := range b.walls.segments {
-		if wall.bounds().Overlaps(around.Grown(1)) { // the area is rounded up to whole texels
+		if wall.bounds().Overlaps(around) {
 			b.beginBehind(segment{wall.from.Sub(origin), wall.to.Sub(origin)}, center, area)
 			b.erase(&b.scratch)
 		}
@@ -206,8 +212,7 @@ func (b *sideBuilder) interpolateNormals(s *surface, fragments []fragment, origi
 	insideness := slices.Repeat([]float64{math.Inf(-1)}, len(s.normals))
 	for i := range fragments {
 		slot := fragments[i].slot
-		around := fragments[i].bounds().Grown(openMargin)
-		area := texelsAround(geom.Box{Min: around.Min.Sub(origin), Max: around.Max.Sub(origin)}, s.area())
+		area := fragments[i].texels(s, origin)
 		for y := area.Min.Y; y < area.Max.Y; y++ {
 			for x := area.Min.X; x < area.Max.X; x++ {
 				weights := b.weights(slot, origin.Add(geom.Vec{X: float64(x), Y: float64(y)}))

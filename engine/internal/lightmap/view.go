@@ -84,14 +84,14 @@ func (b *Baker) MayUse(m *mesh.Material, box geom.Box, source Source) bool {
 	if !b.enabled() || !takesLight(m) {
 		return source == FromShaders
 	}
-	k, needsRest := kindOf(m), b.needsRest(box)
+	k, needsBaking := kindOf(m), b.needsBaking(box)
 	switch source {
 	case FromLightmap:
 		return !k.glossy && !k.displaced
 	case FromShaders:
-		return !needsRest
+		return !needsBaking
 	default:
-		return needsRest && !k.quake
+		return needsBaking && !k.quake
 	}
 }
 
@@ -101,7 +101,7 @@ type splitter struct {
 	number         int // counts views
 	eye, detailEye geom.Vec
 	view           *View
-	rest           []cull.Draw
+	shaderDraws    []cull.Draw
 	blocks         []*placedBlock // that are in the view
 	lastObject     int32          // whose box was added to PerPixel
 }
@@ -137,7 +137,7 @@ func (b *Baker) Split(list *cull.List, eye, detailEye geom.Vec, view *View) {
 		}
 	}
 	s.blocks = emptied(s.blocks)
-	list.Draws, s.rest = s.rest, emptied(list.Draws)
+	list.Draws, s.shaderDraws = s.shaderDraws, emptied(list.Draws)
 	s.view = nil
 }
 
@@ -155,7 +155,7 @@ func (s *splitter) addPerPixel(box geom.Box) {
 
 // leave lets shaders light a draw, and takes its whole object to need them.
 func (s *splitter) leave(d cull.Draw) {
-	s.rest = append(s.rest, d)
+	s.shaderDraws = append(s.shaderDraws, d)
 	s.leaveObject(d.Object)
 }
 
@@ -166,17 +166,17 @@ func (s *splitter) leaveObject(id int32) {
 	}
 }
 
-// isLeftWhole reports whether an object is of no concern to the baker.
-func (b *Baker) isLeftWhole(id int32) bool {
+// isShaderLit reports whether an object is of no concern to the baker.
+func (b *Baker) isShaderLit(id int32) bool {
 	if det := b.scene.Objects[id].Place.Det(); det == 0 || !geom.Finite(det) {
 		return true
 	}
-	return b.isSmall(id) && !b.needsRest(b.scene.Box(int(id)))
+	return b.isSmall(id) && !b.needsBaking(b.scene.Box(int(id)))
 }
 
 // splitInstance reports whether an object can no longer be drawn as an instance. It has then been split.
 func (s *splitter) splitInstance(id int32) bool {
-	if s.isLeftWhole(id) {
+	if s.isShaderLit(id) {
 		s.leaveObject(id)
 		return false
 	}
@@ -195,10 +195,10 @@ func (s *splitter) splitInstance(id int32) bool {
 
 func (s *splitter) splitDraw(d cull.Draw) {
 	if !takesLight(d.Material) {
-		s.rest = append(s.rest, d)
+		s.shaderDraws = append(s.shaderDraws, d)
 		return
 	}
-	if d.Object != s.cachedID && s.isLeftWhole(d.Object) {
+	if d.Object != s.cachedID && s.isShaderLit(d.Object) {
 		s.leave(d)
 		return
 	}
@@ -216,7 +216,7 @@ func (s *splitter) splitDraw(d cull.Draw) {
 		if p.mayBeLightmapped(object.model) {
 			s.splitByChart(p, d)
 		} else {
-			s.addToRest(d)
+			s.addToShaderDraws(d)
 			p.perPixelBounds = p.block.bounds
 		}
 	}
@@ -240,7 +240,7 @@ func (s *splitter) splitByChart(p *placedBlock, d cull.Draw) {
 // splitRun sorts a draw whose faces are all in one chart, or in none.
 func (s *splitter) splitRun(p *placedBlock, index uint16, d cull.Draw) {
 	if index == noChart {
-		s.addToRest(d)
+		s.addToShaderDraws(d)
 		p.perPixelBounds = p.perPixelBounds.Union(p.block.looseBounds)
 		return
 	}
@@ -251,7 +251,7 @@ func (s *splitter) splitRun(p *placedBlock, index uint16, d cull.Draw) {
 	switch {
 	case chart.turnedAway:
 	case chart.shown == nil:
-		s.addToRest(d)
+		s.addToShaderDraws(d)
 	default:
 		s.addToView(d, chart.shown)
 	}
@@ -261,7 +261,7 @@ func (s *splitter) chooseSide(p *placedBlock, i int) {
 	c, placed := &p.block.charts[i], &p.charts[i]
 	placed.viewNumber = s.number
 	back := c.plane.Height(p.eye) < 0
-	placed.turnedAway = back && c.oneSided && !placed.probed && (placed.worthIt || p.needsRest)
+	placed.turnedAway = back && c.oneSided && !placed.probed && (placed.fullyBakeable || p.needsBaking)
 	if placed.turnedAway {
 		return
 	}
@@ -279,12 +279,12 @@ func continues(last, next *cull.Draw) bool {
 	return last.Object == next.Object && last.Material == next.Material && last.First+last.Count == next.First
 }
 
-func (s *splitter) addToRest(d cull.Draw) {
-	if n := len(s.rest); n > 0 && continues(&s.rest[n-1], &d) {
-		s.rest[n-1].Count += d.Count
+func (s *splitter) addToShaderDraws(d cull.Draw) {
+	if n := len(s.shaderDraws); n > 0 && continues(&s.shaderDraws[n-1], &d) {
+		s.shaderDraws[n-1].Count += d.Count
 		return
 	}
-	s.rest = append(s.rest, d)
+	s.shaderDraws = append(s.shaderDraws, d)
 }
 
 func (s *splitter) addToView(d cull.Draw, shown *side) {

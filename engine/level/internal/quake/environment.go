@@ -2,6 +2,7 @@ package quake
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/internal/quakelight"
@@ -27,6 +28,8 @@ func (v *converter) readEnvironment() {
 
 	environment := &v.Contents.Environment
 	light := quakeLightOf(worldspawn)
+	anyLightAsks := slices.ContainsFunc(v.world.Lights, func(l desc.Light) bool { return l.Quake.Dirt })
+	light.Dirt = dirtOf(worldspawn, anyLightAsks)
 	if v.world.Lights != nil || light.Sky != [3]float32{} || light.Ground != [3]float32{} {
 		environment.Ambient = &mesh.RGB{}
 		environment.QuakeLight = &light
@@ -65,7 +68,6 @@ func quakeLightOf(worldspawn *mapEntity) quakelight.World {
 		MinLight: minLightOf(worldspawn, worldspawn),
 		Sky:      sky("_sunlight2", "_sunlight2_color", "_sunlight_color2"),
 		Ground:   sky("_sunlight3", "_sunlight3_color", "_sunlight_color3"),
-		Dirt:     dirtOf(worldspawn),
 		Gamma:    max(0, worldspawn.number("_gamma", 0)),
 	}
 	if worldspawn.number("_bounce", 0) > 0 {
@@ -75,7 +77,8 @@ func quakeLightOf(worldspawn *mapEntity) quakelight.World {
 	return light
 }
 
-func dirtOf(worldspawn *mapEntity) quakelight.Dirt {
+// dirtOf returns the settings of ambient occlusion, or zero if no light is dimmed by it.
+func dirtOf(worldspawn *mapEntity, anyLightAsks bool) quakelight.Dirt {
 	const defaultDepth = 128
 	everywhere := worldspawn.switchedOn("_dirt", false)
 	dirt := quakelight.Dirt{
@@ -86,7 +89,7 @@ func dirtOf(worldspawn *mapEntity) quakelight.Dirt {
 		OnSky:      worldspawn.switchedOn("_sunlight2_dirt", everywhere),
 		OnBounce:   everywhere,
 	}
-	if !everywhere && !dirt.OnMinLight && !dirt.OnSky && !worldspawn.switchedOn("_sunlight_dirt", false) {
+	if !everywhere && !dirt.OnMinLight && !dirt.OnSky && !anyLightAsks {
 		return quakelight.Dirt{}
 	}
 	return dirt

@@ -40,12 +40,13 @@ func (v *converter) copySurfaceLights(entities []*mapEntity) {
 				setCone(template.entity, &light)
 			}
 			offset := normal.Mul(template.entity.number("_surface_offset", defaultOffset))
-			for _, center := range appendSquareCenters(nil, face.winding, budget) {
+			centers := appendSquareCenters(nil, face.winding, budget+1)
+			for _, center := range centers[:min(len(centers), budget)] {
 				light.At = fromQuake(center.Add(offset)).Mgl()
 				v.lateLights = append(v.lateLights, light)
-				budget--
 			}
-			if budget == 0 {
+			budget -= len(centers)
+			if budget < 0 {
 				v.Report(template.entity.line, text.Warning,
 					fmt.Sprintf("_surface makes more than %d lights; the rest are left out", maxSurfaceLights))
 				return
