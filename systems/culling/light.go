@@ -38,6 +38,7 @@ func (s *syncer) worldLight(e *ecs.Entry) render.Light {
 	}
 	steady := geom.Widen(&color).Mul(local.Intensity)
 	light.Steady = steady.Narrow()
+	light.Dip = float32(1 - dimmest(local.Pattern))
 	light.Color = steady.Mul(brightness(local.Pattern, s.letter)).Narrow()
 	return light
 }
@@ -49,4 +50,13 @@ func brightness(pattern string, letters int) float64 {
 	}
 	letter := max('a', min(pattern[letters%len(pattern)], 'z'))
 	return float64(letter-'a') / ('m' - 'a')
+}
+
+// dimmest returns the least that a pattern multiplies a light by.
+func dimmest(pattern string) float64 {
+	least := brightness(pattern, 0)
+	for i := range len(pattern) {
+		least = min(least, brightness(pattern, i))
+	}
+	return least
 }

@@ -138,12 +138,23 @@ func TestTheBounceOfAFlickeringLampFollowsItsMove(t *testing.T) {
 	g := drawn(t, world)
 	settle(t, g)
 	playFrames(t, g, 40)
-	c.Light.Get(g.Find("lamp")).At = mgl64.Vec3{-1.5, 3, 1.5}
+	for _, x := range []float64{0.5, -1.5} { // the second move comes too soon to be followed at once
+		c.Light.Get(g.Find("lamp")).At = mgl64.Vec3{x, 3, 1.5}
+		playFrames(t, g, 1)
+	}
 	playFrames(t, g, 40)
 	got, _ := settle(t, g)
-	c.Graphics.Get(g.World).Settle = true
 	const flicker = 6 // levels, between the two letters
-	wantSame(t, "as played", got, liveShot(g, beforeRoom), flicker)
+	wantSame(t, "as played", got, g.ShotFrom(0, 2, 5.4, 0, 0), flicker)
+}
+
+func TestAFlickeringLampBouncesItsDimmestLight(t *testing.T) {
+	shot := func(options string) *image.RGBA {
+		lamp := "LIGHT at=0.6,3,0.2 range=9 " + options + "\n"
+		return drawn(t, person+"BOUNCE\nAMBIENT 0 0 0\n"+lamp+coloredRoom.text("")).ShotFrom(0, 2, 5.4, 0, 0)
+	}
+	wantSame(t, "a strobe in its dark phase", shot("pattern=aaz"), shot("intensity=0"), 0)
+	wantSame(t, "a lamp at its dimmest", shot("pattern=ggm"), shot("intensity=0.5"), 1)
 }
 
 func TestChangingTheStrengthOfBounceTracesNoPaths(t *testing.T) {

@@ -197,6 +197,25 @@ func TestLightGoesRightUpToAWallThatStandsOnALargerFloor(t *testing.T) {
 	}
 }
 
+func TestTheEdgeOfASpotIsAsSharpAsItsFormula(t *testing.T) {
+	// It is away from the floor's diagonal, along which antialiasing moves the points that are shaded.
+	const x, height, reach, halfCone = 5, 3, 10, 20 * math.Pi / 180
+	m := model{floorPanel(9)}
+	spot := "LIGHT at=5,3,0 toward=0,-1,0 cone=40 range=10\n"
+	g := playtest.NewDrawn(t, side, side, playtest.World(person+"AMBIENT 0.2 0.2 0.2\n"+spot+m.text("")))
+	picture := g.ShotFrom(x, 2.5, 0, 0, -90)
+	lamp := judgedLamp{geom.Vec{X: x, Y: height}, reach, 1}
+	for i := 0; i < side*side && !t.Failed(); i++ {
+		at := m.seen(g, picture, i%side, i/side)
+		cosine := height / at.at.Sub(lamp.at).Len()
+		within := max(0, min((cosine-math.Cos(halfCone))/(0.25*(1-math.Cos(halfCone))), 1))
+		want := linear(0.8) * (linear(0.2) + within*within*(3-2*within)*m.direct(lamp, at.at, at.normal))
+		if got := picture.Pix[4*i]; levelsApart(got, want) > 3 {
+			t.Errorf("got %d at %v, want %d", got, at.at, encoded(want))
+		}
+	}
+}
+
 // litHall has a lamp at each end, and a crate under the west one.
 var litHall = person + model{floorPanel(16)}.text("") +
 	"LIGHT name=west at=-9,3,0 range=7\nLIGHT name=east at=9,3,0 range=7\n" +

@@ -19,8 +19,11 @@ type Light struct {
 	Range      float64
 	Cone       float64 // a spot's whole opening in degrees, or 0
 	Sun        bool
-	// Steady is Color without any flicker. It is what bounces.
+	// Steady is Color without any flicker.
 	Steady [3]float32
+	// Dip is the share of Steady that is missing when it flickers at its dimmest. Only the rest bounces,
+	// since bounced light cannot follow a flicker, and would fill a room that should be dark.
+	Dip float32
 	// Quake, if it has a falloff, makes it a light of Quake's. Its colors are then stored values, and
 	// it shines only through lightmaps.
 	Quake quakelight.Lamp
@@ -126,7 +129,7 @@ func (p *Planner) setLamp(id int, light *Light) {
 		p.lamps[id] = l
 	}
 	l.Color = light.Color
-	l.Steady = light.Steady
+	l.Steady, l.Dip = light.Steady, light.Dip
 	if l.Light == *light { // a flicker keeps its shadows
 		return
 	}

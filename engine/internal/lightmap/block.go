@@ -146,7 +146,8 @@ func (p *placedBlock) exceedsLightmap(l *lamp) bool {
 	tooShort := !l.Sun && l.Range < minLampRange*p.baker.texelSize()
 	tooBright := max(l.Steady[0], l.Steady[1], l.Steady[2]) > maxLampIntensity
 	isNegative := min(l.Steady[0], l.Steady[1], l.Steady[2]) < 0
-	return tooShort || tooBright || isNegative || l.displacedAt == p.baker.now
+	isSpot := !l.Sun && l.Cone > 0 // the edge of its cone is mostly sharper than a texel
+	return isSpot || tooShort || tooBright || isNegative || l.displacedAt == p.baker.now
 }
 
 // mayBeLightmapped reports whether any of the block may take its light from the baker. If so, it has its charts.

@@ -52,6 +52,8 @@ func (l *indirectLight) fit(s *surface, level uint8) {
 	if s.quake || level > 0 { // whose texels are large
 		l.spacing = 2
 	}
+	const maxPoints = 64 // along a side, which bounds the work for a very large surface
+	l.spacing = max(l.spacing, max(s.size.X, s.size.Y)/maxPoints)
 	points := func(texels int) int {
 		if texels == 2 { // a strip that is narrower than a texel
 			return 1

@@ -113,12 +113,12 @@ func (e *emitter) withinCone(cosine float64) float64 {
 
 // shape returns a light without its colors: what its shadows depend on.
 func shape(light lighting.Light) lighting.Light {
-	light.Color, light.Steady = [3]float32{}, [3]float32{}
+	light.Color, light.Steady, light.Dip = rgb{}, rgb{}, 0
 	return light
 }
 
-// withoutFlicker returns a light in its steady color.
+// withoutFlicker returns a light at its dimmest, which is what bounces.
 func withoutFlicker(light lighting.Light) lighting.Light {
-	light.Color = light.Steady
+	light.Color = addScaled(rgb{}, light.Steady, 1-light.Dip)
 	return light
 }
