@@ -101,9 +101,11 @@ func largestDifference(a, b *image.RGBA) (most uint8) {
 	return most
 }
 
+// patience is the most frames that light may take to settle. How many it takes depends on the machine.
+const patience = 20000
+
 // settle plays until the light in view has settled, and returns the last picture and the largest step between two.
 func settle(t *testing.T, g *playtest.Game) (last *image.RGBA, largestStep uint8) {
-	const patience = 20000 // frames; how many it takes depends on the machine
 	last = liveShot(g, beforeRoom)
 	for frame := 0; stats(g).Stats.Unsettled > 0; frame++ {
 		if frame == patience {
@@ -143,9 +145,11 @@ func TestTheBounceOfAFlickeringLampFollowsItsMove(t *testing.T) {
 		playFrames(t, g, 1)
 	}
 	playFrames(t, g, 40)
-	got, _ := settle(t, g)
-	const flicker = 6 // levels, between the two letters
-	wantSame(t, "as played", got, g.ShotFrom(0, 2, 5.4, 0, 0), flicker)
+	for frame := 0; frame < patience && stats(g).Stats.Unsettled > 0; frame++ {
+		playFrames(t, g, 1) // with time going on, so that it keeps flickering
+	}
+	got := liveShot(g, beforeRoom)
+	wantSame(t, "as played", got, g.ShotFrom(0, 2, 5.4, 0, 0), 0)
 }
 
 func TestAFlickeringLampBouncesItsDimmestLight(t *testing.T) {

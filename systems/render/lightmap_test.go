@@ -198,13 +198,13 @@ func TestLightGoesRightUpToAWallThatStandsOnALargerFloor(t *testing.T) {
 }
 
 func TestTheEdgeOfASpotIsAsSharpAsItsFormula(t *testing.T) {
-	// It is away from the floor's diagonal, along which antialiasing moves the points that are shaded.
-	const x, height, reach, halfCone = 5, 3, 10, 20 * math.Pi / 180
+	const height, reach, halfCone = 3, 10, 20 * math.Pi / 180
 	m := model{floorPanel(9)}
-	spot := "LIGHT at=5,3,0 toward=0,-1,0 cone=40 range=10\n"
+	spot := "LIGHT at=0,3,0 toward=0,-1,0 cone=40 range=10\n"
 	g := playtest.NewDrawn(t, side, side, playtest.World(person+"AMBIENT 0.2 0.2 0.2\n"+spot+m.text("")))
-	picture := g.ShotFrom(x, 2.5, 0, 0, -90)
-	lamp := judgedLamp{geom.Vec{X: x, Y: height}, reach, 1}
+	c.Graphics.Get(g.World).Samples = 1 // the formula is judged at the pixels' centers
+	picture := g.ShotFrom(0, 2.5, 0, 0, -90)
+	lamp := judgedLamp{geom.Up(height), reach, 1}
 	for i := 0; i < side*side && !t.Failed(); i++ {
 		at := m.seen(g, picture, i%side, i/side)
 		cosine := height / at.at.Sub(lamp.at).Len()

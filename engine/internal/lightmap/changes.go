@@ -32,7 +32,8 @@ func (l *changeLog) add(c change) {
 		log[1] = merged(log[0], log[1])
 		log = slices.Delete(log, 0, 1)
 	}
-	*l = append(log, c)
+	log = append(log, c)
+	*l = log
 }
 
 func merged(older, newer change) change {

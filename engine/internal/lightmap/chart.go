@@ -259,7 +259,7 @@ func (c *charter) grow(m *mesh.Mesh, b *block, seed int) {
 			}
 		}
 		turnedOver := f.normal.Dot(plane.Normal) < -tolerance*tolerance
-		return f.kind == first.kind && !(f.oneSided && turnedOver)
+		return f.kind == first.kind && (!f.oneSided || !turnedOver)
 	}
 
 	number := uint16(len(b.charts))

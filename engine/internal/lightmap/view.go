@@ -147,7 +147,7 @@ const maxPerPixelBoxes = 32
 func (s *splitter) addPerPixel(box geom.Box) {
 	boxes := s.view.PerPixel
 	if len(boxes) < maxPerPixelBoxes {
-		s.view.PerPixel = append(boxes, box)
+		s.view.PerPixel = append(s.view.PerPixel, box)
 	} else {
 		boxes[len(boxes)-1] = boxes[len(boxes)-1].Union(box)
 	}
@@ -299,5 +299,5 @@ func (s *splitter) addToView(d cull.Draw, shown *side) {
 	} else if shown.chart == nil {
 		source = FromProbe
 	}
-	s.view.Draws = append(draws, Draw{Draw: d, Source: source, side: shown, eye: shown.block.eye})
+	s.view.Draws = append(s.view.Draws, Draw{Draw: d, Source: source, side: shown, eye: shown.block.eye})
 }

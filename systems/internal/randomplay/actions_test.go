@@ -158,7 +158,7 @@ func switchLight(g *game, random *rand.Rand) {
 	case e == nil:
 	case random.IntN(3) == 0:
 		e.RemoveComponent(c.Light)
-	case random.IntN(3) == 0:
+	case random.IntN(4) == 0:
 		c.Light.Get(e).Off = !c.Light.Get(e).Off
 	case random.IntN(2) == 0:
 		c.Light.Get(e).Intensity = float64(random.IntN(2))
