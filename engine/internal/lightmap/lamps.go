@@ -84,6 +84,7 @@ func (s *lampSet) commit(now int) {
 		in := &s.incoming[i]
 		if i+1 < len(s.incoming) && s.incoming[i+1].id == in.id {
 			in.light = lighting.Light{}
+			s.incoming[i+1].previous = in.previous // it is still the same lamp that moves
 		} else if same := s.outgoing[in.light]; same != nil {
 			delete(s.outgoing, in.light)
 			s.byID[in.id] = same
