@@ -3,10 +3,12 @@
 package render_test
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -117,14 +119,14 @@ func brightestRed(picture *image.RGBA) (most uint8) {
 // sealedRoom is a closed box with a stool in it, and a sun and lamps of very different ranges around it.
 type sealedRoom struct {
 	*playtest.Game
-	model  model
+	seed   uint64
 	random *rand.Rand
 }
 
-// ambientInSealedRoom is all that a sealed room should show.
-var ambientInSealedRoom = encoded(linear(0.8) * linear(0.15))
+// roomKind has options for a sealed room's material and for its lamps, and more statements.
+type roomKind struct{ material, lamps, more string }
 
-func newSealedRoom(t *testing.T, seed uint64, thickness float64, options string) sealedRoom {
+func newSealedRoom(t *testing.T, seed uint64, thickness float64, kind roomKind) sealedRoom {
 	t.Helper()
 	random := rand.New(rand.NewPCG(seed, 14))
 	size, turn := geom.Vec{X: between(random, 4, 8), Y: 3, Z: between(random, 4, 8)}, float64(seed%3)*random.Float64()
@@ -132,24 +134,28 @@ func newSealedRoom(t *testing.T, seed uint64, thickness float64, options string)
 	if thickness > 0 {
 		m = append(m, boxPanels(geom.Vec{}, size.Add(geom.Vec{X: 2, Y: 1, Z: 2}.Mul(thickness)), turn)...)
 	}
-	world := person + "AMBIENT 0.15 0.15 0.15\n" + m.text(options) +
+	world := person + "AMBIENT 0.15 0.15 0.15\n" + m.text(kind.material) + kind.more +
 		judgedLamp{geom.Vec{X: between(random, -1, 1), Y: 1, Z: between(random, -1, 1)}, 0, 2}.text()
 	for _, reach := range []float64{12, 300, 20000} {
 		sin, cos := math.Sincos(between(random, 0, 2*math.Pi))
-		world += judgedLamp{geom.Vec{X: 6.5 * cos, Y: between(random, 0.3, 4), Z: 6.5 * sin}, reach, 1.5}.text()
+		options := cmp.Or(kind.lamps, "intensity=1.5")
+		world += fmt.Sprintf("LIGHT at=%v,%v,%v range=%v %s\n", 6.5*cos, between(random, 0.3, 4), 6.5*sin, reach, options)
 	}
-	world += "SECTOR stool\n" + boxPanels(geom.Vec{X: 1}, geom.Vec{X: 0.4, Y: 0.5, Z: 0.4}, 0).text(options)
-	return sealedRoom{playtest.NewDrawn(t, 192, 108, playtest.World(world)), m, random}
+	world += "SECTOR stool\n" + boxPanels(geom.Vec{X: 1}, geom.Vec{X: 0.4, Y: 0.5, Z: 0.4}, 0).text(kind.material)
+	return sealedRoom{playtest.NewDrawn(t, 192, 108, playtest.World(world)), seed, random}
 }
 
-// lookAround takes pictures in four directions, and fails unless the room is well lit from outside.
-func (r sealedRoom) lookAround(t *testing.T, judge func(picture *image.RGBA)) {
+// wantDark looks in four directions, and at the room from outside, where it should be well lit.
+func (r sealedRoom) wantDark(t *testing.T) {
 	t.Helper()
+	ambient := encoded(linear(0.8) * linear(0.15))
 	for yaw := 10.0; yaw < 360; yaw += 90 {
-		judge(r.ShotFrom(0.3, 1.6, -0.4, yaw, between(r.random, -30, 20)))
+		if got := brightestRed(r.ShotFrom(0.3, 1.6, -0.4, yaw, between(r.random, -30, 20))); got != ambient {
+			t.Errorf("seed %d, yaw %v: got a pixel of %d, want only the ambient %d", r.seed, yaw, got, ambient)
+		}
 	}
 	if outside := brightestRed(r.ShotFrom(0, 12, 12, 0, -45)); outside < 200 {
-		t.Errorf("got at most %d outside, want it well lit", outside)
+		t.Errorf("seed %d: got at most %d outside, want it well lit", r.seed, outside)
 	}
 }
 
@@ -157,29 +163,52 @@ func TestASealedRoomIsDark(t *testing.T) {
 	// From 40 on, the seeds have cuts that end on the floor's border at a slant, or that leave slivers.
 	for _, seed := range []uint64{0, 1, 2, 3, 4, 5, 6, 7, 40, 73, 148, 173, 182, 209} {
 		thickness := []float64{0, 0, 0.02, 0.3}[seed%4]
-		newSealedRoom(t, seed, thickness, "").lookAround(t, func(picture *image.RGBA) {
-			if got := brightestRed(picture); got > ambientInSealedRoom {
-				t.Errorf("seed %d: got a pixel of %d, want only the ambient %d", seed, got, ambientInSealedRoom)
-			}
-		})
+		newSealedRoom(t, seed, thickness, roomKind{}).wantDark(t)
 	}
 }
 
-// Shaders light glossy surfaces, from shadow maps. Those leak where two walls meet that are thinner than their texels.
-func TestAGlossyRoomIsDarkButForTheSeamsOfThinWalls(t *testing.T) {
-	for seed := range uint64(4) {
-		thickness := []float64{0.3, 0}[seed%2]
-		room := newSealedRoom(t, seed, thickness, "specular=0.5,0.5,0.5")
-		room.lookAround(t, func(picture *image.RGBA) {
-			for i := range len(picture.Pix) / 4 {
-				x, y := i%picture.Rect.Dx(), i/picture.Rect.Dx()
-				got := picture.RGBAAt(x, y).R
-				if got > ambientInSealedRoom && (thickness > 0 || room.model.isInner(room.Game, picture, x, y)) {
-					t.Fatalf("seed %d: got %d at %d,%d, want only the ambient %d", seed, got, x, y, ambientInSealedRoom)
-				}
-			}
-		})
+// Shaders light these, from shadow maps, which leak along the seams of thin walls.
+func TestASealedRoomIsDarkUnderShadowMaps(t *testing.T) {
+	for seed := range uint64(10) {
+		thickness := []float64{0, 0, 0.02, 0.3}[seed%4]
+		kind := []roomKind{
+			{material: "specular=0.5,0.5,0.5"},
+			{lamps: "intensity=9"},
+			{lamps: "toward=0,-1,0 cone=250"},
+			{more: "LIGHT at=0,3.6,0 range=2\n"},
+			{material: "specular=0.5,0.5,0.5", more: "LIGHT at=0,1,0 on=no\n"},
+		}[seed%5]
+		newSealedRoom(t, seed, thickness, kind).wantDark(t)
 	}
+}
+
+func TestASealedRoomGetsLightAsSoonAsItsLidMoves(t *testing.T) {
+	const glossy = "specular=0.5,0.5,0.5"
+	box := boxPanels(geom.Vec{}, geom.Vec{X: 6, Y: 3, Z: 6}, 0)
+	isLid := func(p panel) bool { return p.corner.Y > 0 }
+	lid := model{box[slices.IndexFunc(box, isLid)]}
+	walls := append(slices.DeleteFunc(box, isLid), floorPanel(9))
+	world := person + "AMBIENT 0 0 0\nLIGHT at=0,5,0 range=20\nLIGHT name=inner at=0,1,0 on=no\n" +
+		walls.text(glossy) + "SECTOR lid\n" + lid.text(glossy)
+	g := drawn(t, world)
+	down := poseOf(0, 2, 0, 0, -90)
+	wantLit := func(when string, want bool) {
+		t.Helper()
+		playFrames(t, g, 1)
+		if got := brightestRed(liveShot(g, down)); got > 100 != want || !want && got > 0 {
+			t.Errorf("%s: got up to %d, want it lit: %v", when, got, want)
+		}
+	}
+	wantLit("shut", false)
+	for _, x := range []float64{4, 5, 6} {
+		c.Transform.Get(g.Find("lid")).SetPosition(mgl64.Vec3{x, 0, 0})
+		wantLit("opening", true)
+	}
+	c.Transform.Get(g.Find("lid")).SetPosition(mgl64.Vec3{})
+	playFrames(t, g, 40)
+	wantLit("shut again", false)
+	c.Light.Get(g.Find("inner")).Off = false
+	wantLit("with its own lamp on", true)
 }
 
 func TestLightGoesRightUpToAWallThatStandsOnALargerFloor(t *testing.T) {

@@ -19,7 +19,7 @@ type Light struct {
 	Range      float64
 	Cone       float64 // a spot's whole opening in degrees, or 0
 	Sun        bool
-	// Steady is Color without any flicker.
+	// Steady is Color without any flicker. If it is zero, it is taken to be Color.
 	Steady [3]float32
 	// Dip is the share of Steady that is missing when it flickers at its dimmest. Only the rest bounces,
 	// since bounced light cannot follow a flicker, and would fill a room that should be dark.

@@ -8,7 +8,7 @@ import (
 	"github.com/warren/warren/engine/internal/freelist"
 )
 
-// Texel is the red, green and blue of a lightmap, and padding.
+// Texel is the red, green and blue of a lightmap, and an alpha that is full on a sealed surface.
 type Texel = [4]uint8
 
 // Atlas is the one texture that holds all lightmaps. They lie side by side on shelves, each of which

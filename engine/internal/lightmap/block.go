@@ -59,9 +59,9 @@ type placedBlock struct {
 	needsBaking bool // it gets bounced, sky or Quake light, which only the baker works out
 
 	// busy is set while its light changes too much to be kept up with.
-	busy             bool
-	refreshedAt      int
-	anyFullyBakeable bool
+	busy        bool
+	refreshedAt int
+	anySealable bool
 
 	// For the view that is being split.
 	viewNumber     int
@@ -72,6 +72,7 @@ type placedBlock struct {
 // placedChart is a chart of one object.
 type placedChart struct {
 	fullyBakeable bool  // it is large and flat enough for a complete lightmap
+	sealable      bool  // see reach.go; every chart that is fullyBakeable is
 	probed        bool  // it never has a lightmap
 	minLevel      uint8 // at which it fits the atlas
 	sides         []*side
@@ -102,6 +103,11 @@ func (b *Baker) isSmall(id int32) bool {
 	return diagonal2 < least*least
 }
 
+// isLarge reports whether what fills a box is large enough for lightmaps.
+func (b *Baker) isLarge(box geom.Box) bool {
+	return 2*box.Half().Len() >= minObjectExtent*b.texelSize()
+}
+
 // needsBaking reports whether a box may get other light than the ambient light and that of ordinary lamps.
 func (b *Baker) needsBaking(box geom.Box) bool {
 	return b.environment.Bounce > 0 || b.environment.Quake != (quakelight.World{}) || b.lamps.reachedByQuake(box)
@@ -127,7 +133,7 @@ func (p *placedBlock) update() {
 	p.updatedAt = b.now
 	p.noteLampChanges()
 	p.busy = p.busy && !b.settle && b.now-p.changedAt <= restFrames
-	p.perPixel = p.busy || slices.ContainsFunc(p.lamps, p.exceedsLightmap)
+	p.perPixel = p.busy || b.anyExceedsLightmap(p.lamps, p.bounds)
 	p.needsBaking = b.needsBaking(p.bounds)
 }
 
@@ -138,29 +144,36 @@ func (p *placedBlock) noteLampChanges() {
 	}
 }
 
-// exceedsLightmap reports whether a lamp reaches the block, and only shaders can show its light properly.
-func (p *placedBlock) exceedsLightmap(l *lamp) bool {
-	if l.IsQuake() || !l.bounds.Overlaps(p.bounds) {
-		return false
-	}
-	tooShort := !l.Sun && l.Range < minLampRange*p.baker.texelSize()
-	tooBright := max(l.Steady[0], l.Steady[1], l.Steady[2]) > maxLampIntensity
-	isNegative := min(l.Steady[0], l.Steady[1], l.Steady[2]) < 0
-	isSpot := !l.Sun && l.Cone > 0 // the edge of its cone is mostly sharper than a texel
-	return isSpot || tooShort || tooBright || isNegative || l.displacedAt == p.baker.now
+// anyLampExceedsLightmap reports whether a box is reached by a lamp whose light only shaders can show properly.
+func (b *Baker) anyLampExceedsLightmap(box geom.Box) bool {
+	b.found = b.lamps.reaching(b.found[:0], box)
+	return b.anyExceedsLightmap(b.found, box)
+}
+
+func (b *Baker) anyExceedsLightmap(lamps []*lamp, box geom.Box) bool {
+	return slices.ContainsFunc(lamps, func(l *lamp) bool {
+		if l.IsQuake() || !l.bounds.Overlaps(box) {
+			return false
+		}
+		tooShort := !l.Sun && l.Range < minLampRange*b.texelSize()
+		tooBright := max(l.Steady[0], l.Steady[1], l.Steady[2]) > maxLampIntensity
+		isNegative := min(l.Steady[0], l.Steady[1], l.Steady[2]) < 0
+		isSpot := !l.Sun && l.Cone > 0 // the edge of its cone is mostly sharper than a texel
+		return isSpot || tooShort || tooBright || isNegative || l.displacedAt == b.now
+	})
 }
 
 // mayBeLightmapped reports whether any of the block may take its light from the baker. If so, it has its charts.
 func (p *placedBlock) mayBeLightmapped(m *model) bool {
 	if p.charts == nil {
 		texel := p.baker.texelSize() / p.place.Stretch()
-		if !p.needsBaking && (p.perPixel || m.largestArea(p.block) < minTriangleArea*texel*texel) {
+		if !p.needsBaking && (p.busy || m.largestArea(p.block) < minTriangleArea*texel*texel) {
 			return false
 		}
 		m.chart(p.block, &p.baker.charter)
 		p.sizeCharts()
 	}
-	return p.needsBaking || p.anyFullyBakeable && !p.perPixel
+	return p.needsBaking || p.anySealable && !p.busy
 }
 
 func (p *placedBlock) sizeCharts() {
@@ -180,8 +193,9 @@ func (p *placedBlock) sizeCharts() {
 		placed.probed = c.displaced || extent > p.baker.scene.GiantSize()/2
 
 		isLarge := area >= max(minChartArea, minTriangleArea*float64(len(c.corners)/3)) && !isSmall
-		placed.fullyBakeable = !placed.probed && (c.quake || isLarge && !c.curved && !c.glossy && placed.minLevel == 0)
-		p.anyFullyBakeable = p.anyFullyBakeable || placed.fullyBakeable
+		placed.sealable = !placed.probed && (c.quake || isLarge && !c.curved && placed.minLevel <= maxSealedLevel)
+		placed.fullyBakeable = placed.sealable && (c.quake || !c.glossy && placed.minLevel == 0)
+		p.anySealable = p.anySealable || placed.sealable
 		if area < tinyArea && !c.quake {
 			tiny = append(tiny, i)
 		}
@@ -197,8 +211,9 @@ func (p *placedBlock) sizeCharts() {
 func (p *placedBlock) sideFor(i int, back bool, eye geom.Vec) *side {
 	c, placed := &p.block.charts[i], &p.charts[i]
 	key := sideKey{back: back, complete: placed.fullyBakeable && !p.perPixel}
+	key.sealable = !key.complete && placed.sealable && !p.busy
 	switch {
-	case !key.complete && !p.needsBaking:
+	case !key.complete && !key.sealable && !p.needsBaking:
 		return nil
 	case placed.probed:
 		if p.probe == nil {

@@ -53,3 +53,5 @@ func (l changeLog) since(frame int) []change {
 func (l changeLog) touches(box geom.Box, frame int) bool {
 	return slices.ContainsFunc(l.since(frame), func(c change) bool { return c.box.Overlaps(box) })
 }
+
+func isLasting(c change) bool { return c.lasting }

@@ -35,7 +35,7 @@ func (v *Vertex) normal() geom.Vec {
 // modelKey names a model.
 type modelKey struct {
 	mesh *mesh.Mesh
-	// flatOnly leaves out of its charts the faces that are curved or glossy. They need
+	// flatOnly leaves out of its charts the faces that are curved. They need
 	// none where all light is from ordinary lamps, and are most of what a world has.
 	flatOnly bool
 }
@@ -215,7 +215,7 @@ func (c *charter) collect(of *model, b *block) {
 		f.normal = areaNormal(f.corners[0], f.corners[1], f.corners[2])
 		f.area = f.normal.Len()
 		f.curved = of.isCurved(face, f.normal.Unit())
-		if of.flatOnly && (f.curved || f.glossy) {
+		if of.flatOnly && f.curved {
 			b.looseBounds = b.looseBounds.With(f.corners[0]).With(f.corners[1]).With(f.corners[2])
 			continue
 		}

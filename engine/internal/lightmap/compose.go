@@ -34,6 +34,10 @@ func (w *worker) compose(s *surface) {
 	s.stale = image.Rectangle{}
 	w.written = append(w.written, area.Add(s.at))
 	w.sums = resized(w.sums, s.size.X)
+	var alpha uint8
+	if s.sealed {
+		alpha = math.MaxUint8
+	}
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		w.beginRow(s, y, area.Min.X, area.Max.X)
 		for i := range s.shadows {
@@ -45,6 +49,7 @@ func (w *worker) compose(s *surface) {
 		texels := w.baker.Atlas.row(s.at.Y + y)[s.at.X:]
 		for x := area.Min.X; x < area.Max.X; x++ {
 			texels[x] = w.baker.encode(&w.sums[x])
+			texels[x][3] = alpha
 		}
 	}
 	w.work += area.Dx() * area.Dy() * (1 + len(s.shadows))

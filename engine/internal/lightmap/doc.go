@@ -17,6 +17,8 @@
 // surface are projected onto a grid of 16 samples to a texel (shadow.go). What is left lit is kept, so a lamp can
 // flicker without that work, and a thing that moves redoes only the texels under its shadow (refresh.go).
 //
+// Shaders light what a lightmap would show badly, such as a glossy floor. They are told where no lamp reaches (reach.go).
+//
 // Bounced light, sky light and ambient occlusion come from paths that are traced from every few texels (gather.go).
 // That takes longer, so it has a budget in each frame, and fades in (background.go).
 //

@@ -55,6 +55,9 @@ func (w *worker) refresh(s *surface, block *placedBlock) {
 			w.refreshShadow(s, l, since)
 		}
 	}
+	if s.sealable {
+		w.refreshSealed(s, block.lamps, since)
+	}
 	w.compose(s)
 }
 
@@ -62,7 +65,6 @@ func (w *worker) refresh(s *surface, block *placedBlock) {
 func (w *worker) refreshShadow(s *surface, l *lamp, since int) {
 	index := slices.IndexFunc(s.shadows, func(shadow shadow) bool { return shadow.lamp == l })
 	changes := l.changes.since(since)
-	isLasting := func(c change) bool { return c.lasting }
 	if index < 0 && l.placedAt <= since && !slices.ContainsFunc(changes, isLasting) {
 		return // something at rest is in the way
 	}

@@ -26,6 +26,9 @@ type tracer struct {
 	// blockedByMover is set if something that moves has erased a sample.
 	blockedByMover bool
 
+	// skipsMovers makes what moves cast no shadow.
+	skipsMovers bool
+
 	surface *surface
 	lamp    *lamp
 	area    image.Rectangle
@@ -216,8 +219,9 @@ func (t *tracer) castShadow(m *mesh.Mesh, face uint32) {
 	}
 	t.begin(edges[:], area)
 	material, erased := m.Material(face), 0
+	moves := t.baker.motion.isMoving(t.objectID) || material.HasAnimatedShadow()
 	switch {
-	case !material.Casts():
+	case !material.Casts() || moves && t.skipsMovers:
 	case !material.Masked():
 		erased = t.erase(&t.lit)
 	default:
@@ -229,7 +233,7 @@ func (t *tracer) castShadow(m *mesh.Mesh, face uint32) {
 		})
 	}
 	t.litCount -= erased
-	if erased > 0 && (t.baker.motion.isMoving(t.objectID) || material.HasAnimatedShadow()) {
+	if erased > 0 && moves {
 		t.blockedByMover = true
 	}
 }

@@ -15,6 +15,8 @@ type sideKey struct {
 	// complete is set if its texels hold all light. If not, they lack the direct light of
 	// ordinary lamps, which shaders add.
 	complete bool
+	// sealable is set if it is not complete, and its texels tell shaders where no lamp reaches: see reach.go.
+	sealable bool
 	level    uint8 // its texels are 2^level times as wide as the finest
 }
 

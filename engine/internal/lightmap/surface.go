@@ -13,6 +13,7 @@ import (
 type surface struct {
 	kind
 	complete bool // see sideKey
+	sealable bool // also
 	object   int32
 	probeOf  *placedBlock // nil unless it is a part of a probe
 	key      uint64       // see fingerprint
@@ -32,6 +33,8 @@ type surface struct {
 	at        image.Point // in the atlas
 	released  bool        // it has given up its place there
 	shadows   []shadow
+	sealed    bool  // see reach.go
+	reachedBy *lamp // one that shines on it, if it is sealable
 	indirect  indirectLight
 	checkedAt int             // the frame that its shadows are right for, or 0
 	shownAt   int             // the last frame that drew it
@@ -45,7 +48,7 @@ type borrower struct{ texel, lender image.Point }
 const borrowReach = 2
 
 func newSurface(of *side, lattice geom.Affine, size image.Point) *surface {
-	s := &surface{complete: of.complete, object: of.block.object, lattice: lattice, size: size}
+	s := &surface{complete: of.complete, sealable: of.sealable, object: of.block.object, lattice: lattice, size: size}
 	if of.chart != nil {
 		s.kind = of.chart.kind
 	}
@@ -159,6 +162,7 @@ func (s *surface) fingerprint() uint64 {
 	h.SetSeed(hashSeed)
 	maphash.WriteComparable(&h, s.kind)
 	maphash.WriteComparable(&h, s.complete)
+	maphash.WriteComparable(&h, s.sealable)
 	maphash.WriteComparable(&h, s.toWorld)
 	maphash.WriteComparable(&h, [...]image.Point{s.size, s.indirect.size})
 	const prime = 0x9e3779b97f4a7c15

@@ -87,9 +87,11 @@ func (b *Baker) MayUse(m *mesh.Material, box geom.Box, source Source) bool {
 	k, needsBaking := kindOf(m), b.needsBaking(box)
 	switch source {
 	case FromLightmap:
-		return !k.glossy && !k.displaced
+		return !k.displaced && (!k.glossy || b.isLarge(box))
 	case FromShaders:
 		return !needsBaking
+	case FromBoth:
+		return !k.quake && (needsBaking || b.isLarge(box) && (k.glossy || b.anyLampExceedsLightmap(box)))
 	default:
 		return needsBaking && !k.quake
 	}
@@ -125,12 +127,7 @@ func (b *Baker) Split(list *cull.List, eye, detailEye geom.Vec, view *View) {
 	b.visible = append(b.visible, b.wanted...)
 	b.lightWanted()
 
-	view.Draws = slices.DeleteFunc(view.Draws, func(d Draw) bool {
-		if d.side.surfaces == nil { // the atlas is full
-			s.leave(d.Draw)
-		}
-		return d.side.surfaces == nil
-	})
+	s.chooseSources()
 	for _, p := range s.blocks {
 		if !p.perPixelBounds.Empty() {
 			s.addPerPixel(p.place.Box(p.perPixelBounds).Grown(b.scene.Objects[p.object].Mesh.Reach))
@@ -139,6 +136,25 @@ func (b *Baker) Split(list *cull.List, eye, detailEye geom.Vec, view *View) {
 	s.blocks = emptied(s.blocks)
 	list.Draws, s.shaderDraws = s.shaderDraws, emptied(list.Draws)
 	s.view = nil
+}
+
+// chooseSources follows the lighting of the view's sides. It takes out the draws that shaders must light alone.
+func (s *splitter) chooseSources() {
+	kept := s.view.Draws[:0]
+	for _, d := range s.view.Draws {
+		if d.side.surfaces == nil { // the atlas is full
+			s.leave(d.Draw)
+			continue
+		}
+		d.Source = d.side.source()
+		if d.Source == FromShaders {
+			s.addToShaderDraws(d.Draw)
+		} else {
+			kept = append(kept, d)
+		}
+	}
+	clear(s.view.Draws[len(kept):])
+	s.view.Draws = kept
 }
 
 // maxPerPixelBoxes is the number of boxes beyond which testing each costs more than it saves.
@@ -261,7 +277,7 @@ func (s *splitter) chooseSide(p *placedBlock, i int) {
 	c, placed := &p.block.charts[i], &p.charts[i]
 	placed.viewNumber = s.number
 	back := c.plane.Height(p.eye) < 0
-	placed.turnedAway = back && c.oneSided && !placed.probed && (placed.fullyBakeable || p.needsBaking)
+	placed.turnedAway = back && c.oneSided && !placed.probed && (placed.sealable || p.needsBaking)
 	if placed.turnedAway {
 		return
 	}
@@ -293,11 +309,5 @@ func (s *splitter) addToView(d cull.Draw, shown *side) {
 		draws[n-1].Count += d.Count
 		return
 	}
-	source := FromBoth
-	if shown.complete {
-		source = FromLightmap
-	} else if shown.chart == nil {
-		source = FromProbe
-	}
-	s.view.Draws = append(s.view.Draws, Draw{Draw: d, Source: source, side: shown, eye: shown.block.eye})
+	s.view.Draws = append(s.view.Draws, Draw{Draw: d, side: shown, eye: shown.block.eye})
 }

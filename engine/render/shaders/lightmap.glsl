@@ -3,9 +3,9 @@
 uniform sampler2D lightmap;
 uniform vec4 lightmapFloor; // what a texel of 0 stands for
 
-// Returns the light at a point of the atlas. Without LINEAR_LIGHT, that is to the power of 1/2.4.
-vec3 warrenLightmap(vec2 at) {
-	vec3 light = lightmapFloor.rgb + float(LIGHTMAP_SPAN) * texture(lightmap, at).rgb;
+// Returns the light that a texel holds. Without LINEAR_LIGHT, that is to the power of 1/2.4.
+vec3 warrenLightmap(vec4 texel) {
+	vec3 light = lightmapFloor.rgb + float(LIGHTMAP_SPAN) * texel.rgb;
 #if LINEAR_LIGHT
 	// A fit to the power of 2.4 with square roots, which cost a software rasteriser far less than pow.
 	vec3 squareRoot = sqrt(light);

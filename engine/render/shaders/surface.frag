@@ -90,9 +90,13 @@ void main() {
 #if SHADED
 	surface = shade(surface, fromEye + eye.xyz, uv, eye.w);
 #endif
+#if LIGHTMAPPED
+	vec4 baked = texture(lightmap, lightUV);
+#endif
 #if PHONG && LIGHTMAPPED
-	// The normal is that of the side which is seen.
-	surface.rgb = warrenLit(surface.rgb, warrenLightmap(lightUV), fromEye, normalize(normal));
+	// The normal is that of the side which is seen. Where alpha is full, no lamp reaches.
+	vec3 indirect = warrenLightmap(baked);
+	surface.rgb = mix(warrenLit(surface.rgb, indirect, fromEye, normalize(normal)), surface.rgb * indirect, baked.a);
 #elif PHONG
 #if PROBED
 	vec3 indirect = gl_FrontFacing ? frontLight : backLight;
@@ -101,9 +105,9 @@ void main() {
 #endif
 	surface.rgb = warrenLit(surface.rgb, indirect, fromEye, normalize(gl_FrontFacing ? normal : -normal));
 #elif GAMMA_PRODUCT
-	surface.rgb = warrenGammaProduct(surface.rgb, warrenLightmap(lightUV));
+	surface.rgb = warrenGammaProduct(surface.rgb, warrenLightmap(baked));
 #elif LIGHTMAPPED
-	surface.rgb *= warrenLightmap(lightUV);
+	surface.rgb *= warrenLightmap(baked);
 #endif
 #if TINTED
 	surface.rgb += emitted;

@@ -1,0 +1,81 @@
+package lightmap
+
+import "slices"
+
+// Shadow maps leak a few pixels where two thin walls meet, which shows most in a room that should be dark.
+// So the baker also looks at the large, flat surfaces that shaders light. It works out none of their direct
+// light, but only whether any lamp reaches them. One that none reaches is sealed, and shaders add nothing to it.
+
+// maxSealedLevel is the coarsest level at which a chart that fits the atlas no better can be sealed.
+// Beyond that, the light from a window could fall between its samples.
+const maxSealedLevel = 2
+
+// refreshSealed finds out again whether a surface is sealed, if that may have changed after a frame.
+func (w *worker) refreshSealed(s *surface, lamps []*lamp, since int) {
+	if s.reachedBy != nil && !s.reachedBy.mayReachElsewhere(since) {
+		return
+	}
+	wasSealed := s.sealed
+	s.reachedBy = nil
+	for _, l := range lamps {
+		isKnownToMiss := wasSealed && !l.mayReachElsewhere(since) && l.displacedAt != w.baker.now
+		if !isKnownToMiss && w.reaches(l, s) {
+			s.reachedBy = l
+			break
+		}
+	}
+	s.sealed = s.reachedBy == nil
+	if s.sealed != wasSealed {
+		s.stale = s.area()
+	}
+}
+
+// mayReachElsewhere reports whether the lamp, or anything at rest within its range, has changed after a frame.
+func (l *lamp) mayReachElsewhere(since int) bool {
+	return max(l.placedAt, l.steadyChangedAt) > since || slices.ContainsFunc(l.changes.since(since), isLasting)
+}
+
+// reaches reports whether an ordinary lamp may shine on a surface. What moves is taken not to be in its way.
+func (w *worker) reaches(l *lamp, s *surface) bool {
+	const minRange = 2 // texels; a smaller pool of light could fall between the samples
+	if l.IsQuake() || l.Steady == (rgb{}) || !l.bounds.Overlaps(s.bounds) {
+		return false
+	}
+	isTiny := !l.Sun && l.Range < minRange*s.toWorld.X.Len()
+	if isTiny || l.displacedAt == w.baker.now {
+		return true
+	}
+	p, inFront := projectionFrom(l, s)
+	area := s.areaInRange(l)
+	if !inFront || area.Empty() {
+		return false
+	}
+	w.tracer.skipsMovers = true
+	w.tracer.trace(s, l, &p, area)
+	w.tracer.skipsMovers = false
+	w.work += area.Dx() * area.Dy()
+	return w.tracer.litCount > 0
+}
+
+// source returns where the light of a side comes from, once it is up to date.
+func (s *side) source() Source {
+	if s.complete {
+		return FromLightmap
+	}
+	if s.chart == nil {
+		return FromProbe
+	}
+	sealed := 0
+	for _, surface := range s.surfaces {
+		if surface.sealed {
+			sealed++
+		}
+	}
+	switch {
+	case sealed == len(s.surfaces):
+		return FromLightmap
+	case sealed == 0 && !s.block.needsBaking:
+		return FromShaders
+	}
+	return FromBoth
+}
