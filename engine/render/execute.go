@@ -16,9 +16,9 @@ func (r *Renderer) beginView(view *View, plan *plannedView, base gpu.State) {
 	r.pass.view = view
 	r.pass.base = base
 	r.pass.casting = plan == nil
-	r.grid, r.pass.clipSlack = nil, 0
+	r.plan, r.pass.clipSlack = plan, 0
 	if plan != nil {
-		r.grid, r.pass.clipSlack = &plan.grid, plan.clipSlack
+		r.pass.clipSlack = plan.clipSlack
 	}
 	r.recorder.begin()
 	r.viewNumber++
@@ -152,7 +152,10 @@ func (r *Renderer) useProgram(p *program) {
 	}
 	r.environment.setUniforms(p, eye, r.seconds)
 	r.lightmaps.setUniforms(p, &r.scene.baker)
-	g := r.grid
+	g := &r.plan.grid
+	if p.features&onlyUnbakeable != 0 {
+		g = &r.plan.unbakeableGrid
+	}
 	gridSize := [3]float32{float32(g.Size[0]), float32(g.Size[1]), float32(g.Size[2])}
 	p.Set(p.gridOrigin, g.Origin.Narrow(), float32(1/g.Cell))
 	p.Set(p.gridSize, gridSize, float32(g.First))

@@ -61,8 +61,7 @@ func (p *pass) variant(m *mesh.Material, streams vertex.Set, tint mesh.RGB, ligh
 	if p.features&linearLight == 0 {
 		return v
 	}
-	v.features |= lightmapped.when(light == lightmap.FromLightmap || light == lightmap.FromBoth) |
-		probed.when(light == lightmap.FromProbe)
+	v.features |= lightmapped.when(light.HasLightmap()) | probed.when(light == lightmap.FromProbe)
 	if p.keepsStoredColors(m, v, light) {
 		v.features &^= linearLight
 		v.features |= gammaProduct.when(m.Shading == mesh.Phong)
@@ -73,7 +72,11 @@ func (p *pass) variant(m *mesh.Material, streams vertex.Set, tint mesh.RGB, ligh
 		linearOutput.when(m.Translucent() && !p.additive)
 	if m.Shading != mesh.Unlit && light != lightmap.FromLightmap {
 		v.features |= phong | p.features&(lamps|spots) | glossy.when(m.Shading == mesh.Phong && m.Specular != mesh.RGB{})
-		v.suns = p.suns
+		if light == lightmap.FromLightmapAndUnbakeable {
+			v.features |= onlyUnbakeable
+		} else {
+			v.suns = p.suns
+		}
 	}
 	return v
 }

@@ -71,7 +71,7 @@ func (r *recorder) begin() {
 // Those with lightmaps come first, since they hide others that cost more to shade.
 func (r *recorder) opaque(draws []cull.Draw, baked []lightmap.Draw) *commandList {
 	r.list.reset()
-	for _, source := range [...]lightmap.Source{lightmap.FromLightmap, lightmap.FromBoth, lightmap.FromProbe} {
+	for source := lightmap.FromLightmap; source < lightmap.Sources; source++ {
 		for i := range baked {
 			if baked[i].Source == source {
 				r.queueOpaque(&baked[i].Draw, &baked[i])
@@ -164,7 +164,7 @@ func (r *recorder) tintOf(object int32) mesh.RGB {
 func (r *recorder) add(m *material, q *queuedDraw, first, count uint32) {
 	b := batch{material: m, stored: q.stored, place: &r.objects[q.Object].Place, tint: r.tintOf(q.Object), baked: q.baked}
 	switch {
-	case b.light() == lightmap.FromLightmap || b.light() == lightmap.FromBoth:
+	case b.light().HasLightmap():
 		r.addLightmapped(&b, first, count)
 	case r.hasGiants(q.stored, b.place):
 		r.addWithGiants(&b, first, count)

@@ -6,7 +6,6 @@ import (
 	"image"
 
 	"github.com/warren/warren/engine/internal/gpu"
-	"github.com/warren/warren/engine/internal/lighting"
 	"github.com/warren/warren/engine/internal/lightmap"
 )
 
@@ -33,7 +32,7 @@ type Renderer struct {
 	wireframe  bool
 	viewNumber int // counts views, so that a program can tell whether its uniforms are for this one
 	projection [16]float32
-	grid       *lighting.Grid // of the view
+	plan       *plannedView // nil for a shadow map
 
 	// Scratch space.
 	corners  [][4]float32

@@ -111,10 +111,16 @@ func (s *Scene) SetTint(h Handle, tint mesh.RGB) {
 
 // SetLight gives an object a light. Nil takes it away.
 func (s *Scene) SetLight(h Handle, light *Light) {
-	if s.Valid(h) {
-		s.lights.Set(int(h.index), light)
-		s.baker.SetLight(int(h.index), light)
+	if !s.Valid(h) {
+		return
 	}
+	if light != nil && light.Steady == [3]float32{} {
+		steady := *light
+		steady.Steady = light.Color
+		light = &steady
+	}
+	s.lights.Set(int(h.index), light)
+	s.baker.SetLight(int(h.index), light)
 }
 
 // SetOpening makes an object a mirror or a portal. Nil undoes that.

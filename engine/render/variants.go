@@ -38,6 +38,7 @@ const (
 	decodeGlow
 	lamps
 	spots
+	onlyUnbakeable // the program reads the view's second grid of lamps
 	glossy
 	glowing
 	sky

@@ -25,11 +25,13 @@ const openingDepthScale = 0.999
 
 // plannedView is one view of a frame, and what culling found in it.
 type plannedView struct {
-	view     View
-	list     cull.List // of what shaders light alone
-	baked    lightmap.View
-	grid     lighting.Grid
-	children []plannedView // the views through the openings in this one
+	view  View
+	list  cull.List // of what shaders light alone
+	baked lightmap.View
+	grid  lighting.Grid
+	// unbakeableGrid serves the surfaces whose lightmaps hold the other lamps.
+	unbakeableGrid lighting.Grid
+	children       []plannedView // the views through the openings in this one
 
 	depth   int        // how many openings it is seen through
 	outline []geom.Vec // of the last of them, relative to the eye of the parent view
@@ -90,7 +92,7 @@ func (s *Scene) stats() Stats {
 		sum.Occluders += v.list.Stats.Occluders
 	}
 	if main := s.planner.mainView(); main != nil {
-		sum.Lamps = main.grid.Len()
+		sum.Lamps = max(main.grid.Len(), main.unbakeableGrid.Len())
 		baked := &s.baker.Stats
 		sum.Texels, sum.LightWork, sum.LightPaths, sum.Unsettled = baked.Texels, baked.Work, baked.Gathered, baked.Unsettled
 	}
@@ -135,6 +137,8 @@ func (p *viewPlanner) plan(scene *Scene, camera *View, settings *Settings) {
 		}
 		scene.baker.Split(&v.list, eye, v.lightingEye, &v.baked)
 		scene.lights.Look(&p.culler, v.baked.PerPixel, v.lightingEye, &v.grid)
+		v.unbakeableGrid.OnlyUnbakeable = true
+		scene.lights.Look(&p.culler, v.baked.Unbakeable, v.lightingEye, &v.unbakeableGrid)
 		if len(scene.openings) > 0 {
 			p.queueOpenings(scene, v, someOccluded)
 		}
@@ -152,6 +156,7 @@ func (p *viewPlanner) planLights(lights *lighting.Planner) {
 	for i := range p.views {
 		if v := &p.views[i]; !v.closed {
 			lights.Fill(&v.grid, v.view.Eye())
+			lights.Fill(&v.unbakeableGrid, v.view.Eye())
 		}
 	}
 }

@@ -178,7 +178,8 @@ func (r *Renderer) drawOutOfSight(main *plannedView, m *mesh.Mesh, list cull.Lis
 	r.screen.canvas.Bind()
 
 	const corner = 1e-3 // of the picture, to keep an opening's fill cheap
-	outer := plannedView{view: main.view, grid: main.grid, list: list, tint: mesh.RGB{0.5, 0.5, 0.5}}
+	outer := plannedView{view: main.view, list: list, tint: mesh.RGB{0.5, 0.5, 0.5}}
+	outer.grid, outer.unbakeableGrid = main.grid, main.unbakeableGrid
 	if light != lightmap.FromShaders {
 		outer.list = cull.List{}
 		outer.baked.Draws = []lightmap.Draw{{Draw: list.Draws[0], Source: light}}

@@ -24,6 +24,8 @@ type Grid struct {
 	Cell   float64
 	Size   [3]int
 	First  int
+	// OnlyUnbakeable leaves out the suns, and the lamps whose light is in lightmaps.
+	OnlyUnbakeable bool
 
 	lamps  []gridLamp
 	within []geom.Box // around all that is lit by it

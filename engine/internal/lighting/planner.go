@@ -32,6 +32,19 @@ type Light struct {
 // IsQuake reports whether the light follows Quake's model.
 func (l *Light) IsQuake() bool { return l.Quake.Falloff != quakelight.NotQuake }
 
+// Unbakeable reports whether the light is more than a lightmap can show, where a person has some height.
+func (l *Light) Unbakeable(scale float64) bool {
+	const minRangePerPerson, maxIntensity = 1.5, 4
+	if l.IsQuake() {
+		return false
+	}
+	isSpot := !l.Sun && l.Cone > 0 // the edge of its cone is mostly sharper than a texel
+	tooShort := !l.Sun && l.Range < minRangePerPerson*scale
+	tooBright := slices.Max(l.Steady[:]) > maxIntensity
+	isNegative := slices.Min(l.Steady[:]) < 0
+	return isSpot || tooShort || tooBright || isNegative
+}
+
 // Shines reports whether there is a light, and it can be drawn. Nil is no light.
 func (l *Light) Shines() bool { return l != nil && l.finite() && (l.Sun || l.Range > 0) }
 
@@ -254,10 +267,16 @@ func (p *Planner) Look(shown *cull.Culler, within []geom.Box, eye geom.Vec, grid
 	clear(grid.lamps)
 	grid.lamps = grid.lamps[:0]
 	grid.within = within
+	if len(within) == 0 && grid.OnlyUnbakeable {
+		return
+	}
 	matters := func(box geom.Box) bool {
 		return p.mode == cull.None || slices.ContainsFunc(within, box.Overlaps) && shown.Shows(box)
 	}
 	p.index.Search(matters, func(id int) {
+		if grid.OnlyUnbakeable && !p.lamps[id].Unbakeable(cmp.Or(p.scene.Scale, 1)) {
+			return
+		}
 		entry := gridLamp{rankedLamp: rank(p.lamps[id], eye)}
 		for i := range entry.faces {
 			entry.faces[i] = p.faceMatters(entry.lamp, i, within, matters)

@@ -137,7 +137,8 @@ func (p *Planner) takeNeeded(m *SunMap) (needed cull.Window) {
 	margin := staleMargin * 2 * m.View.Width / float64(p.Atlas.SunSize)
 	isRead := func(part cull.Window) bool {
 		overlaps := func(box geom.Box) bool { return m.covered(box.Grown(margin)).Within(part).Area() > 0 }
-		return slices.ContainsFunc(p.grids, func(g *Grid) bool { return slices.ContainsFunc(g.within, overlaps) })
+		reads := func(g *Grid) bool { return !g.OnlyUnbakeable && slices.ContainsFunc(g.within, overlaps) }
+		return slices.ContainsFunc(p.grids, reads)
 	}
 	m.stale = slices.DeleteFunc(m.stale, func(part cull.Window) bool {
 		read := isRead(part)

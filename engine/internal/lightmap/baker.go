@@ -108,14 +108,7 @@ func (b *Baker) reset() {
 func (b *Baker) HasLights() bool { return len(b.lamps.byID) > 0 }
 
 // SetLight adds or changes a light. Nil removes it.
-func (b *Baker) SetLight(id int, light *lighting.Light) {
-	if light != nil && light.Steady == (rgb{}) {
-		steady := *light
-		steady.Steady = light.Color
-		light = &steady
-	}
-	b.lamps.set(id, light, b.now+1)
-}
+func (b *Baker) SetLight(id int, light *lighting.Light) { b.lamps.set(id, light, b.now+1) }
 
 // SetMesh is the scene's Set, and notes what that means for the light.
 func (b *Baker) SetMesh(scene *cull.Scene, id int, m *mesh.Mesh, transform *geom.Affine) {

@@ -25,10 +25,6 @@ const (
 	// A block with many tiny charts is a detailed model. Those charts share a probe.
 	tinyArea   = 1
 	manyCharts = 64
-
-	// A lamp with a shorter range, or one that is brighter, is more than a lightmap can show.
-	minLampRange     = 12
-	maxLampIntensity = 4
 )
 
 // placedObject is what is kept for an object of the scene.
@@ -133,7 +129,7 @@ func (p *placedBlock) update() {
 	p.updatedAt = b.now
 	p.noteLampChanges()
 	p.busy = p.busy && !b.settle && b.now-p.changedAt <= restFrames
-	p.perPixel = p.busy || b.anyExceedsLightmap(p.lamps, p.bounds)
+	p.perPixel = p.busy || slices.ContainsFunc(p.lamps, p.spoilsLightmap)
 	p.needsBaking = b.needsBaking(p.bounds)
 }
 
@@ -144,23 +140,19 @@ func (p *placedBlock) noteLampChanges() {
 	}
 }
 
-// anyLampExceedsLightmap reports whether a box is reached by a lamp whose light only shaders can show properly.
-func (b *Baker) anyLampExceedsLightmap(box geom.Box) bool {
-	b.found = b.lamps.reaching(b.found[:0], box)
-	return b.anyExceedsLightmap(b.found, box)
+// spoilsLightmap reports whether a lamp reaches the block, and makes shaders work out all ordinary light there.
+// An unbakeable lamp does not, since shaders can add it alone. They cannot do that for a sun.
+func (p *placedBlock) spoilsLightmap(l *lamp) bool {
+	if l.IsQuake() || !l.bounds.Overlaps(p.bounds) {
+		return false
+	}
+	return l.Sun && l.Unbakeable(p.baker.scale) || l.displacedAt == p.baker.now
 }
 
-func (b *Baker) anyExceedsLightmap(lamps []*lamp, box geom.Box) bool {
-	return slices.ContainsFunc(lamps, func(l *lamp) bool {
-		if l.IsQuake() || !l.bounds.Overlaps(box) {
-			return false
-		}
-		tooShort := !l.Sun && l.Range < minLampRange*b.texelSize()
-		tooBright := max(l.Steady[0], l.Steady[1], l.Steady[2]) > maxLampIntensity
-		isNegative := min(l.Steady[0], l.Steady[1], l.Steady[2]) < 0
-		isSpot := !l.Sun && l.Cone > 0 // the edge of its cone is mostly sharper than a texel
-		return isSpot || tooShort || tooBright || isNegative || l.displacedAt == b.now
-	})
+// hasUnbakeableLamp reports whether one may reach a box.
+func (b *Baker) hasUnbakeableLamp(box geom.Box) bool {
+	b.found = b.lamps.reaching(b.found[:0], box)
+	return slices.ContainsFunc(b.found, func(l *lamp) bool { return l.Unbakeable(b.scale) })
 }
 
 // mayBeLightmapped reports whether any of the block may take its light from the baker. If so, it has its charts.

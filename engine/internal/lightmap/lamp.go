@@ -18,6 +18,7 @@ type lamp struct {
 	// The frames in which it last moved or went, changed its color, and had anything at all happen to its light.
 	placedAt, coloredAt, changedAt int
 	steadyChangedAt                int // the last frame in which it changed by more than flicker
+	restedAt                       int // the last frame in which it ceased to be restless
 	displacedAt                    int // the last frame in which it reached something that a shader moves
 	changes                        changeLog
 }

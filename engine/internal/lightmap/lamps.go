@@ -36,7 +36,9 @@ type incomingLight struct {
 // set adds, changes or removes a light. All but a change of color takes effect at the next commit.
 func (s *lampSet) set(id int, light *lighting.Light, now int) {
 	l := s.byID[id]
-	if l != nil && light.Shines() && shape(l.Light) == shape(*light) {
+	const anyScale = 0 // a change of color leaves the range as it is
+	isRecolored := l != nil && light.Shines() && shape(l.Light) == shape(*light)
+	if isRecolored && l.Unbakeable(anyScale) == light.Unbakeable(anyScale) {
 		s.recolor(l, light, now)
 		return
 	}
@@ -218,6 +220,7 @@ func (s *lampSet) rest(frame, now int) {
 			return false
 		}
 		l.restless = false
+		l.restedAt, l.changedAt = now, now
 		if withoutFlicker(l.Light) != l.steady.Light {
 			s.takeSteady(l, now)
 			s.reindex(l, now)

@@ -2,9 +2,9 @@ package lightmap
 
 import "slices"
 
-// Shadow maps leak a few pixels where two thin walls meet, which shows most in a room that should be dark.
-// So the baker also looks at the large, flat surfaces that shaders light. It works out none of their direct
-// light, but only whether any lamp reaches them. One that none reaches is sealed, and shaders add nothing to it.
+// A surface is sealed if it is reached by none of the lamps that it leaves to shaders. They then add nothing to it.
+// That spares their work. It also keeps a closed room dark, although shadow maps leak a few pixels where two thin
+// walls meet. So large, flat surfaces are looked at here even if none of their direct light is baked.
 
 // maxSealedLevel is the coarsest level at which a chart that fits the atlas no better can be sealed.
 // Beyond that, the light from a window could fall between its samples.
@@ -12,8 +12,11 @@ const maxSealedLevel = 2
 
 // refreshSealed finds out again whether a surface is sealed, if that may have changed after a frame.
 func (w *worker) refreshSealed(s *surface, lamps []*lamp, since int) {
-	if s.reachedBy != nil && !s.reachedBy.mayReachElsewhere(since) {
-		return
+	if l := s.reachedBy; l != nil {
+		// A lamp that keeps moving is taken to go on shining on it, until it is out of range or at rest.
+		if !l.mayReachElsewhere(since) || l.restless && l.bounds.Overlaps(s.bounds) {
+			return
+		}
 	}
 	wasSealed := s.sealed
 	s.reachedBy = nil
@@ -32,13 +35,14 @@ func (w *worker) refreshSealed(s *surface, lamps []*lamp, since int) {
 
 // mayReachElsewhere reports whether the lamp, or anything at rest within its range, has changed after a frame.
 func (l *lamp) mayReachElsewhere(since int) bool {
-	return max(l.placedAt, l.steadyChangedAt) > since || slices.ContainsFunc(l.changes.since(since), isLasting)
+	return max(l.placedAt, l.steadyChangedAt, l.restedAt) > since || slices.ContainsFunc(l.changes.since(since), isLasting)
 }
 
-// reaches reports whether an ordinary lamp may shine on a surface. What moves is taken not to be in its way.
+// reaches reports whether a lamp that is not baked may shine on a surface.
+// What moves is taken not to be in its way.
 func (w *worker) reaches(l *lamp, s *surface) bool {
 	const minRange = 2 // texels; a smaller pool of light could fall between the samples
-	if l.IsQuake() || l.Steady == (rgb{}) || !l.bounds.Overlaps(s.bounds) {
+	if w.baker.bakes(l, s) || l.Steady == (rgb{}) || !l.bounds.Overlaps(s.bounds) {
 		return false
 	}
 	isTiny := !l.Sun && l.Range < minRange*s.toWorld.X.Len()
@@ -59,9 +63,6 @@ func (w *worker) reaches(l *lamp, s *surface) bool {
 
 // source returns where the light of a side comes from, once it is up to date.
 func (s *side) source() Source {
-	if s.complete {
-		return FromLightmap
-	}
 	if s.chart == nil {
 		return FromProbe
 	}
@@ -74,6 +75,8 @@ func (s *side) source() Source {
 	switch {
 	case sealed == len(s.surfaces):
 		return FromLightmap
+	case s.complete:
+		return FromLightmapAndUnbakeable
 	case sealed == 0 && !s.block.needsBaking:
 		return FromShaders
 	}

@@ -51,14 +51,19 @@ func (w *worker) refresh(s *surface, block *placedBlock) {
 	s.shadows = s.shadows[:kept]
 
 	for _, l := range block.lamps {
-		if l.changedAt > since && (s.complete || l.IsQuake()) && l.bounds.Overlaps(s.bounds) {
+		if l.changedAt > since && w.baker.bakes(l, s) && l.bounds.Overlaps(s.bounds) {
 			w.refreshShadow(s, l, since)
 		}
 	}
-	if s.sealable {
+	if s.complete || s.sealable {
 		w.refreshSealed(s, block.lamps, since)
 	}
 	w.compose(s)
+}
+
+// bakes reports whether a surface's texels hold a lamp's direct light. If not, shaders add it.
+func (b *Baker) bakes(l *lamp, s *surface) bool {
+	return l.IsQuake() || s.complete && !l.Unbakeable(b.scale)
 }
 
 // refreshShadow traces those texels again whose light from a lamp may have changed after a frame.

@@ -12,10 +12,10 @@ import (
 // sideKey tells a chart's sides apart.
 type sideKey struct {
 	back bool
-	// complete is set if its texels hold all light. If not, they lack the direct light of
-	// ordinary lamps, which shaders add.
+	// complete is set if its texels hold all light but that of unbakeable lamps. If not, they lack
+	// the direct light of all ordinary lamps. Shaders add the rest.
 	complete bool
-	// sealable is set if it is not complete, and its texels tell shaders where no lamp reaches: see reach.go.
+	// sealable is set if it is not complete, but tells shaders where no lamp reaches as if it were: see reach.go.
 	sealable bool
 	level    uint8 // its texels are 2^level times as wide as the finest
 }

@@ -13,19 +13,25 @@ type Source uint8
 
 // The sources.
 const (
-	FromShaders  Source = iota // which is so for all that is left in a cull.List
-	FromLightmap               // all of it
-	FromBoth                   // shaders add the direct light of ordinary lamps to a lightmap
-	FromProbe                  // they add it to a probe
+	FromShaders               Source = iota // which is so for all that is left in a cull.List
+	FromLightmap                            // all of it
+	FromLightmapAndUnbakeable               // shaders add the direct light of unbakeable lamps to a lightmap
+	FromBoth                                // they add that of all ordinary lamps
+	FromProbe                               // they add it to a probe
 
 	Sources // how many there are
 )
 
+// HasLightmap reports whether a draw with this source reads a lightmap, and has vertices of its own.
+func (s Source) HasLightmap() bool { return s != FromShaders && s != FromProbe }
+
 // View is the part of what a view shows that takes its light from a Baker.
 type View struct {
 	Draws []Draw
-	// PerPixel has boxes around everything in the view, here or not, that needs shaders to light it.
+	// PerPixel has boxes around everything in the view, here or not, that needs shaders for all ordinary lamps.
 	PerPixel []geom.Box
+	// Unbakeable has boxes around what needs them for only the unbakeable ones.
+	Unbakeable []geom.Box
 }
 
 // Draw is a run of one object's triangles. Unless they are lit by a probe, they have vertices of their own.
@@ -90,8 +96,10 @@ func (b *Baker) MayUse(m *mesh.Material, box geom.Box, source Source) bool {
 		return !k.displaced && (!k.glossy || b.isLarge(box))
 	case FromShaders:
 		return !needsBaking
+	case FromLightmapAndUnbakeable:
+		return !k.displaced && !k.glossy && b.isLarge(box) && b.hasUnbakeableLamp(box)
 	case FromBoth:
-		return !k.quake && (needsBaking || b.isLarge(box) && (k.glossy || b.anyLampExceedsLightmap(box)))
+		return !k.quake && (needsBaking || k.glossy && b.isLarge(box))
 	default:
 		return needsBaking && !k.quake
 	}
@@ -112,7 +120,7 @@ type splitter struct {
 // to date. The eye decides which sides show. The detailEye decides how fine their texels are.
 func (b *Baker) Split(list *cull.List, eye, detailEye geom.Vec, view *View) {
 	view.Draws = emptied(view.Draws)
-	view.PerPixel = view.PerPixel[:0]
+	view.PerPixel, view.Unbakeable = view.PerPixel[:0], view.Unbakeable[:0]
 	if !b.enabled() {
 		view.PerPixel = append(view.PerPixel, geom.Box{}.Grown(endless))
 		return
@@ -147,6 +155,7 @@ func (s *splitter) chooseSources() {
 			continue
 		}
 		d.Source = d.side.source()
+		s.noteLampsNeeded(&d)
 		if d.Source == FromShaders {
 			s.addToShaderDraws(d.Draw)
 		} else {
@@ -157,17 +166,28 @@ func (s *splitter) chooseSources() {
 	s.view.Draws = kept
 }
 
-// maxPerPixelBoxes is the number of boxes beyond which testing each costs more than it saves.
-const maxPerPixelBoxes = 32
-
-func (s *splitter) addPerPixel(box geom.Box) {
-	boxes := s.view.PerPixel
-	if len(boxes) < maxPerPixelBoxes {
-		s.view.PerPixel = append(s.view.PerPixel, box)
-	} else {
-		boxes[len(boxes)-1] = boxes[len(boxes)-1].Union(box)
+// noteLampsNeeded has the lamps planned that shaders need for a draw.
+func (s *splitter) noteLampsNeeded(d *Draw) {
+	p, c := d.side.block, d.side.chart
+	switch d.Source {
+	case FromLightmapAndUnbakeable:
+		s.view.Unbakeable = withBox(s.view.Unbakeable, p.place.Box(c.bounds))
+	case FromShaders, FromBoth:
+		p.perPixelBounds = p.perPixelBounds.Union(c.bounds)
 	}
 }
+
+// withBox appends a box. To a long list, it adds by widening the last.
+func withBox(boxes []geom.Box, box geom.Box) []geom.Box {
+	const maxBoxes = 32 // beyond which testing each costs more than it saves
+	if len(boxes) < maxBoxes {
+		return append(boxes, box)
+	}
+	boxes[len(boxes)-1] = boxes[len(boxes)-1].Union(box)
+	return boxes
+}
+
+func (s *splitter) addPerPixel(box geom.Box) { s.view.PerPixel = withBox(s.view.PerPixel, box) }
 
 // leave lets shaders light a draw, and takes its whole object to need them.
 func (s *splitter) leave(d cull.Draw) {
@@ -285,7 +305,7 @@ func (s *splitter) chooseSide(p *placedBlock, i int) {
 	if placed.shown != nil {
 		s.want(placed.shown)
 	}
-	if placed.shown == nil || !placed.shown.complete {
+	if placed.shown == nil || placed.probed {
 		p.perPixelBounds = p.perPixelBounds.Union(c.bounds)
 	}
 }
