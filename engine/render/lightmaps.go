@@ -31,10 +31,11 @@ func (l *lightmaps) upload(device *gpu.Device, atlas *lightmap.Atlas, lit bool) 
 		l.atlas = device.NewTexture(gpu.TextureDesc{Size: size, Format: gpu.RGBA8})
 		// Nothing reads past the edges, and Mesa is quickest with a texture that repeats.
 		device.Bind(lightmapUnit, l.atlas, gpu.SamplerDesc{Filter: gpu.Linear})
-		gpu.Write(l.atlas, image.Rectangle{Max: atlas.Size}, atlas.Texels)
-	} else {
-		for _, area := range atlas.Written {
-			gpu.WritePart(l.atlas, area, atlas.Texels)
+		atlas.Written = append(atlas.Written[:0], image.Rectangle{Max: atlas.Size})
+	}
+	for _, area := range atlas.Written {
+		for part, texels := range atlas.Parts(area) {
+			gpu.WritePart(l.atlas, part, texels)
 		}
 	}
 	atlas.Written = atlas.Written[:0]

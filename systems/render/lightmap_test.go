@@ -245,6 +245,30 @@ func TestTheEdgeOfASpotIsAsSharpAsItsFormula(t *testing.T) {
 	}
 }
 
+func TestASpotIsAddedToTheLightmapAndChangesNothingOutsideItsCone(t *testing.T) {
+	without := liveShot(drawn(t, litHall), aboveHall)
+	g := drawn(t, litHall+"LIGHT name=torch at=-9,2,4 toward=0,-1,0 cone=50 range=30\n")
+	for _, x := range []float64{-9, -8, 8, 9} {
+		c.Light.Get(g.Find("torch")).At = mgl64.Vec3{x, 2, 4}
+		playFrames(t, g, 1)
+		picture := liveShot(g, aboveHall)
+		var brighter int
+		for i := 0; i < len(picture.Pix); i += 4 {
+			seen := model{floorPanel(16)}.seen(g, picture, i/4%picture.Rect.Dx(), i/4/picture.Rect.Dx())
+			change := int(picture.Pix[i]) - int(without.Pix[i])
+			isInCone := seen.at.Sub(geom.Vec{X: x, Z: 4}).Len() < 1.1
+			if isInCone && change > 20 {
+				brighter++
+			} else if !isInCone && (change < -2 || change > 2) {
+				t.Fatalf("with the spot at %v, the floor changes by %d at %v", x, change, seen.at)
+			}
+		}
+		if brighter < 50 {
+			t.Errorf("with the spot at %v, %d pixels are brighter, want its pool", x, brighter)
+		}
+	}
+}
+
 // litHall has a lamp at each end, and a crate under the west one.
 var litHall = person + model{floorPanel(16)}.text("") +
 	"LIGHT name=west at=-9,3,0 range=7\nLIGHT name=east at=9,3,0 range=7\n" +

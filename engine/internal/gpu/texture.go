@@ -109,12 +109,12 @@ func Write[T any](t *Texture, r image.Rectangle, texels []T) {
 		f.channels, f.component, unsafe.Pointer(&texels[0]))
 }
 
-// WritePart is Write, for texels that are those of the whole texture.
+// WritePart is Write, for texels whose rows are as far apart as those of the whole texture.
 func WritePart[T any](t *Texture, r image.Rectangle, texels []T) {
 	width := t.desc.Size.X
-	_ = texels[(r.Max.Y-1)*width+r.Max.X-1] // the driver reads as far as this
+	_ = texels[(r.Dy()-1)*width+r.Dx()-1] // the driver reads as far as this
 	gl.PixelStorei(gl.UNPACK_ROW_LENGTH, int32(width))
-	Write(t, r, texels[r.Min.Y*width+r.Min.X:])
+	Write(t, r, texels)
 	gl.PixelStorei(gl.UNPACK_ROW_LENGTH, 0)
 }
 

@@ -2,6 +2,7 @@ package lightmap
 
 import (
 	"image"
+	"iter"
 	"math/bits"
 	"slices"
 
@@ -15,11 +16,11 @@ type Texel = [4]uint8
 // takes those of about one height. Its first texel is dark.
 type Atlas struct {
 	// Size is always a power of two each way, and only its height changes. Mesa would otherwise compile shaders again.
-	Size   image.Point
-	Texels []Texel // row by row
+	Size image.Point
 	// Written lists what has changed, for a renderer to upload and then empty.
 	Written []image.Rectangle
 
+	pages     [][]Texel // of pageHeight rows each, as far as they have been used
 	maxHeight int
 	freeRows  freelist.List
 	shelves   map[int][]*shelf // by height
@@ -34,7 +35,7 @@ type shelf struct {
 
 const (
 	atlasWidth     = 1024
-	minAtlasHeight = 128
+	pageHeight     = 128
 	maxAtlasHeight = 16384
 )
 
@@ -44,7 +45,21 @@ func newAtlas(maxTexture int) Atlas {
 	return a
 }
 
-func (a *Atlas) row(y int) []Texel { return a.Texels[y*atlasWidth : (y+1)*atlasWidth] }
+func (a *Atlas) row(y int) []Texel {
+	return a.pages[y/pageHeight][y%pageHeight*atlasWidth:][:atlasWidth]
+}
+
+// Parts yields those parts of an area that have texels, each with the texels from its corner on. Their rows are Size.X apart.
+func (a *Atlas) Parts(area image.Rectangle) iter.Seq2[image.Rectangle, []Texel] {
+	return func(yield func(image.Rectangle, []Texel) bool) {
+		for i := area.Min.Y / pageHeight; i < len(a.pages) && i*pageHeight < area.Max.Y; i++ {
+			part := area.Intersect(image.Rect(0, i*pageHeight, atlasWidth, (i+1)*pageHeight))
+			if !yield(part, a.pages[i][part.Min.Y%pageHeight*atlasWidth+part.Min.X:]) {
+				return
+			}
+		}
+	}
+}
 
 // shelfHeight rounds a height up to one of four steps in each doubling.
 func shelfHeight(height int) int {
@@ -77,13 +92,11 @@ func (a *Atlas) allocate(size image.Point) (at image.Point, ok bool) {
 
 // grow makes the atlas at least so high.
 func (a *Atlas) grow(height int) {
-	if height <= a.Size.Y {
-		return
+	for len(a.pages)*pageHeight < height {
+		a.pages = append(a.pages, make([]Texel, atlasWidth*pageHeight))
 	}
-	a.Size = image.Pt(atlasWidth, max(minAtlasHeight, 1<<bits.Len(uint(height-1))))
-	texels := make([]Texel, a.Size.X*a.Size.Y)
-	copy(texels, a.Texels)
-	a.Texels = texels
+	rows := len(a.pages) * pageHeight
+	a.Size = image.Pt(atlasWidth, 1<<bits.Len(uint(rows-1)))
 }
 
 func (a *Atlas) release(at, size image.Point) {

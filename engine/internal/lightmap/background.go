@@ -15,6 +15,9 @@ const (
 	loadingBudget = 150 * time.Millisecond // in the first frame, which nobody sees as a stall
 	urgentBudget  = 10 * time.Millisecond  // while something in view has no indirect light yet
 	spareBudget   = 6 * time.Millisecond   // for the rest
+	// A frame that has already spent long on culling and direct light has less, down to leastBudget.
+	frameBudget = 16 * time.Millisecond
+	leastBudget = time.Millisecond // so that light settles even if every frame is slow
 )
 
 const (
@@ -29,8 +32,8 @@ const (
 
 // background is the work that can wait: indirect light, and all light that is not in view.
 type background struct {
-	loading  bool
-	deadline time.Time
+	loading         bool
+	began, deadline time.Time // of this frame
 
 	queue  []*surface // to be gathered now, the most pressing first
 	later  []*surface
@@ -64,10 +67,12 @@ func (b *Baker) workInBackground(eye geom.Vec) {
 	}
 	urgent := b.queueVisible()
 	budget := spareBudget
+	if urgent {
+		budget = urgentBudget
+	}
+	budget = max(leastBudget, min(budget, frameBudget-time.Since(g.began)))
 	if g.loading {
 		budget = loadingBudget
-	} else if urgent {
-		budget = urgentBudget
 	}
 	g.deadline = time.Now().Add(budget)
 
@@ -243,7 +248,6 @@ func (b *Baker) lightAhead(eye geom.Vec) {
 
 // lightNextCharts lights a few more of a block's charts, and reports whether there were any.
 func (b *Baker) lightNextCharts(near *nearBlock, eye geom.Vec) bool {
-	const batch = 12
 	if b.weight() > trimmedWeight || b.scene.Objects[near.object].Mesh == nil || b.isShaderLit(near.object) {
 		return false
 	}
@@ -252,10 +256,20 @@ func (b *Baker) lightNextCharts(near *nearBlock, eye geom.Vec) bool {
 	if !p.mayBeLightmapped(object.model) || near.nextChart >= len(p.charts) {
 		return false
 	}
-	end := min(near.nextChart+batch, len(p.charts))
+	end := p.endOfBatch(near.nextChart)
 	b.lightCharts(p, p.block.charts[near.nextChart:end], eye)
 	near.nextChart = end
 	return true
+}
+
+// endOfBatch returns where a run of charts ends that is enough for two cores, and too little to overrun a budget by much.
+func (p *placedBlock) endOfBatch(first int) (end int) {
+	const maxCharts, maxTexels = 12, 1 << 12
+	texels := 0.0
+	for end = first; end < min(first+maxCharts, len(p.charts)) && texels < maxTexels; end++ {
+		texels += p.texelCount(&p.block.charts[end])
+	}
+	return end
 }
 
 // lightCharts lights those sides of charts that an eye could see by turning, or by walking round one-sided things.

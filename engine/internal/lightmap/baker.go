@@ -3,6 +3,7 @@ package lightmap
 import (
 	"cmp"
 	"math"
+	"time"
 
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/internal/cull"
@@ -205,6 +206,7 @@ func (b *Baker) BeginFrame(environment Environment, lit, settle bool) {
 	b.lastRepeatedWork = b.repeatedWork
 	b.work, b.repeatedWork = 0, 0
 	b.background.loading = b.Atlas.used == 0
+	b.background.began = time.Now()
 	b.findDisplacedShadows()
 	if settle && b.enabled() {
 		b.lamps.rest(b.now, b.now)
@@ -268,7 +270,7 @@ func (b *Baker) lightWanted() {
 
 	fresh := 0 // texels
 	for _, s := range b.wanted {
-		if s.checkedAt >= s.block.changedAt {
+		if s.checkedAt >= max(s.block.changedAt, s.block.restedAt) {
 			continue
 		}
 		s.checkedAt = b.now

@@ -49,6 +49,7 @@ type placedBlock struct {
 	place       geom.Affine
 	bounds      geom.Box
 	lamps       []*lamp
+	restedAt    int  // the last frame in which one of its lamps came to rest
 	movedAt     int  // the last frame in which its place changed
 	changedAt   int  // the last frame in which anything happened to its light
 	perPixel    bool // the direct light of ordinary lamps is left to shaders
@@ -85,6 +86,12 @@ func (p *placedBlock) texelSize(c *chart) float64 {
 		return quakelight.TexelSize * p.place.Stretch()
 	}
 	return p.baker.texelSize()
+}
+
+// texelCount returns a chart's area in its finest texels.
+func (p *placedBlock) texelCount(c *chart) float64 {
+	texel := p.texelSize(c)
+	return c.area * p.place.Normal(c.plane.Normal).Len() / (texel * texel)
 }
 
 func (b *Baker) texelSize() float64 { return b.scale / texelsPerPerson }
@@ -137,6 +144,7 @@ func (p *placedBlock) noteLampChanges() {
 	p.changedAt = max(p.changedAt, p.baker.ambientAt)
 	for _, l := range p.lamps {
 		p.changedAt = max(p.changedAt, l.changedAt)
+		p.restedAt = max(p.restedAt, l.restedAt)
 	}
 }
 
@@ -176,7 +184,7 @@ func (p *placedBlock) sizeCharts() {
 	for i := range p.charts {
 		c, placed := &p.block.charts[i], &p.charts[i]
 		texel := p.texelSize(c)
-		area := c.area * p.place.Normal(c.plane.Normal).Len() / (texel * texel)
+		area := p.texelCount(c)
 		half := c.bounds.Half()
 		u, v := c.plane.Normal.Tangents()
 		along := func(axis geom.Vec) float64 { return 2 * axis.Abs().Dot(half) * p.place.Direction(axis).Len() }

@@ -220,7 +220,7 @@ func (s *lampSet) rest(frame, now int) {
 			return false
 		}
 		l.restless = false
-		l.restedAt, l.changedAt = now, now
+		l.restedAt = now
 		if withoutFlicker(l.Light) != l.steady.Light {
 			s.takeSteady(l, now)
 			s.reindex(l, now)

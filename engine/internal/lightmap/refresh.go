@@ -164,8 +164,9 @@ func (s *shadow) take(lit *mask, of *surface, area image.Rectangle) (changed ima
 		return changed
 	}
 	for _, b := range of.borrowers {
-		if b.texel.In(s.area) && b.lender.In(s.area) {
-			s.row(b.texel.Y)[b.texel.X-s.area.Min.X] = s.row(b.lender.Y)[b.lender.X-s.area.Min.X]
+		texel, lender := b.texel.point(), b.lender.point()
+		if texel.In(s.area) && lender.In(s.area) {
+			s.row(texel.Y)[texel.X-s.area.Min.X] = s.row(lender.Y)[lender.X-s.area.Min.X]
 		}
 	}
 	return changed.Inset(-borrowReach).Intersect(s.area)

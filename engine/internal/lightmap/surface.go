@@ -42,7 +42,14 @@ type surface struct {
 }
 
 // borrower is a texel with no open sample. It has the shadows of one nearby.
-type borrower struct{ texel, lender image.Point }
+type borrower struct{ texel, lender shortPoint }
+
+// shortPoint is a texel's place in a quarter of the memory of an image.Point.
+type shortPoint struct{ x, y int16 }
+
+func shortened(p image.Point) shortPoint { return shortPoint{int16(p.X), int16(p.Y)} }
+
+func (p shortPoint) point() image.Point { return image.Pt(int(p.x), int(p.y)) }
 
 // borrowReach is how far a borrower may be from its lender.
 const borrowReach = 2
@@ -102,7 +109,7 @@ func (s *surface) findBorrowers(rings []uint8) []uint8 {
 		for _, step := range [...]image.Point{{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {1, -1}, {-1, 1}, {-1, -1}} {
 			if texel := around.Add(step); texel.In(s.area()) && rings[texel.Y*s.size.X+texel.X] == unreached {
 				rings[texel.Y*s.size.X+texel.X] = ring
-				s.borrowers = append(s.borrowers, borrower{texel, lender})
+				s.borrowers = append(s.borrowers, borrower{shortened(texel), shortened(lender)})
 			}
 		}
 	}
@@ -117,7 +124,7 @@ func (s *surface) findBorrowers(rings []uint8) []uint8 {
 		}
 	}
 	for _, b := range s.borrowers { // the first ring only, since a range does not see what is appended
-		lend(b.lender, b.texel, borrowReach)
+		lend(b.lender.point(), b.texel.point(), borrowReach)
 	}
 	return rings
 }
