@@ -67,6 +67,8 @@ func (l *Loader) Load(names ...string) (*Level, error) {
 		ld.link(sources, names)
 	}
 
+	ld.session.ForgetUnusedTextures()
+
 	lv := ld.level
 	lv.Problems = lv.Problems.Capped(maxProblems)
 	if lv.Problems.Err() != nil {

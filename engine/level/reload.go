@@ -15,7 +15,7 @@ import (
 // those that it looked for and did not find.
 func (l *Loader) Files() []string {
 	files := map[string]bool{}
-	for key := range l.textures.All {
+	for key := range l.textures.ByFile.All {
 		files[key] = true
 	}
 	for key, f := range l.files {
@@ -87,7 +87,7 @@ func (l *Loader) Forget(paths ...string) (affected bool) {
 			affected = true
 		}
 	}
-	for key, loaded := range maps.Collect(l.textures.All) {
+	for key, loaded := range maps.Collect(l.textures.ByFile.All) {
 		if changed.covers(key) {
 			l.retexture(key, loaded.Texture)
 			affected = true
@@ -115,13 +115,13 @@ func (s pathSet) covers(path string) bool {
 // retexture swaps a picture in every file that shows it, which is much quicker
 // than reading them again. If the new picture is broken, they are read again so as to report it.
 func (l *Loader) retexture(key string, old *mesh.Texture) {
-	l.textures.Delete(key)
+	l.textures.ByFile.Delete(key)
 	if old == nil {
 		return
 	}
 	fresh, err := LoadTexture(text.Disk, key)
 	if err == nil {
-		l.textures.Get(key, func() load.LoadedTexture { return load.LoadedTexture{Texture: fresh} })
+		l.textures.ByFile.Get(key, func() load.LoadedTexture { return load.LoadedTexture{Texture: fresh} })
 	}
 	swapped := map[*mesh.Material]*mesh.Material{}
 	swap := func(m *mesh.Material) *mesh.Material {

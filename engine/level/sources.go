@@ -60,7 +60,7 @@ func (l *Loader) statSources() map[int64][]fs.FileInfo {
 	}
 	add(text.Disk, l.Texture)
 	fsys := cmp.Or(l.FS, text.Disk)
-	for key := range l.textures.All {
+	for key := range l.textures.ByFile.All {
 		add(fsys, key)
 	}
 	for key, file := range l.files {

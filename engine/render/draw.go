@@ -16,6 +16,7 @@ import (
 func (r *Renderer) Draw(frame *Frame) error {
 	r.context.Activate()
 	r.followScene()
+	defer r.store.deleteUnusedTextures()
 	if !frame.hasPixels() {
 		return nil
 	}

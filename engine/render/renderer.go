@@ -59,7 +59,7 @@ func NewRenderer(context Context, scene *Scene) (*Renderer, error) {
 		device:   device,
 		programs: map[variant]*program{},
 		screen:   screen{device: device},
-		store:    newStore(device),
+		store:    newStore(device, &scene.baker),
 	}
 	r.store.deletePrograms = r.deletePrograms
 	r.recorder.resources = &r.store

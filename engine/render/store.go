@@ -7,6 +7,7 @@ import (
 
 	"github.com/warren/warren/engine/internal/freelist"
 	"github.com/warren/warren/engine/internal/gpu"
+	"github.com/warren/warren/engine/internal/lightmap"
 	"github.com/warren/warren/engine/internal/vertex"
 	"github.com/warren/warren/engine/mesh"
 )
@@ -15,6 +16,7 @@ import (
 // preloaded or first drawn until no object has them.
 type store struct {
 	device         *gpu.Device
+	baker          *lightmap.Baker
 	lit            bool // meshes have normals, and colours are linear
 	deletePrograms func(*mesh.Shader)
 	pages          []*page
@@ -22,7 +24,8 @@ type store struct {
 	meshes         map[*mesh.Mesh]*storedMesh
 	materials      map[*mesh.Material]*material
 	textures       map[*mesh.Texture]*texture
-	uploaded       int // bytes of meshes and textures, since the start
+	unused         []*texture // that have lost their last user in this frame
+	uploaded       int        // bytes of meshes and textures, since the start
 
 	interleaved []byte // scratch space
 }
@@ -33,9 +36,10 @@ const (
 	pageVertices  = pageTriangles * 3 / 2
 )
 
-func newStore(device *gpu.Device) store {
+func newStore(device *gpu.Device, baker *lightmap.Baker) store {
 	return store{
 		device:    device,
+		baker:     baker,
 		fans:      map[vertex.Set]*gpu.Geometry{},
 		meshes:    map[*mesh.Mesh]*storedMesh{},
 		materials: map[*mesh.Material]*material{},
@@ -48,7 +52,11 @@ func (s *store) mesh(m *mesh.Mesh) *storedMesh {
 	if stored := s.meshes[m]; stored != nil {
 		return stored
 	}
-	return s.upload(m, vertex.FromMesh(m, s.lit))
+	data := s.baker.VertexData(m) // whose normals are slow to work out again
+	if data == nil || !s.lit {
+		data = vertex.FromMesh(m, s.lit)
+	}
+	return s.upload(m, data)
 }
 
 func (s *store) material(m *mesh.Material) *material { return s.materials[m] }
@@ -77,6 +85,7 @@ func (s *store) setLit(lit bool) {
 		t.users = 1
 		s.releaseTexture(t)
 	}
+	s.deleteUnusedTextures()
 	s.lit = lit
 }
 

@@ -32,18 +32,29 @@ func (s *store) useTexture(source *mesh.Texture) *texture {
 	return t
 }
 
-// releaseTexture undoes useTexture.
+// releaseTexture undoes useTexture. The texture stays until deleteUnusedTextures.
 func (s *store) releaseTexture(t *texture) {
 	if t == nil {
 		return
 	}
 	t.users--
 	if t.users == 0 {
+		s.unused = append(s.unused, t)
+	}
+}
+
+// deleteUnusedTextures ends a frame. When a level is saved, its new meshes have by then taken over what the old ones had.
+func (s *store) deleteUnusedTextures() {
+	for _, t := range s.unused {
+		if t.users > 0 || s.textures[t.source] != t { // it may be listed twice
+			continue
+		}
 		delete(s.textures, t.source)
 		for _, frame := range t.frames {
 			frame.Delete()
 		}
 	}
+	s.unused = emptied(s.unused)
 }
 
 // uploadPicture stores a picture so that shaders read it in the space that they work in:

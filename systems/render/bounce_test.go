@@ -175,6 +175,27 @@ func TestChangingTheStrengthOfBounceTracesNoPaths(t *testing.T) {
 	wantSame(t, "at a quarter", got, drawn(t, "BOUNCE 0.25\n"+world).ShotFrom(0, 2, 5.4, 0, 0), 0)
 }
 
+// reload does what saving one of a level's files does.
+func reload(t *testing.T, g *playtest.Game, file string) {
+	t.Helper()
+	director := levels.Of(g.World)
+	loader, names := director.CurrentLoader()
+	loader.Forget(file)
+	source, err := loader.Load(names...)
+	if err != nil || director.Reload(source).Err() != nil {
+		t.Fatal("the level does not load again: ", err)
+	}
+}
+
+func TestSavingAMapAsItIsRedoesNoLight(t *testing.T) {
+	g := playMap(t, "", "", mapEntity("light", "origin=0 0 100", ""))
+	before := floorLight(g, 0)
+	reload(t, g, "a.map")
+	if after := floorLight(g, 0); after != before || stats(g).Stats.LightWork > 0 {
+		t.Errorf("got %v for %v, with the work of %d; want no change and no work", after, before, stats(g).Stats.LightWork)
+	}
+}
+
 func TestSavingALevelRedoesOnlyTheLightThatTheChangeReaches(t *testing.T) {
 	twoRooms := func(blockAt float64) *fstest.MapFile {
 		world := person + "BOUNCE\n"
@@ -198,13 +219,7 @@ func TestSavingALevelRedoesOnlyTheLightThatTheChangeReaches(t *testing.T) {
 	inEast(g)
 
 	files["world.txt"] = twoRooms(-1.5)
-	director := levels.Of(g.World)
-	loader, names := director.CurrentLoader()
-	loader.Forget("world.txt")
-	source, err := loader.Load(names...)
-	if err != nil || director.Reload(source).Err() != nil {
-		t.Fatal("the level does not load again: ", err)
-	}
+	reload(t, g, "world.txt")
 	wantSame(t, "the other room", inWest(g), west, 0)
 	if got := stats(g).Stats; got.LightPaths > 0 || got.LightWork > 0 {
 		t.Errorf("the other room took %+v, want no work", got)

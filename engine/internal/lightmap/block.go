@@ -170,6 +170,9 @@ func (p *placedBlock) mayBeLightmapped(m *model) bool {
 		if !p.needsBaking && (p.busy || m.largestArea(p.block) < minTriangleArea*texel*texel) {
 			return false
 		}
+		if m.uncharted == len(m.blocks) {
+			p.baker.trees.prepare(m.mesh)
+		}
 		m.chart(p.block, &p.baker.charter)
 		p.sizeCharts()
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/internal/vertex"
+	"github.com/warren/warren/engine/mesh"
 )
 
 // cache keeps what has been worked out for objects, as long as there is room.
@@ -59,6 +61,16 @@ func (b *Baker) placedObject(id int32) *placedObject {
 	}
 	b.cachedID, b.cachedObject = id, object
 	return object
+}
+
+// VertexData returns a mesh's streams for a lit scene if the baker has them at hand, and else nil.
+func (b *Baker) VertexData(m *mesh.Mesh) *vertex.Data {
+	for _, flatOnly := range [...]bool{false, true} {
+		if known := b.models[modelKey{m, flatOnly}]; known != nil && known.data != nil {
+			return known.data
+		}
+	}
+	return nil
 }
 
 // placedBlock returns one of an object's blocks, as it is in this frame.

@@ -28,15 +28,32 @@ const minTreeFaces, maxTreeFaces = 128, 1 << 18
 // casterTrees makes trees as they are needed. Any number of workers can use it at once.
 type casterTrees struct{ byMesh sync.Map }
 
+func needsCasterTree(m *mesh.Mesh) bool {
+	return len(m.Runs) > 1 && m.Len() >= minTreeFaces && m.Len() <= maxTreeFaces
+}
+
 func (t *casterTrees) of(m *mesh.Mesh) casterTree {
-	if len(m.Runs) == 1 || m.Len() < minTreeFaces || m.Len() > maxTreeFaces {
+	if !needsCasterTree(m) {
 		return casterTree{Tree: m.Tree}
 	}
-	tree, known := t.byMesh.Load(m)
-	if !known {
-		tree, _ = t.byMesh.LoadOrStore(m, sync.OnceValue(func() casterTree { return newCasterTree(m) }))
+	return t.maker(m)()
+}
+
+// prepare starts to make a large mesh's tree on another core.
+func (t *casterTrees) prepare(m *mesh.Mesh) {
+	const worthACore = 4096 // triangles
+	if needsCasterTree(m) && m.Len() >= worthACore {
+		go t.maker(m)()
 	}
-	return tree.(func() casterTree)()
+}
+
+// maker returns a function that makes a mesh's tree once.
+func (t *casterTrees) maker(m *mesh.Mesh) func() casterTree {
+	maker, known := t.byMesh.Load(m)
+	if !known {
+		maker, _ = t.byMesh.LoadOrStore(m, sync.OnceValue(func() casterTree { return newCasterTree(m) }))
+	}
+	return maker.(func() casterTree)
 }
 
 func (t *casterTrees) forget(m *mesh.Mesh) { t.byMesh.Delete(m) }

@@ -96,9 +96,9 @@ func (s *Session) Reuse(contents *desc.Contents) {
 
 // ForgetScaledTextures drops from the cache the textures that this session scaled down.
 func (s *Session) ForgetScaledTextures() {
-	for key, loaded := range s.textures.All {
+	for key, loaded := range s.textures.ByFile.All {
 		if s.Pool.halved[loaded.Texture] {
-			s.textures.Delete(key)
+			s.textures.ByFile.Delete(key)
 		}
 	}
 }

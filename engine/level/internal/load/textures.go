@@ -2,6 +2,7 @@ package load
 
 import (
 	"fmt"
+	"hash/maphash"
 	"image"
 	"io/fs"
 
@@ -19,13 +20,19 @@ type LoadedTexture struct {
 	Err     error
 }
 
-// TextureCache holds textures by the keys of their files, from one load to the next.
-type TextureCache = Memo[string, LoadedTexture]
+// TextureCache holds textures from one load to the next.
+type TextureCache struct {
+	// ByFile has those that are picture files, by their keys.
+	ByFile Memo[string, LoadedTexture]
+	// byContent has those that readers have made. When a file is saved and read again, it so gets the very
+	// textures that it had, which need no uploading, and leave the light around them as it is.
+	byContent Memo[uint64, *mesh.Texture]
+}
 
 // cachedTexture returns the cache's one texture for a key, which it reads if need be.
 func (s *Session) cachedTexture(fsys fs.FS, name, key string) LoadedTexture {
-	loaded := s.textures.Get(key, func() LoadedTexture {
-		return s.keepTexture(picture.Load(fsys, name, s.admitPicture))
+	loaded := s.textures.ByFile.Get(key, func() LoadedTexture {
+		return s.textureOfFile(picture.Load(fsys, name, s.admitPicture))
 	})
 	s.Pool.add(loaded.Texture, false)
 	return loaded
@@ -42,8 +49,8 @@ func (s *Session) admitPicture(bytes int64) bool {
 	return earlier+bytes+held*loadedPixelSize/memory.PixelCost <= s.Budget.left()
 }
 
-// keepTexture makes a texture of a picture that has just been read.
-func (s *Session) keepTexture(decoded *image.NRGBA, err error) LoadedTexture {
+// textureOfFile makes a texture of a picture that has just been read.
+func (s *Session) textureOfFile(decoded *image.NRGBA, err error) LoadedTexture {
 	if err != nil {
 		return LoadedTexture{Err: err}
 	}
@@ -80,7 +87,7 @@ func (r *Reader) Texture(name string) (*mesh.Texture, error) {
 	return loaded.Texture, loaded.Err
 }
 
-// ReadPicture reads a picture that the reader may change, for DerivedTexture or AddTextures.
+// ReadPicture reads a picture that the reader may change, for DerivedTexture or KeepTexture.
 func (r *Reader) ReadPicture(name string) (*image.NRGBA, error) {
 	return picture.Load(r.Files.FS, name, r.session.admitPicture)
 }
@@ -91,17 +98,53 @@ func (r *Reader) DerivedTexture(key string, derive func() (*image.NRGBA, error))
 	if r.OverBudget() {
 		return nil, nil
 	}
-	loaded := r.session.derived.Get(key, func() LoadedTexture { return r.session.keepTexture(derive()) })
+	loaded := r.session.derived.Get(key, func() LoadedTexture {
+		derived, err := derive()
+		if err != nil {
+			return LoadedTexture{Err: err}
+		}
+		return LoadedTexture{Texture: r.KeepTexture(picture.NewTexture(derived))}
+	})
 	return loaded.Texture, loaded.Err
 }
 
-// AddTextures counts textures that the reader has made itself; any may be nil.
-// From then on their frames may be scaled down at any time, by another goroutine.
-func (r *Reader) AddTextures(textures ...*mesh.Texture) {
-	for _, t := range textures {
-		r.session.Pool.add(t, true)
+// KeepTexture counts a texture that the reader has made, which may be nil, and returns it or an equal one to use in
+// its place. From then on its frames may be scaled down at any time, by another goroutine.
+func (r *Reader) KeepTexture(t *mesh.Texture) *mesh.Texture {
+	if t == nil {
+		return nil
 	}
-	r.session.fitTextures()
+	s := r.session
+	kept := s.textures.byContent.Get(hashTexture(t), func() *mesh.Texture {
+		s.Pool.add(t, true)
+		return t
+	})
+	s.Pool.add(kept, false)
+	s.fitTextures()
+	return kept
+}
+
+var textureSeed = maphash.MakeSeed()
+
+func hashTexture(t *mesh.Texture) uint64 {
+	var h maphash.Hash
+	h.SetSeed(textureSeed)
+	maphash.WriteComparable(&h, t.Rate)
+	maphash.WriteComparable(&h, [...]uint8{uint8(t.Alpha), uint8(t.ColorSpace), uint8(t.Wrap), uint8(t.Filter)})
+	for _, frame := range t.Frames {
+		maphash.WriteComparable(&h, frame.Rect)
+		_, _ = h.Write(frame.Pix) // which never fails
+	}
+	return h.Sum64()
+}
+
+// ForgetUnusedTextures drops from the cache those made by readers that this level lacks, or has scaled down.
+func (s *Session) ForgetUnusedTextures() {
+	for key, t := range s.textures.byContent.All {
+		if !s.Pool.known[t] || s.Pool.halved[t] {
+			s.textures.byContent.Delete(key)
+		}
+	}
 }
 
 // TextureProblem returns the severity and the message for a texture that could not be read.

@@ -373,7 +373,7 @@ func (s *textureSource) loadPictures(t *mapTexture, line int) {
 	if t.mayShowAsSky {
 		t.skyPicture = t.base.Frames[0]
 	}
-	s.AddTextures(t.base, t.glow)
+	t.base, t.glow = s.KeepTexture(t.base), s.KeepTexture(t.glow)
 	size := bases[0].Bounds().Size()
 	t.size = [2]float64{float64(size.X), float64(size.Y)}
 }
