@@ -211,11 +211,11 @@ func TestOnlyTheFirstFrameOfAGIFIsUnpacked(t *testing.T) {
 func TestAMapsPicturesAreRefusedBeforeTheyTakeTheMemory(t *testing.T) {
 	const limit, pictures = 5 * megabyte, 100
 	leveltest.SetMemoryLimit(t, limit)
-	png := leveltest.GrayPNG(256, 256)
 	var brushes strings.Builder
 	var pairs []string
 	for i := range pictures {
 		brushes.WriteString(leveltest.Brush(64*i, 0, 0, 64*i+32, 32, 32, fmt.Sprintf("p%d 0 0 0 1 1", i)))
+		png := leveltest.GrayPNG(256, 256-i) // equal pictures would share their memory
 		pairs = append(pairs, fmt.Sprintf("textures/p%d.png", i), png)
 	}
 	fsys := leveltest.Files(append(pairs, "a.map", leveltest.QuakeMap(brushes.String()))...)
