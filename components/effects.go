@@ -15,7 +15,7 @@ var Light = ecs.NewTracked(LightData{Color: mesh.White, Intensity: 1})
 type LightData = level.Light
 
 // Ambient is light that is everywhere. A world with no Ambient and no Light is
-// unlit, and shows its colours as they are stored. Of this and each of the next four,
+// unlit, and shows its colours as they are stored. Of this and each of the next five,
 // the first entity to have one counts.
 var Ambient = ecs.NewComponentType[mesh.RGB]().SetName("Ambient")
 
@@ -24,6 +24,9 @@ var Bounce = ecs.NewComponentType(1.0).SetName("Bounce")
 
 // QuakeLight is what a Quake map says about all of its light.
 var QuakeLight = ecs.NewComponentType[level.QuakeLight]()
+
+// ToneMap brings light of any brightness into the range of the screen.
+var ToneMap = ecs.NewComponentType[level.ToneMap]()
 
 // Sky is what lies behind everything.
 var Sky = ecs.NewComponentType[level.Sky]()

@@ -32,6 +32,8 @@ type (
 	Sky = desc.Sky
 	// Fog thickens evenly with distance.
 	Fog = desc.Fog
+	// ToneMap brings light of any brightness into the range of the screen.
+	ToneMap = desc.ToneMap
 	// QuakeLight is what a Quake map says about all of its light: its minimum, its sky, its dirt and its bounce.
 	QuakeLight = quakelight.World
 )

@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/warren/warren/engine/anim"
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/level/internal/desc"
 	"github.com/warren/warren/engine/level/internal/load"
@@ -77,9 +78,19 @@ func (l *Level) Summary() Summary {
 func (l *Level) walk(visit func(f *File, s *Sector, scope *Scope, world *geom.Affine)) {
 	var enter func(f *File, scope *Scope, parent geom.Affine)
 	enter = func(f *File, scope *Scope, parent geom.Affine) {
+		var places map[*Sector]geom.Affine
+		if f.contents.IsGLTF { // the only kind of file whose sectors have parents
+			places = map[*Sector]geom.Affine{}
+		}
 		for _, s := range f.Sectors {
-			local := geom.FromMat4(&s.Matrix)
-			world := parent.Mul(&local)
+			above, local := parent, geom.FromMat4(&s.Matrix)
+			if s.Parent != nil {
+				above = places[s.Parent]
+			}
+			world := above.Mul(&local)
+			if places != nil {
+				places[s] = world
+			}
 			visit(f, s, scope, &world)
 			for i := range s.Includes {
 				include := &s.Includes[i]
@@ -93,12 +104,15 @@ func (l *Level) walk(visit func(f *File, s *Sector, scope *Scope, world *geom.Af
 	}
 }
 
+// Model returns the file's nodes and clips, or nil if nothing in it can be posed.
+func (f *File) Model() *anim.Model { return f.contents.Model }
+
 // Name is the file's name without its folder and extension.
 func (f *File) Name() string { return load.Stem(f.Path) }
 
 // RootMatrix returns what places one of the Roots.
 func (l *Level) RootMatrix(f *File) mgl64.Mat4 {
-	if l.zUp && !f.contents.IsMap {
+	if l.zUp && !f.contents.IsMap && !f.contents.IsGLTF {
 		return desc.ZUpToYUp
 	}
 	return mgl64.Ident4()

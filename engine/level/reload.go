@@ -144,12 +144,13 @@ func (l *Loader) retexture(key string, old *mesh.Texture) {
 	}
 }
 
-// usesTexture reports whether a file has a texture as a surface's color, and whether as a sky or a glow.
+// usesTexture reports whether a file has a texture as a surface's color, and whether as a sky or another map.
 func (f *File) usesTexture(t *mesh.Texture) (onSurface, elsewhere bool) {
 	elsewhere = f.contents.Environment.Sky != nil && f.contents.Environment.Sky.Texture == t
 	for m := range load.Materials(f.Sectors) {
 		onSurface = onSurface || m.Texture == t
-		elsewhere = elsewhere || m.Glow == t
+		maps := m.Textures()
+		elsewhere = elsewhere || slices.Contains(maps[1:], t)
 	}
 	return onSurface, elsewhere
 }

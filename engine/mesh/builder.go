@@ -226,12 +226,14 @@ func zeroed[T any](s []T, n int) []T {
 var treeShape = bvh.Shape{Leaf: 8, Group: 256}
 
 // Mesh returns what has been added, or nil if nothing has, and starts afresh.
-func (b *Builder) Mesh() *Mesh {
+func (b *Builder) Mesh() *Mesh { return b.build(b.origin()) }
+
+func (b *Builder) build(origin geom.Vec) *Mesh {
 	defer b.Reset()
 	if len(b.faces) == 0 {
 		return nil
 	}
-	m := &Mesh{Origin: b.origin(), Faces: make([][3]uint32, len(b.faces)), Points: make([]Point, 0, len(b.points))}
+	m := &Mesh{Origin: origin, Faces: make([][3]uint32, len(b.faces)), Points: make([]Point, 0, len(b.points))}
 	b.growing.Wait()
 	b.growScratch(len(b.faces), len(b.points))
 	for i := range b.points {
@@ -288,6 +290,9 @@ func (b *Builder) store(m *Mesh) {
 // one, so that their shared corners round alike.
 func (b *Builder) origin() geom.Vec {
 	const grid = 2048
+	if len(b.points) == 0 {
+		return geom.Vec{}
+	}
 	first := b.points[0].position
 	if far := first.Abs(); max(far.X, far.Y, far.Z) < grid/2 {
 		return geom.Vec{}

@@ -24,6 +24,19 @@ func (c RGB) Linear() (light [3]float32) {
 	return light
 }
 
+// FromLinear returns the colour that some linear light has. It is not limited to 1.
+func FromLinear(light [3]float32) (c RGB) {
+	const endOfLinearPart = 0.0031308
+	for i, v := range light {
+		if v > endOfLinearPart {
+			c[i] = float32(1.055*math.Pow(float64(v), 1/2.4) - 0.055)
+		} else {
+			c[i] = v * 12.92
+		}
+	}
+	return c
+}
+
 // Material is how a surface looks and whether it can be walked through. It
 // must not change once a mesh uses it: see Mesh.Recolored.
 type Material struct {
@@ -34,19 +47,52 @@ type Material struct {
 	Color     RGB      // multiplies the texture
 	Specular  RGB
 	Shininess float32  // the Phong exponent
-	Emissive  RGB      // light of its own
+	Emissive  RGB      // light of its own, which may be above 1
 	Glow      *Texture // if set, multiplies Emissive
 	// MinLight is the least light that a surface with Quake's shading has.
 	MinLight RGB
 	// Transparency is 0 for an opaque surface and 1 for a clear one. BlendOpaque and BlendMask ignore it.
 	Transparency float32
-	Shader       *Shader
+	// AlphaCutoff is the alpha under which BlendMask has holes. 0 stands for a half.
+	AlphaCutoff float32
+	Shader      *Shader
+
+	// Metallic and Roughness go from 0 to 1, and are for PBR. If there is a MetalRough
+	// texture, its blue multiplies the first and its green the second.
+	Metallic, Roughness float32
+	MetalRough          *Texture
+	// Normal is a normal map in tangent space, whose green points toward growing v.
+	// NormalScale multiplies its slopes, and 0 stands for 1.
+	Normal      *Texture
+	NormalScale float32
+	// Occlusion has in its red how much of the indirect light gets to each point.
+	// OcclusionStrength is how much of that applies, and 0 stands for 1.
+	Occlusion         *Texture
+	OcclusionStrength float32
+	// SecondUV is the maps that follow Mesh.SecondUVs. Texture never does.
+	SecondUV Maps
 
 	OneSided  bool // drawn only from the side where it winds counter-clockwise
 	Passable  bool // bodies and rays go through
 	Invisible bool // not drawn, though perhaps solid
 	NoShadow  bool // lets light through, as the glass of a lamp does
 	Sky       bool // shows the sky and lets the sun in
+}
+
+// Maps is a set of a material's textures.
+type Maps uint8
+
+// The maps.
+const (
+	GlowMap Maps = 1 << iota
+	MetalRoughMap
+	NormalMap
+	OcclusionMap
+)
+
+// Textures returns all of the material's, any of which may be nil.
+func (m *Material) Textures() [5]*Texture {
+	return [...]*Texture{m.Texture, m.Glow, m.MetalRough, m.Normal, m.Occlusion}
 }
 
 // Shading is how a surface answers to light.
@@ -61,6 +107,8 @@ const (
 	// Quake is diffuse, and multiplies colors by light as they are stored, as Quake's engines do.
 	// Its shadows are as coarse as theirs.
 	Quake
+	// PBR is glTF's shading, by metalness and roughness. In a scene with no light at all, it looks Unlit.
+	PBR
 )
 
 // Blending is how a surface is combined with what lies behind it.
@@ -72,7 +120,7 @@ const (
 	BlendAuto Blending = iota
 	// BlendOpaque covers what lies behind, whatever its alpha.
 	BlendOpaque
-	// BlendMask has holes where its texture's alpha is under a half, and is opaque elsewhere.
+	// BlendMask has holes where its texture's alpha is under AlphaCutoff, and is opaque elsewhere.
 	BlendMask
 	// BlendAlpha is mixed with what lies behind, by its texture's alpha and its Transparency.
 	BlendAlpha

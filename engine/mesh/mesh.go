@@ -26,6 +26,7 @@ type Detail struct {
 	// Normal is worked out from the neighbouring faces if it is zero.
 	Normal [3]float32
 	// Color is sRGB and multiplies the material's. It is ignored if its alpha is 0.
+	// With BlendAlpha, its alpha multiplies the material's too.
 	Color [4]uint8
 	// Crease is the angle in degrees from which faces are not averaged into
 	// the normal: 0 for DefaultCrease, or Flat.
@@ -71,6 +72,10 @@ type Mesh struct {
 	Runs    []Run
 	Tree    bvh.Tree // over Faces, relative to Origin
 	Reach   float64  // the furthest that a shader moves a point
+
+	// These come from a model's file, and are lost by Triangles and New.
+	SecondUVs [][2]float32 // one for each point, or nil: see Material.SecondUV
+	Rig       *Rig         // nil unless the mesh is skinned or has morph targets
 }
 
 // New makes a mesh of the triangles.
@@ -152,6 +157,9 @@ func (m *Mesh) checkTextures() {
 	for _, run := range m.Runs {
 		mustBeDrawable(run.Material.Texture, "Texture")
 		mustBeDrawable(run.Material.Glow, "Glow")
+		mustBeDrawable(run.Material.MetalRough, "MetalRough")
+		mustBeDrawable(run.Material.Normal, "Normal")
+		mustBeDrawable(run.Material.Occlusion, "Occlusion")
 	}
 }
 

@@ -56,9 +56,9 @@ type Texture struct {
 	Rate   float64 // frames a second
 	Alpha  Alpha
 
-	ColorSpace ColorSpace
-	Wrap       Wrap
-	Filter     Filter
+	ColorSpace   ColorSpace
+	WrapU, WrapV Wrap
+	Filter       Filter
 }
 
 // FrameAt returns the index of the frame that shows at a time, in seconds.

@@ -106,9 +106,9 @@ func texturePeriod(m *mesh.Material) float64 {
 	for _, t := range [...]*mesh.Texture{m.Texture, m.Glow} {
 		switch {
 		case t == nil:
-		case t.Wrap == mesh.WrapClamp:
+		case t.WrapU == mesh.WrapClamp || t.WrapV == mesh.WrapClamp:
 			return 0
-		case t.Wrap == mesh.WrapMirror:
+		case t.WrapU == mesh.WrapMirror || t.WrapV == mesh.WrapMirror:
 			period = 2
 		}
 	}

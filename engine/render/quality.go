@@ -37,12 +37,12 @@ func (q *quality) filterOf(t *mesh.Texture) Filter {
 	}
 }
 
-// wrapOf returns the wrap of a texture. An unknown one repeats.
-func wrapOf(t *mesh.Texture) gpu.Wrap {
-	if int(t.Wrap) >= len(gpuWraps) {
+// gpuWrap returns a wrap as the driver knows it. An unknown one repeats.
+func gpuWrap(wrap mesh.Wrap) gpu.Wrap {
+	if int(wrap) >= len(gpuWraps) {
 		return gpu.Repeat
 	}
-	return gpuWraps[t.Wrap]
+	return gpuWraps[wrap]
 }
 
 // sampler returns how the driver reads a texture, for a program with some features.
@@ -52,7 +52,7 @@ func (q *quality) sampler(t *mesh.Texture, f features) gpu.SamplerDesc {
 		filter = min(filter, Trilinear)
 	}
 	skipDecoding := q.skipDecoding || q.canSkipDecoding && f&linearLight == 0
-	return gpu.SamplerDesc{Filter: gpuFilters[filter], Wrap: wrapOf(t), SkipDecoding: skipDecoding}
+	return gpu.SamplerDesc{Filter: gpuFilters[filter], WrapU: gpuWrap(t.WrapU), WrapV: gpuWrap(t.WrapV), SkipDecoding: skipDecoding}
 }
 
 // readsStored reports whether a lit scene's shaders can have a texture, which may be nil, as sRGB.

@@ -67,7 +67,7 @@ func (s *shadows) resize(device *gpu.Device, lights *lighting.Planner) (err erro
 // newShadowTarget makes a target with only depth, whose texture stays on a unit for a sampler2DShadow.
 func newShadowTarget(device *gpu.Device, desc gpu.TextureDesc, unit int) (*gpu.Target, error) {
 	depth := device.NewTexture(desc)
-	device.Bind(unit, depth, gpu.SamplerDesc{Filter: gpu.Linear, Wrap: gpu.ClampToEdge, Compare: true})
+	device.Bind(unit, depth, gpu.SamplerDesc{Filter: gpu.Linear, WrapU: gpu.ClampToEdge, WrapV: gpu.ClampToEdge, Compare: true})
 	return device.NewTarget(gpu.TargetDesc{Size: desc.Size, Texture: depth})
 }
 

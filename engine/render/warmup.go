@@ -49,7 +49,7 @@ type materialKind struct {
 type textureKind struct {
 	powerOfTwo bool // its size
 	colorSpace mesh.ColorSpace
-	wrap       mesh.Wrap
+	wraps      [2]mesh.Wrap
 	filter     mesh.Filter
 }
 
@@ -156,7 +156,10 @@ func kindOf(t *mesh.Texture) textureKind {
 		return textureKind{}
 	}
 	texels := t.Frames[0].Rect.Dx() * t.Frames[0].Rect.Dy()
-	return textureKind{powerOfTwo: bits.OnesCount(uint(texels)) == 1, colorSpace: t.ColorSpace, wrap: t.Wrap, filter: t.Filter}
+	return textureKind{
+		powerOfTwo: bits.OnesCount(uint(texels)) == 1,
+		colorSpace: t.ColorSpace, wraps: [2]mesh.Wrap{t.WrapU, t.WrapV}, filter: t.Filter,
+	}
 }
 
 // drawOutOfSight draws a list, whose only object has that mesh, into each kind of target and view.

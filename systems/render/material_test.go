@@ -115,7 +115,7 @@ func TestATextureWrapsItsOwnWay(t *testing.T) {
 	} {
 		for _, half := range []float64{1, 1e5} { // a giant's coordinates lose whole repeats
 			texture := stripes(red, red, blue, blue)
-			texture.Wrap = wrap
+			texture.WrapU, texture.WrapV = wrap, wrap
 			for _, offset := range []float32{1.5, 3.5, 5.5} {
 				g := playtest.NewDrawn(t, 33, 33)
 				spawnMesh(g, pane(mesh.Textured(texture), half, offset), 0, 0)
@@ -189,7 +189,7 @@ func TestAnEmptyPictureIsDrawnAsThePlaceholder(t *testing.T) {
 
 func TestAnUnknownWrapRepeats(t *testing.T) {
 	unknown := stripes(red, blue)
-	unknown.Wrap = 9
+	unknown.WrapU, unknown.WrapV = 9, 9
 	want := shotOf(t, aside, pane(mesh.Textured(stripes(red, blue)), 1, 0))
 	wantSame(t, "wrap 9", shotOf(t, aside, pane(mesh.Textured(unknown), 1, 0)), want, 0)
 }

@@ -49,8 +49,8 @@ const (
 
 // SamplerDesc describes how a shader reads a texture.
 type SamplerDesc struct {
-	Filter Filter
-	Wrap   Wrap
+	Filter       Filter
+	WrapU, WrapV Wrap
 	// Compare is for a depth texture that is read by a sampler2DShadow.
 	Compare bool
 	// SkipDecoding hands shaders SRGBA8 texels as they are stored. It needs Device.CanSkipDecoding.

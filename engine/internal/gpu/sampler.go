@@ -31,8 +31,8 @@ func (d *Device) sampler(desc SamplerDesc) uint32 {
 	minify := either(desc.Filter >= Trilinear, gl.LINEAR_MIPMAP_LINEAR, magnify)
 	gl.SamplerParameteri(name, gl.TEXTURE_MAG_FILTER, int32(magnify))
 	gl.SamplerParameteri(name, gl.TEXTURE_MIN_FILTER, int32(minify))
-	gl.SamplerParameteri(name, gl.TEXTURE_WRAP_S, wraps[desc.Wrap])
-	gl.SamplerParameteri(name, gl.TEXTURE_WRAP_T, wraps[desc.Wrap])
+	gl.SamplerParameteri(name, gl.TEXTURE_WRAP_S, wraps[desc.WrapU])
+	gl.SamplerParameteri(name, gl.TEXTURE_WRAP_T, wraps[desc.WrapV])
 	if desc.Filter == Anisotropic && d.anisotropy >= 1 {
 		gl.SamplerParameterf(name, gl.TEXTURE_MAX_ANISOTROPY, d.anisotropy)
 	}

@@ -259,12 +259,12 @@ func isSolidAt(m *mesh.Mesh, texture *mesh.Texture, face uint32, u, v, seconds f
 	picture := texture.Frames[texture.FrameAt(seconds)]
 	corners := &m.Faces[face]
 	a, b, c := m.Points[corners[0]].UV, m.Points[corners[1]].UV, m.Points[corners[2]].UV
-	texel := func(axis, size int) int {
+	texel := func(axis, size int, how mesh.Wrap) int {
 		at := float64(a[axis]) + u*float64(b[axis]-a[axis]) + v*float64(c[axis]-a[axis])
-		return max(0, min(int(wrap(at, texture.Wrap)*float64(size)), size-1))
+		return max(0, min(int(wrap(at, how)*float64(size)), size-1))
 	}
 	size := picture.Rect.Size()
-	x, y := texel(0, size.X), size.Y-1-texel(1, size.Y)
+	x, y := texel(0, size.X, texture.WrapU), size.Y-1-texel(1, size.Y, texture.WrapV)
 	return picture.Pix[y*picture.Stride+4*x+3] >= alphaCutoff
 }
 

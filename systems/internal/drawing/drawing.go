@@ -6,11 +6,21 @@ import (
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/ecs"
+	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/render"
 )
 
 // Scene is what the world looks like. The culling plugin keeps it up to date.
 var Scene = ecs.NewResource[render.Scene]()
+
+// Posed shapes an entity's Triangles, if their mesh has a Rig. The animation plugin sets it.
+var Posed = ecs.NewTracked[PosedData]()
+
+// PosedData is the source of a mesh's poses, and a box in the entity's space that holds the mesh in all of them.
+type PosedData struct {
+	Poser  render.Poser
+	Bounds geom.Box
+}
 
 // BeforeCulling is called first in each frame's culling, if it is set. It may change components.Graphics.
 var BeforeCulling = ecs.NewResource[func()]()

@@ -54,6 +54,7 @@ func setEnvironment(e *ecs.Entry, environment level.Environment) {
 	setOrRemove(e, c.Bounce, environment.Bounce)
 	setOrRemove(e, c.QuakeLight, environment.QuakeLight)
 	setOrRemove(e, c.Sky, environment.Sky)
+	setOrRemove(e, c.ToneMap, environment.ToneMap)
 	setOrRemove(e, c.Fog, environment.Fog)
 }
 

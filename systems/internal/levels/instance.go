@@ -156,7 +156,7 @@ func (in *instance) reloadEnvironment() {
 	in.takeBaseline()
 	isEnvironment := func(v componentValue) bool {
 		id := v.component.ID()
-		return id == c.Ambient.ID() || id == c.Bounce.ID() || id == c.Fog.ID()
+		return id == c.Ambient.ID() || id == c.Bounce.ID() || id == c.Fog.ID() || id == c.ToneMap.ID()
 	}
 	environment := slices.DeleteFunc(in.baseline, func(v componentValue) bool { return !isEnvironment(v) })
 	in.baseline = append(slices.DeleteFunc(before, isEnvironment), environment...)

@@ -29,6 +29,7 @@ func registerBuiltIn(w ecs.World) {
 	c.Save(w, "warren.ambient", c.Ambient)
 	c.Save(w, "warren.animation", c.Animation)
 	c.Save(w, "warren.bounce", c.Bounce)
+	c.Save(w, "warren.tonemap", c.ToneMap)
 	c.Save(w, "warren.fog", c.Fog)
 	c.Save(w, "warren.hidden", c.Hidden)
 	c.Save(w, "warren.input", c.Input)

@@ -56,19 +56,20 @@ func (s *spawner) spawnFile(at placement, describe func() description, old *file
 	if !slices.ContainsFunc(at.file.Sectors, sameName) {
 		c.Name.SetValue(f.entry, c.NameData{Name: at.scope.Name, Scope: at.scope.Parent})
 	}
+	parents := map[*level.Sector]*ecs.Entry{nil: f.entry}
 	for _, sector := range at.file.Sectors {
-		s.spawnSector(f, sector, old)
+		parents[sector] = s.spawnSector(f, sector, parents[sector.Parent], old)
 	}
 	return f
 }
 
-func (s *spawner) spawnSector(f *fileCopy, sector *level.Sector, old *fileCopy) {
+func (s *spawner) spawnSector(f *fileCopy, sector *level.Sector, parent *ecs.Entry, old *fileCopy) *ecs.Entry {
 	add := func(parent *ecs.Entry, matrix mgl64.Mat4, describe func() description) *member {
 		m := new(s.spawnMember(parent, matrix, describe))
 		f.children = append(f.children, m)
 		return m
 	}
-	e := add(f.entry, sector.Matrix, func() description { return describeSector(sector) }).entry
+	e := add(parent, sector.Matrix, func() description { return describeSector(sector) }).entry
 	if sector.Name != "" {
 		c.Sector.SetValue(e, c.SectorData{Name: sector.Name, File: f.file.Path})
 		c.Name.SetValue(e, c.NameData{Name: sector.Name, Scope: f.scope})
@@ -105,6 +106,7 @@ func (s *spawner) spawnSector(f *fileCopy, sector *level.Sector, old *fileCopy) 
 		m := add(e, mgl64.Ident4(), func() description { return describeEntity(sector, entity) })
 		s.placeEntity(m, entity, f.scope)
 	}
+	return e
 }
 
 // placeEntity applies the keys that every class takes. One of an unknown class

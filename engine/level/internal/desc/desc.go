@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/warren/warren/engine/anim"
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/internal/quakelight"
 	"github.com/warren/warren/engine/mesh"
@@ -25,6 +26,9 @@ type Contents struct {
 	Brushes     int  // how many a Quake map has
 	IsMap       bool // it is a Quake map, whose reader has already turned it to Y up
 	NotWorld    bool // it is text of some other kind, which a folder leaves out
+	IsGLTF      bool // it is Y up, has a tone map, and gets a default light if its world has none
+	// Model is nil unless the file has clips, skins or morph targets.
+	Model *anim.Model
 }
 
 // DefaultEye is the eye height of NeHe's lesson 10, and so of sector files.
@@ -45,6 +49,12 @@ type Sector struct {
 	Lights   []Light
 	Openings []Opening
 
+	// Parent is the sector that Matrix is relative to: an earlier one of the same file, or nil for the file itself.
+	Parent *Sector
+	// Node is its index in its file's Model, if that has one. Matrix is then its place at rest.
+	// A skinned mesh is placed by its joints alone, so its sector has no Parent and the identity for a Matrix.
+	Node int
+
 	start *Start
 }
 
@@ -58,6 +68,7 @@ func StartOf(s *Sector) *Start { return s.start }
 type Include struct {
 	Name   string
 	Matrix mgl64.Mat4
+	Play   string // the clip that it loops, if any
 
 	target Target
 }
@@ -114,6 +125,10 @@ type Light struct {
 	Intensity float64
 	Range     float64 // 0 for 8 eye heights
 	Cone      float64 // a spot's whole opening, in degrees; 0 for a point light
+	// InverseSquare makes it fade as real light does. Intensity is then its light at a distance of 1.
+	InverseSquare bool
+	// InnerCone is the opening, in degrees, within which such a spot has its full light.
+	InnerCone float64
 	Sun       bool
 	Off       bool
 	// Pattern makes it flicker. It has ten letters a second: a is dark, m is as set, and z is about twice that.
@@ -141,6 +156,7 @@ type Environment struct {
 	Sky     *Sky
 	Fog     *Fog
 	Bounce  *float64
+	ToneMap *ToneMap
 	// QuakeLight goes with Ambient: a world has both from the same file.
 	QuakeLight *quakelight.World
 }
@@ -151,6 +167,7 @@ func FillEnvironment(dst *Environment, src Environment) {
 		dst.Ambient, dst.QuakeLight = src.Ambient, src.QuakeLight
 	}
 	dst.Bounce = cmp.Or(dst.Bounce, src.Bounce)
+	dst.ToneMap = cmp.Or(dst.ToneMap, src.ToneMap)
 	dst.Sky = cmp.Or(dst.Sky, src.Sky)
 	dst.Fog = cmp.Or(dst.Fog, src.Fog)
 }
@@ -166,4 +183,10 @@ type Sky struct {
 type Fog struct {
 	Color mesh.RGB
 	Range float64
+}
+
+// ToneMap brings light of any brightness into the range of the screen.
+type ToneMap struct {
+	Exposure float64 // multiplies the light; 0 stands for 1
+	Bloom    float64 // how much what is too bright for the screen glows, from 0 to about 1
 }

@@ -56,8 +56,9 @@ func (p *TexturePool) addContents(contents *desc.Contents, scalable bool) {
 		p.add(sky.Texture, scalable)
 	}
 	for m := range Materials(contents.Sectors) {
-		p.add(m.Texture, scalable)
-		p.add(m.Glow, scalable)
+		for _, t := range m.Textures() {
+			p.add(t, scalable)
+		}
 	}
 }
 

@@ -130,7 +130,7 @@ func hashTexture(t *mesh.Texture) uint64 {
 	var h maphash.Hash
 	h.SetSeed(textureSeed)
 	maphash.WriteComparable(&h, t.Rate)
-	maphash.WriteComparable(&h, [...]uint8{uint8(t.Alpha), uint8(t.ColorSpace), uint8(t.Wrap), uint8(t.Filter)})
+	maphash.WriteComparable(&h, [...]uint8{uint8(t.Alpha), uint8(t.ColorSpace), uint8(t.WrapU), uint8(t.WrapV), uint8(t.Filter)})
 	for _, frame := range t.Frames {
 		maphash.WriteComparable(&h, frame.Rect)
 		_, _ = h.Write(frame.Pix) // which never fails

@@ -176,7 +176,7 @@ func (r *parser) include(name string, k *desc.Keys) {
 	} else if up != "y" {
 		k.Failf("up= is y or z, not %s", text.Quote(up))
 	}
-	copyName := k.Text("name", "")
+	copyName, play := k.Text("name", ""), k.Text("play", "")
 	path, err := r.Files.Find(load.Relative(r.File, name))
 	if err == nil {
 		err = text.Readable(r.Files.FS, path)
@@ -188,6 +188,7 @@ func (r *parser) include(name string, k *desc.Keys) {
 	}
 	target := desc.Target{Place: r.Place, Path: path, Key: r.Files.Key(path)}
 	include := desc.NewInclude(cmp.Or(copyName, load.Stem(path)), matrix, target)
+	include.Play = play
 	r.sector.Includes = append(r.sector.Includes, include)
 }
 
