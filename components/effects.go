@@ -6,6 +6,7 @@ import (
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/level"
 	"github.com/warren/warren/engine/mesh"
+	"github.com/warren/warren/engine/render"
 )
 
 // Light is a point light, a spot or a sun, in its entity's space. Every light casts shadows.
@@ -33,6 +34,12 @@ var Sky = ecs.NewComponentType[level.Sky]()
 
 // Fog hides what is far away.
 var Fog = ecs.NewComponentType[level.Fog]()
+
+// Effects is a game's own post-processing. Each is applied to the picture in turn, after the tone map and before the HUD.
+var Effects = ecs.NewResource[[]Effect]()
+
+// Effect is GLSL that works on the finished picture, and four numbers for it.
+type Effect = render.Effect
 
 // Opening is a mirror or a portal.
 var Opening = ecs.NewTracked(OpeningData{Tint: mesh.White})

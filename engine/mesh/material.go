@@ -1,6 +1,7 @@
 package mesh
 
 import (
+	"cmp"
 	"image/color"
 	"math"
 	"sync"
@@ -90,8 +91,11 @@ const (
 	OcclusionMap
 )
 
+// TextureCount is how many textures a material may have.
+const TextureCount = 5
+
 // Textures returns all of the material's, any of which may be nil.
-func (m *Material) Textures() [5]*Texture {
+func (m *Material) Textures() [TextureCount]*Texture {
 	return [...]*Texture{m.Texture, m.Glow, m.MetalRough, m.Normal, m.Occlusion}
 }
 
@@ -156,6 +160,25 @@ func (m *Material) Translucent() bool {
 	}
 	return m.Blending == BlendAlpha || m.Blending == BlendAdd
 }
+
+// MatteRoughness is the roughness from which a PBR surface reflects no sky and, unless it is metal, has no highlight.
+const MatteRoughness = 0.8
+
+// HasHighlights reports whether how bright the material looks depends on where it is seen from.
+func (m *Material) HasHighlights() bool {
+	if m.Shading == PBR {
+		return m.Metallic > 0 || m.isSmooth()
+	}
+	return m.Shading == Phong && m.Specular != RGB{}
+}
+
+// ReflectsSky reports whether the material may be a smooth metal.
+func (m *Material) ReflectsSky() bool { return m.Shading == PBR && m.Metallic > 0 && m.isSmooth() }
+
+func (m *Material) isSmooth() bool { return m.Roughness < MatteRoughness || m.MetalRough != nil }
+
+// Cutoff returns the alpha under which a Masked material has holes.
+func (m *Material) Cutoff() float32 { return cmp.Or(m.AlphaCutoff, 0.5) }
 
 // Masked reports whether the material's texture cuts holes in it.
 func (m *Material) Masked() bool {

@@ -1,6 +1,8 @@
 package mesh
 
 import (
+	"slices"
+
 	"github.com/warren/warren/engine/geom"
 )
 
@@ -48,6 +50,12 @@ type Pose struct {
 
 // JointMatrix is the first three rows of a 4x4 matrix.
 type JointMatrix = [3][4]float32
+
+// BindPose returns the pose that leaves a mesh as it is.
+func (r *Rig) BindPose() *Pose {
+	identity := JointMatrix{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}
+	return &Pose{Joints: slices.Repeat([]JointMatrix{identity}, len(r.Joints)), Weights: make([]float32, len(r.Targets))}
+}
 
 // Deform returns a rigged mesh's points as they are in a pose, in the storage of buffer.
 func (m *Mesh) Deform(pose *Pose, buffer []Point) []Point {

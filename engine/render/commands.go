@@ -17,6 +17,7 @@ type commandList struct {
 	instances   []gpu.Rows
 	vertices    []byte // of clipped polygons, interleaved
 	lightmapped []lightmap.Vertex
+	poses       poseList
 }
 
 // operation is what a command does.
@@ -36,6 +37,7 @@ type command struct {
 	operation operation
 	part      freelist.Span // of what the operation says
 	copies    int
+	poseRow   int // where the batch's pose starts in poses
 
 	batch
 	variant variant
@@ -49,6 +51,7 @@ type batch struct {
 	place    *geom.Affine // nil for instances
 	tint     mesh.RGB
 	baked    *lightmap.Draw // nil if shaders light them alone
+	pose     *mesh.Pose     // nil unless the mesh is rigged
 }
 
 // light returns where the batch takes its light from.
@@ -61,7 +64,7 @@ func (b *batch) light() lightmap.Source {
 
 // sharesCall reports whether the triangles of two batches can be drawn together.
 func (b *batch) sharesCall(other *batch) bool {
-	return b.material == other.material && b.tint == other.tint &&
+	return b.material == other.material && b.tint == other.tint && b.pose == other.pose &&
 		b.stored.page == other.stored.page &&
 		b.light() == other.light() && (b.light() != lightmap.FromProbe || b.baked.SharesProbe(other.baked)) &&
 		(b.place == other.place || b.place.Equal(other.place))
@@ -74,6 +77,7 @@ func (l *commandList) reset() {
 	l.instances = l.instances[:0]
 	l.vertices = l.vertices[:0]
 	l.lightmapped = l.lightmapped[:0]
+	l.poses.reset()
 }
 
 // emptied returns a slice with no length, that keeps nothing alive.

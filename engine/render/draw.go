@@ -38,6 +38,9 @@ func (r *Renderer) Draw(frame *Frame) error {
 		r.drawView(main)
 	}
 	r.screen.resolve()
+	if err := r.postProcess(frame); err != nil {
+		return err
+	}
 	r.drawHUD(frame)
 	if frame.Windowed {
 		r.screen.present()
@@ -68,7 +71,9 @@ func (r *Renderer) baseState(v *plannedView) gpu.State {
 
 // drawSky fills what the opaque surfaces have left.
 func (r *Renderer) drawSky() {
-	if r.environment.sky == nil {
+	e := &r.environment
+	hasMappedFog := e.fog != nil && r.pass.features&toneMapped != 0 // which the plain background would not match
+	if e.sky == nil && !hasMappedFog {
 		return
 	}
 	r.corners = append(r.corners[:0], farScreenCorners[:]...)

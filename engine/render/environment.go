@@ -3,6 +3,7 @@
 package render
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/warren/warren/engine/geom"
@@ -14,6 +15,7 @@ import (
 type environment struct {
 	lit        bool
 	ambient    [3]float32 // in linear light
+	exposure   float32
 	background mesh.RGB
 	fog        *Fog
 	sky        *Sky
@@ -52,8 +54,13 @@ func (r *Renderer) setEnvironment(frame *Frame) {
 
 	r.pass.suns = len(e.suns)
 	r.pass.features = foggy.when(e.fog != nil) | linearLight.when(e.lit) |
-		lamps.when(lights.HasLamps()) | spots.when(lights.HasSpots())
-	r.pass.skyFeatures = e.skyFeatures(&r.pass.quality)
+		lamps.when(lights.HasLamps()) | spots.when(lights.HasSpots()) | inverseSquares.when(lights.HasInverseSquares()) |
+		reflectsSky.when(e.sky != nil)
+	if toneMap := frame.Environment.ToneMap; toneMap != nil && e.lit {
+		e.exposure = float32(cmp.Or(toneMap.Exposure, 1))
+		r.pass.features |= toneMapped
+	}
+	r.pass.skyFeatures = sky | e.panoramaFeatures(&r.pass.quality) | r.pass.features&toneMapped
 }
 
 func (r *Renderer) bindPanorama() {
@@ -66,15 +73,16 @@ func (r *Renderer) bindPanorama() {
 		e.panorama = r.store.useTexture(picture)
 		r.store.releaseTexture(old)
 	}
-	r.bindTexture(panoramaUnit, e.panorama, e.skyFeatures(&r.pass.quality))
+	isLinear := e.panoramaFeatures(&r.pass.quality)&linearPanorama != 0
+	r.bindTexture(panoramaUnit, e.panorama, linearLight.when(isLinear))
 }
 
-// skyFeatures returns the features of the programs that draw the sky.
-func (e *environment) skyFeatures(q *quality) features {
+// panoramaFeatures returns the features of the programs that read the sky's picture, if it has one.
+func (e *environment) panoramaFeatures(q *quality) features {
 	if e.panorama == nil {
-		return sky
+		return 0
 	}
-	return sky | textured | linearLight.when(e.lit && !q.readsStored(e.panorama.source))
+	return panorama | linearPanorama.when(e.lit && !q.readsStored(e.panorama.source))
 }
 
 // How many seconds a layer of clouds takes to drift by its own size, along each of its axes.
@@ -86,6 +94,7 @@ const minFogRange = 1e-30
 // setUniforms sets a program's inputs, for a view from an eye.
 func (e *environment) setUniforms(p *program, eye geom.Vec, seconds float64) {
 	p.Set(p.ambient, e.ambient, 0)
+	p.Set(p.exposure, [3]float32{e.exposure}, 0)
 	if e.fog != nil {
 		p.Set(p.fog, workingColor(e.fog.Color, p.features&linearLight != 0), float32(1/max(e.fog.Range, minFogRange)))
 	}

@@ -3,6 +3,8 @@
 package render
 
 import (
+	"cmp"
+
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/internal/cull"
 	"github.com/warren/warren/engine/internal/gpu"
@@ -38,6 +40,9 @@ func (r *Renderer) execute(list *commandList) {
 	if len(list.lightmapped) > 0 {
 		gpu.SetVertices(r.lightmaps.geometry, list.lightmapped)
 	}
+	if len(list.poses.rows) > 0 {
+		r.uploadPoses(&list.poses)
+	}
 	for i := range list.commands {
 		c := &list.commands[i]
 		switch c.operation {
@@ -52,12 +57,26 @@ func (r *Renderer) execute(list *commandList) {
 	list.reset()
 }
 
+func (r *Renderer) uploadPoses(poses *poseList) {
+	if r.poses == nil {
+		r.poses = r.device.NewUniformBuffer()
+	}
+	poses.pad(poseRows) // so that the last one fills a block too
+	r.poses.Set(poses.rows)
+}
+
 func (r *Renderer) drawCommand(list *commandList, c *command) {
 	p := r.useMaterial(c)
 	if p == nil {
 		return
 	}
 	stored := c.stored
+	if c.variant.features&(skinned|morphed) != 0 {
+		r.poses.Bind(c.poseRow, poseRows)
+	}
+	if stored.morphs != nil {
+		r.device.Bind(morphsUnit, stored.morphs, gpu.SamplerDesc{})
+	}
 	switch c.operation {
 	case drawRanges:
 		r.setTransform(p, c.place)
@@ -100,14 +119,16 @@ func (r *Renderer) useMaterial(c *command) *program {
 
 	r.device.Apply(c.state)
 	r.useProgram(p)
-	r.bindTexture(imageUnit, m.texture, v.features)
-	r.bindTexture(glowUnit, m.glow, v.features)
+	for i, t := range m.textures {
+		r.bindTexture(imageUnit+i, t, v.features)
+	}
 	color, emissive := [3]float32(m.Color), [3]float32(m.Emissive)
 	if v.features&linearLight != 0 {
 		color, emissive = m.linearColor, m.linearEmissive
 	}
 	p.Set(p.color, tintedColor(color, c.tint, v.features), m.opacity)
-	p.Set(p.emissive, emissive, 0)
+	p.Set(p.emissive, emissive, m.Cutoff())
+	setMapUniforms(p, m.Material)
 	if v.features&probed != 0 {
 		r.probe = c.baked.Probe()
 		p.SetArray(p.probe, r.probe[:])
@@ -117,6 +138,17 @@ func (r *Renderer) useMaterial(c *command) *program {
 		p.Set(p.custom, [3]float32{float32(v.custom.Reach)}, 0)
 	}
 	return p
+}
+
+// setMapUniforms sets what material.glsl reads.
+func setMapUniforms(p *program, m *mesh.Material) {
+	p.Set(p.factors, [3]float32{m.Metallic, m.Roughness, cmp.Or(m.NormalScale, 1)}, cmp.Or(m.OcclusionStrength, 1))
+	if p.features&secondUV == 0 {
+		return
+	}
+	follows := func(one mesh.Maps) float32 { return float32(min(m.SecondUV&one, 1)) }
+	first := [3]float32{follows(mesh.GlowMap), follows(mesh.MetalRoughMap), follows(mesh.NormalMap)}
+	p.Set(p.usesSecondUV, first, follows(mesh.OcclusionMap))
 }
 
 // bindTexture puts the frame that is due on a unit. A nil texture does nothing.

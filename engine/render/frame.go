@@ -17,6 +17,7 @@ type Frame struct {
 	View        *View       // nil for only the background and the HUD
 	Environment Environment
 	Settings    Settings
+	Effects     []Effect       // which are applied in turn
 	HUD         *canvas.Canvas // nil for none
 	// Windowed copies the finished picture to the context's window.
 	Windowed bool
@@ -40,6 +41,7 @@ type Environment struct {
 	Ambient *mesh.RGB
 	Sky     *Sky
 	Fog     *Fog
+	ToneMap *ToneMap
 	// Bounce multiplies the light that bounces off surfaces. Above 0, it also keeps Ambient out of corners.
 	Bounce float64
 	// QuakeLight is what a Quake map says about its light.

@@ -103,7 +103,7 @@ func (r *recorder) addPolygon(b *batch, cut *vertex.Cut) {
 // or 0 if one of them does not.
 func texturePeriod(m *mesh.Material) float64 {
 	period := 1.0
-	for _, t := range [...]*mesh.Texture{m.Texture, m.Glow} {
+	for _, t := range m.Textures() {
 		switch {
 		case t == nil:
 		case t.WrapU == mesh.WrapClamp || t.WrapV == mesh.WrapClamp:

@@ -34,7 +34,7 @@ func (p *pass) draws(m *mesh.Material) bool {
 
 // variant picks the program for a material, on a mesh with some streams.
 func (p *pass) variant(m *mesh.Material, streams vertex.Set, tint mesh.RGB, light lightmap.Source) variant {
-	v := variant{features: cutOut.when(m.Masked())}
+	v := variant{features: cutOut.when(m.Masked()) | rigFeatures(streams)}
 	if s := m.Shader; s != nil {
 		v.features |= displaced.when(s.Displaces) | shaded.when(s.Shades && !p.casting)
 		if v.features&(displaced|shaded) != 0 {
@@ -46,12 +46,14 @@ func (p *pass) variant(m *mesh.Material, streams vertex.Set, tint mesh.RGB, ligh
 		v.features |= textured.when(m.Masked())
 		return v
 	case m.Sky:
-		return variant{features: p.skyFeatures | clipped.when(p.base.Clip)}
+		return variant{features: p.skyFeatures | clipped.when(p.base.Clip) | rigFeatures(streams)}
 	}
 
-	v.features |= p.features&(foggy|linearLight) |
+	v.features |= p.features&(foggy|linearLight|toneMapped) |
 		clipped.when(p.base.Clip) |
 		hasVertexColor.when(streams.Has(vertex.Color)) |
+		vertexAlpha.when(streams.Has(vertex.Color) && m.Blending == mesh.BlendAlpha) |
+		secondUV.when(streams.Has(vertex.SecondUV) && m.SecondUV != 0) |
 		textured.when(m.Texture != nil) |
 		glowing.when(m.Glow != nil) |
 		additive.when(m.Blending == mesh.BlendAdd) |
@@ -61,17 +63,18 @@ func (p *pass) variant(m *mesh.Material, streams vertex.Set, tint mesh.RGB, ligh
 	if p.features&linearLight == 0 {
 		return v
 	}
-	v.features |= lightmapped.when(light.HasLightmap()) | probed.when(light == lightmap.FromProbe)
+	v.features |= lightmapped.when(light.HasLightmap()) | probed.when(light == lightmap.FromProbe) |
+		occlusionMapped.when(m.Occlusion != nil && m.Shading != mesh.Unlit)
 	if p.keepsStoredColors(m, v, light) {
 		v.features &^= linearLight
-		v.features |= gammaProduct.when(m.Shading == mesh.Phong)
+		v.features |= gammaProduct.when(m.Shading == mesh.Phong || m.Shading == mesh.PBR)
 		return v
 	}
 	v.features |= decodeImage.when(p.quality.shaderDecodes(m.Texture)) |
 		decodeGlow.when(p.quality.shaderDecodes(m.Glow)) |
 		linearOutput.when(m.Translucent() && !p.additive)
 	if m.Shading != mesh.Unlit && light != lightmap.FromLightmap {
-		v.features |= phong | p.features&(lamps|spots) | glossy.when(m.Shading == mesh.Phong && m.Specular != mesh.RGB{})
+		v.features |= phong | p.features&(lamps|spots|inverseSquares) | p.reflectionFeatures(m)
 		if light == lightmap.FromLightmapAndUnbakeable {
 			v.features |= onlyUnbakeable
 		} else {
@@ -81,11 +84,30 @@ func (p *pass) variant(m *mesh.Material, streams vertex.Set, tint mesh.RGB, ligh
 	return v
 }
 
+func rigFeatures(streams vertex.Set) features {
+	return skinned.when(streams.Has(vertex.Joints)) | moreJoints.when(streams.Has(vertex.MoreJoints)) |
+		morphed.when(streams.Has(vertex.MorphPoint))
+}
+
+// reflectionFeatures returns those for how a material answers to the light that shaders work out.
+func (p *pass) reflectionFeatures(m *mesh.Material) features {
+	f := normalMapped.when(m.Normal != nil)
+	switch {
+	case !m.HasHighlights():
+		return f
+	case m.Shading == mesh.Phong:
+		return f | glossy
+	case m.ReflectsSky() && p.features&reflectsSky != 0:
+		f |= reflectsSky | p.skyFeatures&(panorama|linearPanorama)
+	}
+	return f | pbr | metalRoughMapped.when(m.MetalRough != nil)
+}
+
 // keepsStoredColors reports whether a variant in a lit scene can do without linear light. Quake's materials are meant
 // to. Others spare a software rasteriser the two conversions, if they do nothing but multiply colors.
 func (p *pass) keepsStoredColors(m *mesh.Material, v variant, light lightmap.Source) bool {
 	switch {
-	case light != lightmap.FromLightmap && m.Shading != mesh.Unlit:
+	case light != lightmap.FromLightmap && m.Shading != mesh.Unlit, v.features&(toneMapped|occlusionMapped) != 0:
 		return false
 	case m.Shading == mesh.Quake:
 		return p.quality.readsStored(m.Texture) && p.quality.readsStored(m.Glow)

@@ -22,7 +22,8 @@ type program struct {
 	gridOrigin, gridSize, atlasTexel, suns                           gpu.Uniform
 	zenith, horizon, drift                                           gpu.Uniform
 
-	lightmapFloor, lightmapTexel, probe gpu.Uniform
+	lightmapFloor, lightmapTexel, probe     gpu.Uniform
+	factors, usesSecondUV, exposure, values gpu.Uniform
 
 	features   features
 	viewNumber int // of the view that its uniforms were last set for
@@ -77,6 +78,11 @@ func newProgram(linked *gpu.Program) *program {
 		lightmapFloor: linked.Uniform("lightmapFloor"),
 		lightmapTexel: linked.Uniform("lightmapTexel"),
 		probe:         linked.Uniform("probe"),
+
+		factors:      linked.Uniform("factors"),
+		usesSecondUV: linked.Uniform("usesSecondUV"),
+		exposure:     linked.Uniform("exposure"),
+		values:       linked.Uniform("values"),
 	}
 }
 

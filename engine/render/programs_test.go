@@ -4,6 +4,7 @@ package render
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,56 +17,39 @@ import (
 
 // dependent lists the features that mean nothing without another.
 var dependent = map[features]features{
-	decodeImage: linearLight, phong: linearLight, lamps: phong, spots: lamps, glossy: phong,
-	probed: phong, gammaProduct: lightmapped | textured,
-	cutOut: textured, glowing: tinted,
+	decodeImage: linearLight, decodeGlow: linearLight, phong: linearLight, toneMapped: linearLight,
+	occlusionMapped: linearLight, lamps: phong, spots: lamps, inverseSquares: lamps, glossy: phong, probed: phong,
+	pbr: phong, normalMapped: phong, metalRoughMapped: pbr, reflectsSky: pbr, linearPanorama: panorama,
+	gammaProduct: lightmapped | textured, cutOut: textured, glowing: tinted, moreJoints: skinned,
 }
 
-// stages holds, for each shader, the features that its source asks about.
-var stages = map[string]features{
-	"vert": instanced | clipped | linearLight | phong | displaced | multisampled | probed,
-	"frag": textured | tinted | cutOut | hasVertexColor | foggy | linearLight | phong | decodeImage |
-		lamps | spots | glossy | glowing | sky | shaded | lightmapped | probed | gammaProduct,
-}
-
-// settings are features that follow the quality and the blending. Each has a part of the fragment shader to
-// itself, so they are tried all together and not in every combination.
-const settings = anisotropic | multisampled | linearOutput | decodeGlow | additive
-
-// isUsed reports whether the renderer may ask for a stage with these features.
-func isUsed(stage string, f features) bool {
-	switch {
-	case f&^(stages[stage]|outline|hud) != 0:
-		return false
-	case f&probed != 0 && f&lightmapped != 0, f&gammaProduct != 0 && f&(linearLight|tinted|foggy|shaded) != 0:
-		return false
-	case f&(probed|lightmapped) != 0 && f&(spots|glowing|hasVertexColor) != 0 && f&phong != 0: // which have no bearing on them
-		return false
-	case f&hud != 0 && f&^(hud|textured) != 0:
-		return false
-	case f&(sky|outline) != 0 && f&^(sky|outline|textured|linearLight|decodeImage) != 0:
-		return false
+// randomVariant returns one for a surface, with each feature that it can have at even odds.
+func randomVariant(random *rand.Rand) variant {
+	f := features(random.Uint64()) &^ (outline | hud | post)
+	if random.IntN(8) > 0 {
+		f = f&^sky | linearLight | phong.when(random.IntN(2) == 0)
 	}
-	for feature, needs := range dependent {
-		if f&feature != 0 && f&needs != needs {
-			return false
+	for range len(dependent) {
+		for feature, needs := range dependent {
+			f &^= feature.when(f&needs != needs)
 		}
 	}
-	return true
+	return variant{features: f, suns: random.IntN(3), custom: &mesh.Shader{}}
 }
 
-func variantsOf(stage string) (variants []variant) {
-	for f := features(0); f < 2*hud; f++ {
-		if !isUsed(stage, f) {
-			continue
-		}
-		variants = append(variants, variant{features: f, custom: &mesh.Shader{}})
-		if f&phong != 0 {
-			variants = append(variants, variant{features: f, suns: 2, custom: &mesh.Shader{}})
-		}
-		if stage == "frag" && f&(shaded|cutOut|lamps|sky|outline|hud) == 0 {
-			variants = append(variants, variant{features: f | settings})
-		}
+// someVariants returns all that are not for surfaces, and a sample of the others.
+func someVariants() []variant {
+	const surfaces = 500
+	variants := []variant{{features: hud}, {features: hud | textured}, {features: outline}}
+	for _, f := range []features{0, panorama, panorama | linearPanorama} {
+		variants = append(variants, variant{features: outline | sky | f}, variant{features: outline | sky | f | toneMapped})
+	}
+	for step := findExcess; step <= applyEffect; step++ {
+		variants = append(variants, variant{features: post, step: step, custom: &mesh.Shader{}})
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range surfaces {
+		variants = append(variants, randomVariant(random))
 	}
 	return variants
 }
@@ -73,22 +57,18 @@ func variantsOf(stage string) (variants []variant) {
 // validated is set once the test below has run. Its result is the same in either quality.
 var validated bool
 
-// TestEveryVariantIsValidGLSL asks Khronos's own compiler, since Mesa forgives what other drivers do not.
-func TestEveryVariantIsValidGLSL(t *testing.T) {
+// TestTheVariantsAreValidGLSL asks Khronos's own compiler, since Mesa forgives what other drivers do not.
+func TestTheVariantsAreValidGLSL(t *testing.T) {
 	if validated {
 		t.Skip("it has run in the other quality")
 	}
 	validated = true
 	folder, files := t.TempDir(), []string{}
-	for stage := range stages {
-		for _, v := range variantsOf(stage) {
-			desc := v.describe()
-			source := desc.Vertex
-			if stage == "frag" {
-				source = desc.Fragment
-			}
-			name := fmt.Sprintf("%x-%d.%s", v.features, v.suns, stage)
-			if err := os.WriteFile(filepath.Join(folder, name), []byte(source[0]), 0o666); err != nil {
+	for _, v := range someVariants() {
+		desc := v.describe()
+		for stage, source := range map[string]string{"vert": desc.Vertex[0], "frag": desc.Fragment[0]} {
+			name := fmt.Sprintf("%x-%d-%d.%s", v.features, v.suns, v.step, stage)
+			if err := os.WriteFile(filepath.Join(folder, name), []byte(source), 0o666); err != nil {
 				t.Fatal(err)
 			}
 			files = append(files, name)

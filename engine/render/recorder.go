@@ -16,6 +16,7 @@ type recorder struct {
 	pass      pass
 	resources resources
 	objects   []cull.Object
+	poseOf    func(object int32) *mesh.Pose // of one that is rigged
 	tints     map[int32]mesh.RGB
 	giantSize float64 // beyond which a triangle is clipped before it is drawn
 
@@ -164,6 +165,9 @@ func (r *recorder) tintOf(object int32) mesh.RGB {
 func (r *recorder) add(m *material, q *queuedDraw, first, count uint32) {
 	b := batch{material: m, stored: q.stored, place: &r.objects[q.Object].Place, tint: r.tintOf(q.Object), baked: q.baked}
 	switch {
+	case q.stored.mesh.Rig != nil:
+		b.pose = r.poseOf(q.Object)
+		r.addRange(&b, first, count)
 	case b.light().HasLightmap():
 		r.addLightmapped(&b, first, count)
 	case r.hasGiants(q.stored, b.place):
@@ -209,7 +213,11 @@ func (r *recorder) record(op operation, part freelist.Span, b *batch, mirrored b
 	state := r.pass.state(m, v, mirrored)
 	l := &r.list
 	l.commands = append(l.commands, command{operation: op, part: part, batch: *b, variant: v, state: state})
-	return &l.commands[len(l.commands)-1]
+	added := &l.commands[len(l.commands)-1]
+	if b.pose != nil {
+		added.poseRow = l.poses.add(b.stored, b.pose)
+	}
+	return added
 }
 
 // countDrawn flushes a software rasteriser once it has enough to do.

@@ -21,7 +21,9 @@ type Renderer struct {
 	shadows     shadows
 	lightmaps   lightmaps
 	environment environment
+	post        postProcessor
 	overlay     overlay
+	poses       *gpu.UniformBuffer // nil until a mesh is rigged
 	warmUp      warmUp
 	preloader   preloader
 	problems    problems
@@ -63,6 +65,7 @@ func NewRenderer(context Context, scene *Scene) (*Renderer, error) {
 	}
 	r.store.deletePrograms = r.deletePrograms
 	r.recorder.resources = &r.store
+	r.recorder.poseOf = scene.meshes.Pose
 	r.pass = &r.recorder.pass
 	return r, nil
 }

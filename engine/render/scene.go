@@ -81,6 +81,7 @@ func (s *Scene) Remove(h Handle) {
 		return
 	}
 	s.SetMesh(h, nil, nil)
+	s.SetPoser(h, nil, geom.Box{})
 	s.SetTint(h, mesh.White)
 	s.SetLight(h, nil)
 	s.SetOpening(h, nil)
@@ -91,6 +92,14 @@ func (s *Scene) Remove(h Handle) {
 func (s *Scene) SetMesh(h Handle, m *mesh.Mesh, transform *geom.Affine) {
 	if s.Valid(h) {
 		s.baker.SetMesh(&s.meshes, int(h.index), m, transform)
+	}
+}
+
+// SetPoser says where the poses of an object's rigged mesh come from, and gives a box in
+// the mesh's space that holds it in all of them. With nil, the mesh has its bind pose.
+func (s *Scene) SetPoser(h Handle, poser Poser, bounds geom.Box) {
+	if s.Valid(h) {
+		s.baker.SetPoser(&s.meshes, int(h.index), poser, bounds)
 	}
 }
 

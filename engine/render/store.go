@@ -73,7 +73,20 @@ func (s *store) upload(m *mesh.Mesh, data *vertex.Data) *storedMesh {
 	}
 	stored.page.geometry.WriteTriangles(stored.triangles.First, data.Faces)
 	s.uploaded += data.Len()*data.Streams().Stride() + len(data.Faces)*gpu.TriangleBytes
+	if data.Streams().Has(vertex.MorphPoint) {
+		s.uploadMorphs(stored)
+	}
 	return stored
+}
+
+// uploadMorphs makes a mesh's table of morph targets. Those that the driver has no room for are left out.
+func (s *store) uploadMorphs(stored *storedMesh) {
+	const exactRows = 1 << 24 // which single precision can still count
+	targets, points := stored.mesh.Rig.Targets, len(stored.mesh.Points)
+	room := min(s.device.MaxTexture<<gpu.TableShift, exactRows) - 1
+	stored.morphTargets = min(len(targets), room/(points*morphRowsPerPoint))
+	stored.morphs = s.device.NewTexture(gpu.TextureDesc{Format: gpu.RGBA32F})
+	gpu.SetTable(stored.morphs, morphTable(targets[:stored.morphTargets], points))
 }
 
 // setLit empties the store, which fills again in the other form.
@@ -161,12 +174,13 @@ func (s *store) useMaterials(m *mesh.Mesh) (used []*material) {
 func (s *store) newMaterial(source *mesh.Material) *material {
 	m := &material{
 		Material:       source,
-		texture:        s.useTexture(source.Texture),
-		glow:           s.useTexture(source.Glow),
 		linearColor:    source.Color.Linear(),
 		linearEmissive: source.Emissive.Linear(),
 		specular:       source.Specular.Linear(),
 		opacity:        1,
+	}
+	for i, t := range source.Textures() {
+		m.textures[i] = s.useTexture(t)
 	}
 	if source.Translucent() {
 		m.opacity -= source.Transparency
@@ -181,12 +195,16 @@ func (s *store) release(m *mesh.Mesh) {
 	}
 	delete(s.meshes, m)
 	s.free(stored)
+	if stored.morphs != nil {
+		stored.morphs.Delete()
+	}
 	for _, used := range stored.materials {
 		used.users--
 		if used.users == 0 {
 			delete(s.materials, used.Material)
-			s.releaseTexture(used.texture)
-			s.releaseTexture(used.glow)
+			for _, t := range used.textures {
+				s.releaseTexture(t)
+			}
 			s.releaseShader(used.Shader)
 		}
 	}

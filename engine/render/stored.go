@@ -23,6 +23,9 @@ type storedMesh struct {
 	materials           []*material
 	instances           instances // in this view
 
+	morphs       *gpu.Texture // nil unless it has morph targets
+	morphTargets int          // how many of them fit there
+
 	diagonal    float64      // of the box around it
 	largestFace float64      // the same for its largest triangle, or 0 until that is needed
 	lit         bool         // what vertex.FromMesh was told
@@ -40,8 +43,8 @@ func (s *storedMesh) vertexData() *vertex.Data {
 // material is a material on the GPU.
 type material struct {
 	*mesh.Material
-	texture, glow                         *texture
-	linearColor, linearEmissive, specular [3]float32 // in linear light
+	textures                              [mesh.TextureCount]*texture // in the order of Material.Textures
+	linearColor, linearEmissive, specular [3]float32                  // in linear light
 	opacity                               float32
 	users                                 int
 	queue                                 []queuedDraw // in this view

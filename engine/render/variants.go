@@ -19,7 +19,7 @@ var shaders embed.FS
 
 // features is what a variant of the shaders does. Each is a #define, so that a
 // plain surface pays for none of them.
-type features uint32
+type features uint64
 
 const (
 	textured features = 1 << iota
@@ -34,13 +34,27 @@ const (
 	lightmapped
 	probed
 	gammaProduct // a lightmap multiplies sRGB colors so that the result is as in linear light
-	decodeImage  // the texels of the image or the panorama reach the shader as sRGB
+	decodeImage  // the texels of the image reach the shader as sRGB
 	decodeGlow
 	lamps
 	spots
 	onlyUnbakeable // the program reads the view's second grid of lamps
 	glossy
 	glowing
+	inverseSquares // some lamps are
+	pbr            // its highlights are glTF's
+	metalRoughMapped
+	normalMapped
+	occlusionMapped
+	secondUV
+	vertexAlpha
+	skinned
+	moreJoints // it has a second set of four
+	morphed
+	toneMapped
+	reflectsSky
+	panorama       // the sky is a picture
+	linearPanorama // which reaches shaders as linear light
 	sky
 	displaced
 	shaded
@@ -50,6 +64,7 @@ const (
 	linearOutput // the target blends in linear light, and encodes sRGB itself
 	outline      // the program draws a polygon on the screen, and not a mesh
 	hud          // the program draws the HUD
+	post         // the program is a step of post-processing
 )
 
 // featureNames holds the #define of each feature.
@@ -59,7 +74,10 @@ var featureNames = map[features]string{
 	decodeImage: "DECODE_IMAGE", decodeGlow: "DECODE_GLOW", lamps: "LAMPS", spots: "SPOTS",
 	glossy: "GLOSSY", glowing: "GLOWING", sky: "SKY", displaced: "DISPLACED", shaded: "SHADED", additive: "ADDITIVE",
 	anisotropic: "ANISOTROPIC", multisampled: "MULTISAMPLED", linearOutput: "LINEAR_OUTPUT",
-	lightmapped: "LIGHTMAPPED", probed: "PROBED", gammaProduct: "GAMMA_PRODUCT",
+	lightmapped: "LIGHTMAPPED", probed: "PROBED", gammaProduct: "GAMMA_PRODUCT", inverseSquares: "INVERSE_SQUARES",
+	pbr: "PBR", metalRoughMapped: "METAL_ROUGH_MAPPED", normalMapped: "NORMAL_MAPPED", occlusionMapped: "OCCLUSION_MAPPED",
+	secondUV: "SECOND_UV", vertexAlpha: "VERTEX_ALPHA", skinned: "SKINNED", moreJoints: "MORE_JOINTS", morphed: "MORPHED",
+	toneMapped: "TONE_MAPPED", reflectsSky: "REFLECTS_SKY", panorama: "PANORAMA", linearPanorama: "LINEAR_PANORAMA",
 }
 
 // when returns the features if the condition holds, and else none.
@@ -70,10 +88,13 @@ func (f features) when(condition bool) features {
 	return 0
 }
 
-// The texture units, each named as its sampler is.
+// The texture units, each named as its sampler is. The first are a material's, in the order of Material.Textures.
 const (
 	imageUnit = iota
 	glowUnit
+	metalRoughMapUnit
+	normalMapUnit
+	occlusionMapUnit
 	panoramaUnit
 	cellsUnit
 	tableUnit
@@ -81,14 +102,17 @@ const (
 	sunMapsUnit
 	sheetUnit
 	lightmapUnit
+	morphsUnit
 )
 
-var samplers = strings.Fields("image glow panorama cells table atlas sunMaps sheet lightmap")
+var samplers = strings.Fields(`image glow metalRoughMap normalMap occlusionMap
+	panorama cells table atlas sunMaps sheet lightmap morphs`)
 
 // variant names a program.
 type variant struct {
 	features
 	suns   int
+	step   postStep // with the feature post
 	custom *mesh.Shader
 }
 
@@ -102,6 +126,9 @@ func (v variant) header() string {
 	for _, feature := range slices.Sorted(maps.Keys(featureNames)) {
 		define(featureNames[feature], min(v.features&feature, 1))
 	}
+	for step, name := range postStepNames {
+		define(name, step)
+	}
 	define("SUNS", v.suns)
 	define("TABLE_SHIFT", gpu.TableShift)
 	define("TABLE_WIDTH", 1<<gpu.TableShift)
@@ -110,6 +137,11 @@ func (v variant) header() string {
 	define("SLOT_Y_BITS", lighting.SlotYBits)
 	define("SMALLEST_TILE", lighting.SmallestTile)
 	define("LIGHTMAP_SPAN", lightmap.Span)
+	define("NEAREST_SQUARED", lighting.NearestSquared)
+	define("MATTE_ROUGHNESS", mesh.MatteRoughness)
+	define("MAX_JOINTS", mesh.MaxJoints)
+	define("MAX_MORPHS", maxMorphs)
+	define("STEP", v.step)
 	define("CASCADES", lighting.Cascades)
 	define("MAX_OUTLINE_CORNERS", maxOutlineCorners)
 	define("INSTANCE_LOCATION", vertex.InstanceLocation)
@@ -119,24 +151,28 @@ func (v variant) header() string {
 // describe returns a variant's shaders. A material's own GLSL is compiled apart from ours,
 // so that nothing in it can change ours.
 func (v variant) describe() gpu.ProgramDesc {
-	vertexShader := readShaders("surface.vert")
-	fragmentShader := readShaders("color.glsl", "light.glsl", "lightmap.glsl", "surface.frag")
+	vertexShader := readShaders("rig.glsl", "surface.vert")
+	fragmentShader := readShaders("color.glsl", "sky.glsl", "reflection.glsl", "light.glsl", "lightmap.glsl",
+		"material.glsl", "surface.frag")
 	switch {
 	case v.features&hud != 0:
 		vertexShader, fragmentShader = readShaders("hud.vert"), readShaders("hud.frag")
 	case v.features&outline != 0:
-		vertexShader, fragmentShader = readShaders("outline.vert"), readShaders("color.glsl", "outline.frag")
+		vertexShader, fragmentShader = readShaders("outline.vert"), readShaders("color.glsl", "sky.glsl", "outline.frag")
+	case v.features&post != 0:
+		vertexShader, fragmentShader = readShaders("post.vert"), readShaders("color.glsl", "post.frag")
 	}
 	header := v.header()
 	desc := gpu.ProgramDesc{
 		Vertex:   []string{header + vertex.Declarations() + vertexShader},
 		Fragment: []string{header + fragmentShader},
 		Samplers: samplers,
+		Block:    "Pose",
 	}
 	if v.features&displaced != 0 {
 		desc.Vertex = append(desc.Vertex, version+"#define VERTEX\n"+v.custom.Source)
 	}
-	if v.features&shaded != 0 {
+	if v.features&shaded != 0 || v.step == applyEffect {
 		desc.Fragment = append(desc.Fragment, version+"#define FRAGMENT\n"+v.custom.Source)
 	}
 	return desc

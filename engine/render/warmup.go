@@ -42,7 +42,7 @@ type materialKind struct {
 	variant
 	translucent, casts, mayBeInstanced bool
 	streams                            vertex.Set
-	textures                           [2]textureKind
+	textures                           [mesh.TextureCount]textureKind
 }
 
 // textureKind is what Mesa has special code for in a texture.
@@ -122,7 +122,7 @@ func (r *Renderer) warmUpNextKind(main *plannedView, object int) bool {
 	box := r.scene.meshes.Box(object)
 	streams := vertex.Needed(m, r.store.lit)
 	isTranslucent := func(run mesh.Run) bool { return run.Material.Translucent() }
-	mayBeInstanced := m.Len() <= cull.MaxInstanceTriangles && !slices.ContainsFunc(m.Runs, isTranslucent)
+	mayBeInstanced := m.Rig == nil && m.Len() <= cull.MaxInstanceTriangles && !slices.ContainsFunc(m.Runs, isTranslucent)
 	direct := *r.pass // the camera's own view
 	direct.base, direct.casting = gpu.State{}, false
 	for _, run := range m.Runs {
@@ -134,9 +134,10 @@ func (r *Renderer) warmUpNextKind(main *plannedView, object int) bool {
 				translucent:    material.Translucent(),
 				casts:          material.Casts(),
 				mayBeInstanced: mayBeInstanced && light == lightmap.FromShaders,
-				textures:       [2]textureKind{kindOf(material.Texture), kindOf(material.Glow)},
+				textures:       textureKinds(material),
 			}
-			if material.Invisible || !r.scene.baker.MayUse(material, box, light) || r.warmUp.done[kind] {
+			mayBeUsed := r.scene.baker.MayUse(material, box, light) && (m.Rig == nil || !light.HasLightmap())
+			if material.Invisible || !mayBeUsed || r.warmUp.done[kind] {
 				continue
 			}
 			r.warmUp.done[kind] = true
@@ -149,6 +150,13 @@ func (r *Renderer) warmUpNextKind(main *plannedView, object int) bool {
 		}
 	}
 	return false
+}
+
+func textureKinds(m *mesh.Material) (kinds [mesh.TextureCount]textureKind) {
+	for i, t := range m.Textures() {
+		kinds[i] = kindOf(t)
+	}
+	return kinds
 }
 
 func kindOf(t *mesh.Texture) textureKind {
@@ -166,10 +174,11 @@ func kindOf(t *mesh.Texture) textureKind {
 func (r *Renderer) drawOutOfSight(main *plannedView, m *mesh.Mesh, list cull.List, light lightmap.Source) {
 	// The mesh is shrunk to a point far to one side, so that it leaves no mark on a shadow map.
 	const farAside = 1e12
-	scene := r.recorder.objects
+	scene, poseOf := r.recorder.objects, r.recorder.poseOf
 	place := geom.Affine{Origin: main.view.Eye().AddScaled(main.view.Frame.X, farAside)}
 	r.recorder.objects = []cull.Object{{Mesh: m, Place: place}}
-	defer func() { r.recorder.objects = scene }()
+	r.recorder.poseOf = func(int32) *mesh.Pose { return m.Rig.BindPose() }
+	defer func() { r.recorder.objects, r.recorder.poseOf = scene, poseOf }()
 
 	for _, target := range []*gpu.Target{r.shadows.atlas, r.shadows.suns} {
 		if target != nil {

@@ -28,6 +28,9 @@ func (s *syncer) worldLight(e *ecs.Entry) render.Light {
 		Cone:   local.Cone,
 		Sun:    local.Sun,
 		Quake:  local.Quake,
+
+		InverseSquare: local.InverseSquare && !local.Sun,
+		InnerCone:     local.InnerCone,
 	}
 	if local.Off { // it stays in the scene, which is still a lit one, and keeps its shadows
 		return light

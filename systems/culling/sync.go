@@ -18,7 +18,7 @@ type syncer struct {
 	objects []object // by Entity.Index, which is also the index in the scene
 	scale   float64  // the level's eye height, at the last sync
 
-	meshChanges, effectChanges, tintChanges *ecs.Changes
+	meshChanges, effectChanges, tintChanges, poserChanges *ecs.Changes
 
 	flickering map[ecs.Entity]*ecs.Entry // the lights that have patterns
 	letter     int                       // how many letters of those have gone by
@@ -39,6 +39,7 @@ func newSyncer(scene *render.Scene) *syncer {
 		meshChanges:   ecs.NewChanges(c.Triangles, c.RenderTransform),
 		effectChanges: ecs.NewChanges(c.Light, c.Opening),
 		tintChanges:   ecs.NewChanges(c.Tint),
+		poserChanges:  ecs.NewChanges(drawing.Posed),
 		flickering:    map[ecs.Entity]*ecs.Entry{},
 		visibility:    newVisibility(),
 		held:          map[ecs.Entity]*mesh.Mesh{},
@@ -61,6 +62,9 @@ func (s *syncer) sync(app *engine.App) error {
 	}
 	for e := range s.tintChanges.Drain(w) {
 		s.syncTint(e)
+	}
+	for e := range s.poserChanges.Drain(w) {
+		s.syncPoser(e)
 	}
 	for e := range s.effectChanges.Drain(w) {
 		s.syncEffects(e)
@@ -138,6 +142,14 @@ func (s *syncer) releaseHeld(entity ecs.Entity) {
 		s.scene.Release(m)
 		delete(s.held, entity)
 	}
+}
+
+func (s *syncer) syncPoser(e *ecs.Entry) {
+	var posed drawing.PosedData
+	if e.HasComponent(drawing.Posed) {
+		posed = drawing.Posed.GetValue(e)
+	}
+	s.scene.SetPoser(s.handle(e), posed.Poser, posed.Bounds)
 }
 
 func (s *syncer) syncTint(e *ecs.Entry) {

@@ -173,6 +173,10 @@ func (c *Culler) walkObject(id uint32, center, half geom.Vec, planes planeSet) {
 		return
 	}
 	shape := c.scene.shapeOf[id]
+	if shape.bindPose != nil { // its tree is that of no pose but this one
+		c.acceptWhole(id, center, half)
+		return
+	}
 	triangles, width2, distance2 := shape.triangles, 4*half.Dot(half), center.Dot(center)
 	small := triangles <= 2*clusterSize ||
 		triangles <= MaxInstanceTriangles && distance2 > instanceDistance*instanceDistance*width2
@@ -249,6 +253,14 @@ func (c *Culler) fromObject(center, half geom.Vec) (_, _ geom.Vec) {
 		return center.Add(c.place.Origin), half.Add(reach)
 	}
 	return c.place.Point(center), c.place.Half(half).Add(reach)
+}
+
+func (c *Culler) acceptWhole(id uint32, center, half geom.Vec) {
+	var first uint32
+	for _, run := range c.scene.Objects[id].Mesh.Runs {
+		c.accept(Draw{Material: run.Material, Object: int32(id), First: first, Count: run.End - first}, center, half)
+		first = run.End
+	}
 }
 
 func (c *Culler) accept(d Draw, center, half geom.Vec) {

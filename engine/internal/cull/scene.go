@@ -25,7 +25,7 @@ type Scene struct {
 	// Changed has a box wherever a shadow caster has come, gone, moved or changed
 	// its shape since Begin, if that was asked for.
 	Changed []geom.Box
-	// Animating lists the objects whose shadows have changed with time alone, as of the last Commit.
+	// Animating lists the objects whose shadows have changed with time or with their poses, as of the last Commit.
 	Animating []int
 
 	// Scale is about the size of a person, which says what surfaces are too small to hide much. 0 is unknown.
@@ -45,6 +45,8 @@ type Scene struct {
 	animatedAt       map[int]int // where each of them is in animated
 	committedSeconds float64
 
+	poses poses
+
 	finder       occlusion.Finder
 	searchBudget int // triangles that may yet be searched for occluders before the next Commit
 }
@@ -53,6 +55,8 @@ type Scene struct {
 type Object struct {
 	Mesh  *mesh.Mesh  // nil if the number is not in use
 	Place geom.Affine // from the mesh's stored points to the world
+
+	posing *posing // nil unless it has a Poser
 }
 
 // shape is what is known about one mesh, for all the objects that share it.
@@ -63,6 +67,7 @@ type shape struct {
 	holds        int // see Scene.Hold; unlike users, they have no say in how it is drawn
 	casts        bool
 	opaque       bool
+	bindPose     *mesh.Pose                      // nil unless it is rigged
 	animated     []*mesh.Material                // those whose shadows change with time
 	occluders    map[uint32][]occlusion.Occluder // by node of the mesh's tree, once it has been seen
 }
@@ -90,13 +95,10 @@ func (s *Scene) Set(id int, m *mesh.Mesh, entity *geom.Affine) {
 	if m.Len() == 0 {
 		m = nil
 	}
-	if id >= len(s.Objects) {
-		if m == nil {
-			return
-		}
-		s.Objects = slices.Grow(s.Objects, id+1-len(s.Objects))[:id+1]
-		s.shapeOf = slices.Grow(s.shapeOf, id+1-len(s.shapeOf))[:id+1]
+	if id >= len(s.Objects) && m == nil {
+		return
 	}
+	s.makeRoomFor(id)
 	s.noteChange(id)
 	object := &s.Objects[id]
 	if object.Mesh != m {
@@ -109,6 +111,18 @@ func (s *Scene) Set(id int, m *mesh.Mesh, entity *geom.Affine) {
 	}
 	object.Place = *entity
 	object.Place.Origin = entity.Point(m.Origin)
+	s.reindex(id)
+}
+
+func (s *Scene) makeRoomFor(id int) {
+	if id >= len(s.Objects) {
+		s.Objects = slices.Grow(s.Objects, id+1-len(s.Objects))[:id+1]
+		s.shapeOf = slices.Grow(s.shapeOf, id+1-len(s.shapeOf))[:id+1]
+	}
+}
+
+// reindex follows an object's new box.
+func (s *Scene) reindex(id int) {
 	center, half := s.extent(id)
 	s.index.Set(id, center, half)
 	s.noteChange(id)
@@ -166,6 +180,9 @@ func (s *Scene) attachMesh(id int, m *mesh.Mesh) {
 func newShape(m *mesh.Mesh) *shape {
 	box := m.Tree[0].Box()
 	s := &shape{center: box.Centre(), half: box.Half(), triangles: uint32(m.Len()), opaque: true}
+	if m.Rig != nil {
+		s.bindPose = m.Rig.BindPose()
+	}
 	for _, run := range m.Runs {
 		s.opaque = s.opaque && !run.Material.Translucent()
 		s.casts = s.casts || run.Material.Casts()
@@ -179,8 +196,13 @@ func newShape(m *mesh.Mesh) *shape {
 // extent returns the box around an object, however its shaders move it.
 func (s *Scene) extent(id int) (center, half geom.Vec) {
 	object, shape := &s.Objects[id], s.shapeOf[id]
+	center, half = shape.center, shape.half
+	if shape.bindPose != nil {
+		bounds := object.LocalBounds()
+		center, half = bounds.Centre(), bounds.Half()
+	}
 	reach := object.Mesh.Reach
-	return object.Place.Point(shape.center), object.Place.Half(shape.half).Add(geom.Vec{X: reach, Y: reach, Z: reach})
+	return object.Place.Point(center), object.Place.Half(half).Add(geom.Vec{X: reach, Y: reach, Z: reach})
 }
 
 // Box returns the box around an object: the very one that Changed will hold when the object changes.
@@ -195,6 +217,7 @@ func (s *Scene) Commit() {
 	s.bounds = s.index.Bounds()
 	s.searchBudget = searchBudgetPerFrame
 	s.noteAnimations()
+	s.notePoses()
 	s.retireOrphans()
 }
 

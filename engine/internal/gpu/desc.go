@@ -11,6 +11,7 @@ const (
 	SRGBA8                    // shaders read it as linear light
 	R8
 	R32F
+	RGBA16F
 	RGBA32F
 	Depth16
 	Depth24
@@ -73,6 +74,8 @@ type ProgramDesc struct {
 	Vertex, Fragment []string
 	// Samplers names the sampler that reads each texture unit, from unit 0 on.
 	Samplers []string
+	// Block names the uniform block, if any, that reads the bound UniformBuffer.
+	Block string
 }
 
 // ComponentType is how one number of a vertex is stored.
@@ -112,6 +115,9 @@ type GeometryDesc struct {
 
 // Rows is the first three rows of a 4x4 matrix.
 type Rows [12]float32
+
+// BlockAlignment is the number of rows at a multiple of which a part of a UniformBuffer starts. No driver asks for more.
+const BlockAlignment = 16
 
 // TriangleBytes is the size of a triangle's three indices.
 const TriangleBytes = 12

@@ -53,6 +53,9 @@ type Texture struct {
 	desc   TextureDesc
 }
 
+// UniformBuffer holds rows of four numbers, of which a program's uniform block reads a part.
+type UniformBuffer struct{ name uint32 }
+
 // Target is somewhere to draw: a framebuffer object, or the window.
 type Target struct {
 	TargetDesc

@@ -18,6 +18,9 @@ func (d *Device) NewProgram(desc ProgramDesc) (*Program, error) {
 		p.Delete()
 		return nil, err
 	}
+	if block := gl.GetUniformBlockIndex(p.name, gl.Str(desc.Block+"\x00")); block != gl.INVALID_INDEX {
+		gl.UniformBlockBinding(p.name, block, blockBinding)
+	}
 	p.Use()
 	for unit, sampler := range desc.Samplers {
 		gl.Uniform1i(int32(p.Uniform(sampler)), int32(unit))

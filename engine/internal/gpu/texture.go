@@ -21,6 +21,7 @@ var pixelFormats = [...]struct {
 	SRGBA8:  {gl.SRGB8_ALPHA8, gl.RGBA, gl.UNSIGNED_BYTE},
 	R8:      {gl.R8, gl.RED, gl.UNSIGNED_BYTE},
 	R32F:    {gl.R32F, gl.RED, gl.FLOAT},
+	RGBA16F: {gl.RGBA16F, gl.RGBA, gl.HALF_FLOAT},
 	RGBA32F: {gl.RGBA32F, gl.RGBA, gl.FLOAT},
 	Depth16: {gl.DEPTH_COMPONENT16, gl.DEPTH_COMPONENT, gl.UNSIGNED_INT},
 	Depth24: {gl.DEPTH_COMPONENT24, gl.DEPTH_COMPONENT, gl.UNSIGNED_INT},

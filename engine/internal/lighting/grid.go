@@ -16,8 +16,8 @@ import (
 // rasteriser, so a lamp there is only two rows, or four if the world has spots:
 //
 //	position, relative to the eye; 1/range, negative for the last of a list
-//	colour; its slot in the atlas, packed
-//	a spot's direction; the cosine of half its cone
+//	colour; its slot in the atlas, packed, and complemented if it is InverseSquare
+//	a plane whose height at a direction goes from 0 to 1 across a spot's penumbra
 //	padding
 type Grid struct {
 	Origin geom.Vec // the lowest corner, relative to the eye
@@ -161,9 +161,6 @@ func (p *Planner) markCells(g *Grid, entry *gridLamp, low, high geom.Vec) {
 // darkLamp stands in an empty list, so that a shader need not ask whether it is one.
 var darkLamp = &gridLamp{lamp: &lamp{Range: 1}, slot: &slot{side: SmallestTile}}
 
-// noCone is the cosine that stands for a point light: every direction's is well above it.
-const noCone = -2
-
 // writeList appends a list's lamps to the table.
 func (p *Planner) writeList(list *link, eye geom.Vec) {
 	if list.lamp == nil {
@@ -180,14 +177,23 @@ func (p *Planner) writeLamp(entry *gridLamp, eye geom.Vec, last bool) {
 	if last {
 		inverseRange = -inverseRange
 	}
-	p.Table = append(p.Table, tableRow(l.At.Sub(eye).Narrow(), inverseRange), tableRow(l.Color, packShadowTile(entry.slot)))
-	if p.HasSpots() {
-		cosine := float64(noCone)
-		if l.Cone > 0 {
-			cosine = math.Cos(l.halfCone())
-		}
-		p.Table = append(p.Table, tableRow(l.Toward.Narrow(), cosine), [4]float32{})
+	slot := packShadowTile(entry.slot)
+	if l.InverseSquare {
+		slot = -1 - slot
 	}
+	p.Table = append(p.Table, tableRow(l.At.Sub(eye).Narrow(), inverseRange), tableRow(l.Color, slot))
+	if p.HasSpots() {
+		p.Table = append(p.Table, l.coneRow(), [4]float32{})
+	}
+}
+
+func (l *lamp) coneRow() [4]float32 {
+	if l.Cone <= 0 {
+		return tableRow([3]float32{}, 1)
+	}
+	outer, inner := l.Penumbra()
+	slope := 1 / (inner - outer)
+	return tableRow(l.Toward.Mul(slope).Narrow(), -outer*slope)
 }
 
 func tableRow(xyz [3]float32, w float64) [4]float32 {

@@ -19,6 +19,10 @@ type Light struct {
 	Range      float64
 	Cone       float64 // a spot's whole opening in degrees, or 0
 	Sun        bool
+	// InverseSquare makes a lamp fade as real light does, so that Color is its light at a distance of 1.
+	InverseSquare bool
+	// InnerCone is the opening, in degrees, within which such a spot has its full light.
+	InnerCone float64
 	// Steady is Color without any flicker. If it is zero, it is taken to be Color.
 	Steady [3]float32
 	// Dip is the share of Steady that is missing when it flickers at its dimmest. Only the rest bounces,
@@ -40,9 +44,30 @@ func (l *Light) Unbakeable(scale float64) bool {
 	}
 	isSpot := !l.Sun && l.Cone > 0 // the edge of its cone is mostly sharper than a texel
 	tooShort := !l.Sun && l.Range < minRangePerPerson*scale
-	tooBright := slices.Max(l.Steady[:]) > maxIntensity
+	tooBright := !l.InverseSquare && slices.Max(l.Steady[:]) > maxIntensity
 	isNegative := slices.Min(l.Steady[:]) < 0
 	return isSpot || tooShort || tooBright || isNegative
+}
+
+// NearestSquared is the square of the distance within which an InverseSquare lamp gets no brighter.
+const NearestSquared = 0.01
+
+// Penumbra returns the cosines between which a spot's light fades in, from its edge to where it is full.
+func (l *Light) Penumbra() (outer, inner float64) {
+	const usualShare, narrowest = 0.25, 1e-5 // of the way to its axis; what single precision can still tell apart
+	halfCos := func(degrees float64) float64 { return math.Cos(degrees * math.Pi / 360) }
+	outer = halfCos(l.Cone)
+	switch {
+	case l.IsQuake() && l.Quake.SoftCone > 0:
+		inner = halfCos(l.Quake.SoftCone)
+	case l.IsQuake():
+		inner = outer
+	case l.InverseSquare:
+		inner = halfCos(l.InnerCone)
+	default:
+		inner = outer + usualShare*(1-outer)
+	}
+	return outer, max(inner, outer+narrowest)
 }
 
 // Shines reports whether there is a light, and it can be drawn. Nil is no light.
@@ -50,7 +75,7 @@ func (l *Light) Shines() bool { return l != nil && l.finite() && (l.Sun || l.Ran
 
 // finite reports whether the light has no infinite number and no NaN, either of which would spoil every pixel.
 func (l *Light) finite() bool {
-	sum := l.At.Len() + l.Toward.Len() + geom.Widen(&l.Color).Len() + l.Range + l.Cone +
+	sum := l.At.Len() + l.Toward.Len() + geom.Widen(&l.Color).Len() + l.Range + l.Cone + l.InnerCone +
 		l.Quake.Core + l.Quake.Wrap + l.Quake.SoftCone + l.Quake.Bounce
 	return !math.IsNaN(sum) && !math.IsInf(sum, 0)
 }
@@ -79,11 +104,11 @@ type Planner struct {
 	// DroppedSuns and DroppedLamps count the lights that this frame has no room for.
 	DroppedSuns, DroppedLamps int
 
-	lamps       map[int]*lamp
-	index       bvh.Index // of the lamps' ranges
-	spots       int
-	suns        map[int]*Sun
-	sunsChanged bool
+	lamps                 map[int]*lamp
+	index                 bvh.Index // of the lamps' ranges
+	spots, inverseSquares int       // how many of the lamps are
+	suns                  map[int]*Sun
+	sunsChanged           bool
 
 	scene      *cull.Scene
 	scale      float64 // the scene's, in the last frame
@@ -106,6 +131,9 @@ func (p *Planner) HasLamps() bool { return len(p.lamps) > 0 }
 
 // HasSpots reports whether any light is a spot.
 func (p *Planner) HasSpots() bool { return p.spots > 0 }
+
+// HasInverseSquares reports whether any lamp is InverseSquare.
+func (p *Planner) HasInverseSquares() bool { return p.inverseSquares > 0 }
 
 // SetQuality sets the side of the sharpest of a lamp's shadow maps, and that of
 // the largest texture that the driver takes. Every map will be drawn again.
@@ -146,15 +174,21 @@ func (p *Planner) setLamp(id int, light *Light) {
 	if l.Light == *light { // a flicker keeps its shadows
 		return
 	}
-	if l.Cone > 0 {
-		p.spots--
-	}
-	if light.Cone > 0 {
-		p.spots++
-	}
+	p.count(l, -1)
 	l.Light = *light
+	p.count(l, 1)
 	l.invalidate()
 	p.index.Set(id, l.At, geom.Vec{X: l.Range, Y: l.Range, Z: l.Range})
+}
+
+// count keeps the numbers of the kinds of lamp that shaders have special code for.
+func (p *Planner) count(l *lamp, by int) {
+	if l.Cone > 0 {
+		p.spots += by
+	}
+	if l.InverseSquare {
+		p.inverseSquares += by
+	}
 }
 
 func (p *Planner) removeLamp(id int) {
@@ -162,9 +196,7 @@ func (p *Planner) removeLamp(id int) {
 	if l == nil {
 		return
 	}
-	if l.Cone > 0 {
-		p.spots--
-	}
+	p.count(l, -1)
 	l.releaseSlots()
 	*l = lamp{} // scratch lists may still point here, and must not keep its voxels and casters alive
 	delete(p.lamps, id)

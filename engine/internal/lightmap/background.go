@@ -221,7 +221,7 @@ func (b *Baker) scan(eye geom.Vec) {
 	g.ahead, g.backlog = g.ahead[:0], emptied(g.backlog)
 	radius := aheadDistance * b.scale
 	b.scene.Index().Overlapping(geom.Box{Min: eye, Max: eye}.Grown(radius), func(id int) {
-		if !b.needsBaking(b.scene.Box(id)) || b.isShaderLit(int32(id)) {
+		if !b.needsBaking(b.scene.Box(id)) || !b.mayHaveCharts(int32(id)) {
 			return
 		}
 		object := &b.scene.Objects[id]
@@ -236,6 +236,11 @@ func (b *Baker) scan(eye geom.Vec) {
 	slices.Reverse(g.ahead)
 }
 
+func (b *Baker) mayHaveCharts(id int32) bool {
+	object := &b.scene.Objects[id]
+	return object.Mesh != nil && !object.IsRigged() && !b.isShaderLit(id)
+}
+
 // lightAhead works out the direct light of blocks near the eye, while there is time and room.
 func (b *Baker) lightAhead(eye geom.Vec) {
 	g := &b.background
@@ -248,7 +253,7 @@ func (b *Baker) lightAhead(eye geom.Vec) {
 
 // lightNextCharts lights a few more of a block's charts, and reports whether there were any.
 func (b *Baker) lightNextCharts(near *nearBlock, eye geom.Vec) bool {
-	if b.weight() > trimmedWeight || b.scene.Objects[near.object].Mesh == nil || b.isShaderLit(near.object) {
+	if b.weight() > trimmedWeight || !b.mayHaveCharts(near.object) {
 		return false
 	}
 	object := b.placedObject(near.object)

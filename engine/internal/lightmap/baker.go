@@ -101,6 +101,7 @@ func (b *Baker) reset() {
 	b.Atlas = newAtlas(b.maxTexture)
 	b.cache = cache{objects: map[int32]*placedObject{}, models: map[modelKey]*model{}, cachedID: -1}
 	b.motion = motion{}
+	b.motion.findRigged(b.scene)
 	b.background = background{}
 	b.workers = newWorkers(b)
 }
@@ -125,6 +126,17 @@ func (b *Baker) SetMesh(scene *cull.Scene, id int, m *mesh.Mesh, transform *geom
 	}
 	b.motion.note(id, &before, &after, b.now+1)
 	if before.Mesh != after.Mesh {
+		b.dropObject(int32(id))
+	}
+}
+
+// SetPoser is the scene's, and notes what that means for the light.
+func (b *Baker) SetPoser(scene *cull.Scene, id int, poser cull.Poser, bounds geom.Box) {
+	before := casterAt(scene, id)
+	scene.SetPoser(id, poser, bounds)
+	if b.enabled() && before.IsRigged() {
+		after := casterAt(scene, id)
+		b.motion.note(id, &before, &after, b.now+1)
 		b.dropObject(int32(id))
 	}
 }

@@ -127,6 +127,9 @@ func (p *placedBlock) update() {
 	if moved {
 		p.place = *place
 		p.bounds = place.Box(p.block.bounds)
+		if p.isRigged() {
+			p.bounds = b.scene.Box(int(p.object))
+		}
 		p.movedAt, p.changedAt = b.now, b.now
 	}
 	if moved || b.lamps.placedAt > p.updatedAt {
@@ -139,6 +142,9 @@ func (p *placedBlock) update() {
 	p.perPixel = p.busy || slices.ContainsFunc(p.lamps, p.spoilsLightmap)
 	p.needsBaking = b.needsBaking(p.bounds)
 }
+
+// isRigged reports whether the block stands for the whole of a rigged object. It then has a probe, and no charts.
+func (p *placedBlock) isRigged() bool { return p.baker.scene.Objects[p.object].IsRigged() }
 
 func (p *placedBlock) noteLampChanges() {
 	p.changedAt = max(p.changedAt, p.baker.ambientAt)
@@ -196,7 +202,7 @@ func (p *placedBlock) sizeCharts() {
 		placed.probed = c.displaced || extent > p.baker.scene.GiantSize()/2
 
 		isLarge := area >= max(minChartArea, minTriangleArea*float64(len(c.corners)/3)) && !isSmall
-		placed.sealable = !placed.probed && (c.quake || isLarge && !c.curved && placed.minLevel <= maxSealedLevel)
+		placed.sealable = !placed.probed && (c.quake || isLarge && !c.curved && !c.reflective && placed.minLevel <= maxSealedLevel)
 		placed.fullyBakeable = placed.sealable && (c.quake || !c.glossy && placed.minLevel == 0)
 		p.anySealable = p.anySealable || placed.sealable
 		if area < tinyArea && !c.quake {
@@ -219,10 +225,7 @@ func (p *placedBlock) sideFor(i int, back bool, eye geom.Vec) *side {
 	case !key.complete && !key.sealable && !p.needsBaking:
 		return nil
 	case placed.probed:
-		if p.probe == nil {
-			p.probe = &side{block: p}
-		}
-		return p.probe
+		return p.probeSide()
 	}
 
 	key.level = placed.minLevel

@@ -17,14 +17,15 @@ type Vertex struct {
 	Position [3]float32
 	UV       [2]float32
 	// Normal is on the side that is seen. Its last number is not read by shaders: see side.slides.
-	Normal  [4]int16
-	Color   [4]uint8
-	LightUV [2]float32
+	Normal   [4]int16
+	Color    [4]uint8
+	LightUV  [2]float32
+	SecondUV [2]float32
 }
 
 // Streams are those of a Vertex.
 var Streams = vertex.Set(0).With(vertex.Position).With(vertex.UV).With(vertex.Normal).
-	With(vertex.Color).With(vertex.LightUV)
+	With(vertex.Color).With(vertex.LightUV).With(vertex.SecondUV)
 
 func (v *Vertex) position() geom.Vec { return geom.Widen(&v.Position) }
 
@@ -84,8 +85,10 @@ type chart struct {
 
 // kind is what the materials of a chart have in common.
 type kind struct {
-	oneSided, glossy, displaced, quake bool
-	minLight                           mesh.RGB
+	oneSided, displaced, quake bool
+	glossy                     bool // it has highlights, or maps that only shaders can apply to its light
+	reflective                 bool // it shows the sky, even where no lamp reaches
+	minLight                   mesh.RGB
 }
 
 func kindOf(m *mesh.Material) kind {
@@ -94,7 +97,8 @@ func kindOf(m *mesh.Material) kind {
 		k.quake = true
 		k.minLight = m.MinLight
 	} else {
-		k.glossy = m.Specular != mesh.RGB{}
+		k.glossy = m.HasHighlights() || m.Normal != nil || m.Occlusion != nil
+		k.reflective = m.ReflectsSky()
 	}
 	return k
 }
@@ -311,6 +315,9 @@ func vertexAt(data *vertex.Data, index int) Vertex {
 	}
 	if data.Streams().Has(vertex.Color) {
 		v.Color = vertex.Get[[4]uint8](data, vertex.Color, index)
+	}
+	if data.Streams().Has(vertex.SecondUV) {
+		v.SecondUV = vertex.Get[[2]float32](data, vertex.SecondUV, index)
 	}
 	return v
 }

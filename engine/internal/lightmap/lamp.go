@@ -35,7 +35,6 @@ type emitter struct {
 const endless = 1e30
 
 func newEmitter(light lighting.Light) emitter {
-	const penumbra = 0.25 // the share of an ordinary spot's cone over which it fades, as in light.glsl
 	e := emitter{Light: light, inverseRange: 1 / light.Range}
 	e.bounds = geom.Box{Min: light.At, Max: light.At}.Grown(light.Range)
 	if light.Sun {
@@ -44,16 +43,7 @@ func newEmitter(light lighting.Light) emitter {
 	if !light.Sun && light.Cone > 0 && light.Cone < 180 {
 		e.bounds = coneBounds(&light)
 	}
-	halfCos := func(degrees float64) float64 { return math.Cos(degrees * math.Pi / 360) }
-	e.outerCos = halfCos(light.Cone)
-	switch {
-	case !light.IsQuake():
-		e.innerCos = e.outerCos + penumbra*(1-e.outerCos)
-	case light.Quake.SoftCone > 0:
-		e.innerCos = max(e.outerCos, halfCos(light.Quake.SoftCone))
-	default:
-		e.innerCos = e.outerCos
-	}
+	e.outerCos, e.innerCos = light.Penumbra()
 	return e
 }
 
@@ -94,6 +84,10 @@ func (e *emitter) strength(point, normal geom.Vec) float64 {
 		return strength * e.Quake.Strength(distance, facing)
 	}
 	falloff := 1 - distance*distance
+	if e.InverseSquare {
+		falloff *= 1 + distance*distance
+		strength /= max(distance*distance*e.Range*e.Range, lighting.NearestSquared)
+	}
 	return strength * falloff * falloff * facing
 }
 

@@ -27,10 +27,13 @@ type motion struct {
 type motionState struct {
 	changedAt int
 	moving    bool
+	rigged    bool // it never counts as being at rest
 	listed    bool // in motion.moving
 }
 
-func (m *motion) isMoving(id int32) bool { return int(id) < len(m.states) && m.states[id].moving }
+func (s *motionState) isMoving() bool { return s.moving || s.rigged }
+
+func (m *motion) isMoving(id int32) bool { return int(id) < len(m.states) && m.states[id].isMoving() }
 
 // caster is an object, as far as it matters to light.
 type caster struct {
@@ -46,13 +49,22 @@ func casterAt(scene *cull.Scene, id int) caster {
 	return caster{Object: scene.Objects[id], box: scene.Box(id), casts: scene.Casts(id)}
 }
 
+// findRigged starts the states of a scene that is there already.
+func (m *motion) findRigged(scene *cull.Scene) {
+	m.states = make([]motionState, len(scene.Objects))
+	for id := range scene.Objects {
+		m.states[id].rigged = scene.Objects[id].IsRigged()
+	}
+}
+
 // note is told that an object has changed.
 func (m *motion) note(id int, before, after *caster, now int) {
 	if id >= len(m.states) {
 		m.states = append(m.states, make([]motionState, id+1-len(m.states))...)
 	}
 	state := &m.states[id]
-	wasMoving := state.moving
+	wasMoving := state.moving || before.IsRigged()
+	state.rigged = after.IsRigged()
 	changedLately := state.changedAt > 0 && state.changedAt < now && now-state.changedAt <= restFrames
 	state.moving = before.Mesh != nil && after.Mesh != nil && (wasMoving || changedLately)
 	state.changedAt = now
@@ -61,7 +73,7 @@ func (m *motion) note(id int, before, after *caster, now int) {
 		m.moving = append(m.moving, int32(id))
 	}
 
-	if !wasMoving && !state.moving && before.Mesh != after.Mesh {
+	if !wasMoving && !state.isMoving() && before.Mesh != after.Mesh {
 		if before.casts {
 			m.removed = append(m.removed, before.Object)
 		}
@@ -74,7 +86,7 @@ func (m *motion) note(id int, before, after *caster, now int) {
 		m.changes = append(m.changes, change{box: before.box, frame: now, lasting: !wasMoving})
 	}
 	if after.casts {
-		m.changes = append(m.changes, change{box: after.box, frame: now, lasting: !state.moving})
+		m.changes = append(m.changes, change{box: after.box, frame: now, lasting: !state.isMoving()})
 	}
 }
 
@@ -85,7 +97,7 @@ func (m *motion) rest(scene *cull.Scene, frame, now int) {
 		if state.moving && state.changedAt > frame {
 			return false
 		}
-		if state.moving && scene.Casts(int(id)) {
+		if state.moving && !state.rigged && scene.Casts(int(id)) {
 			m.changes = append(m.changes, change{box: scene.Box(int(id)), frame: now, lasting: true})
 		}
 		state.moving, state.listed = false, false
@@ -164,13 +176,14 @@ func hashTriangle(o *cull.Object, face uint32) uint64 {
 		color    mesh.RGB
 		masked   bool
 		oneSided bool
+		cutoff   float32
 	}
 	material := o.Mesh.Material(face)
 	if !material.Casts() {
 		return 0
 	}
 	triangle.texture, triangle.color, triangle.masked = material.Texture, material.Color, material.Masked()
-	triangle.oneSided = material.OneSided
+	triangle.oneSided, triangle.cutoff = material.OneSided, material.AlphaCutoff
 	for k, point := range o.Mesh.Faces[face] {
 		c := &triangle.corners[k]
 		c.position = o.Place.Point(o.Mesh.Position(point))

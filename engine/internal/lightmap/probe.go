@@ -11,17 +11,27 @@ import (
 // Like a lightmap that is not complete, it lacks the direct light of ordinary lamps.
 type Probe [6][4]float32
 
-// buildProbe gives a side one surface of one texel for each direction. That lies just within the corner of the
-// probed triangles which is furthest that way, so it is neither inside the model nor beyond what the model touches.
-func buildProbe(s *side) {
-	const inset, texelShare = 1.0 / 16, 1.0 / 32 // of the way to the center; of the model's size
-	var furthest [6]geom.Vec
-	bounds := geom.NoBox()
-	for i := range s.block.charts {
-		if !s.block.charts[i].probed {
+func (p *placedBlock) probeSide() *side {
+	if p.probe == nil {
+		p.probe = &side{block: p}
+	}
+	return p.probe
+}
+
+// probePoints returns the corner of the probed triangles that is furthest in each direction, and the box around
+// them all. A rigged mesh's corners are never still, so it has its middle for each.
+func (p *placedBlock) probePoints() (furthest [6]geom.Vec, bounds geom.Box) {
+	if p.isRigged() {
+		bounds = p.baker.scene.Objects[p.object].LocalBounds()
+		middle := bounds.Centre()
+		return [...]geom.Vec{middle, middle, middle, middle, middle, middle}, bounds
+	}
+	bounds = geom.NoBox()
+	for i := range p.charts {
+		if !p.charts[i].probed {
 			continue
 		}
-		for _, corner := range s.block.block.charts[i].corners {
+		for _, corner := range p.block.charts[i].corners {
 			position := corner.position()
 			for k := range furthest {
 				if bounds.Empty() || position.Dot(probeDirection(k)) > furthest[k].Dot(probeDirection(k)) {
@@ -31,7 +41,14 @@ func buildProbe(s *side) {
 			bounds = bounds.With(position)
 		}
 	}
+	return furthest, bounds
+}
 
+// buildProbe gives a side one surface of one texel for each direction. That lies just within the corner of the
+// probed triangles which is furthest that way, so it is neither inside the model nor beyond what the model touches.
+func buildProbe(s *side) {
+	const inset, texelShare = 1.0 / 16, 1.0 / 32 // of the way to the center; of the model's size
+	furthest, bounds := s.block.probePoints()
 	stretch := s.block.place.Stretch()
 	texel := max(singlePrecision, min(texelShare*bounds.Half().Len(), s.block.baker.texelSize()/stretch))
 	s.built = make([]*surface, len(furthest))

@@ -68,6 +68,9 @@ func (r *rayCaster) searchObject(id int32) {
 		return
 	}
 	object := &r.baker.scene.Objects[id]
+	if object.IsRigged() { // and the rays are for its own probe
+		return
+	}
 	if object.Place.IsShift() {
 		r.local = r.world
 		r.local.From = r.world.From.Sub(object.Place.Origin)
@@ -105,7 +108,7 @@ func (r *rayCaster) testLeaf(id int32, object *cull.Object, leaf *bvh.Node) {
 			continue
 		}
 		material := m.Material(face)
-		if material.Casts() && (!material.Masked() || isSolidAt(m, material.Texture, face, u, v, 0)) {
+		if material.Casts() && (!material.Masked() || isSolidAt(m, material, face, u, v, 0)) {
 			r.hit = hit{distance: distance, object: object, id: id, face: face, u: u, v: v}
 			r.found = true
 		}

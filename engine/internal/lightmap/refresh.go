@@ -104,7 +104,7 @@ func (w *worker) refreshShadow(s *surface, l *lamp, since int) {
 		clear(buffer)
 	}
 	s.stale = s.stale.Union(s.shadows[index].take(&w.tracer.lit, s, area))
-	w.work += area.Dx() * area.Dy()
+	w.work += area.Dx()*area.Dy() + w.tracer.extraWork
 }
 
 // areaInRange returns the texels that a lamp's range may reach, and those that they may borrow from.

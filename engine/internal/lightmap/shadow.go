@@ -26,6 +26,9 @@ type tracer struct {
 	// blockedByMover is set if something that moves has erased a sample.
 	blockedByMover bool
 
+	// extraWork is what the last trace took beside its area: see worker.work.
+	extraWork int
+
 	// skipsMovers makes what moves cast no shadow.
 	skipsMovers bool
 
@@ -116,7 +119,7 @@ func (p *projection) shadowOf(box geom.Box, area image.Rectangle) image.Rectangl
 // trace works out lit for an area of a surface.
 func (t *tracer) trace(s *surface, l *lamp, p *projection, area image.Rectangle) {
 	t.surface, t.lamp, t.area, t.world = s, l, area, *p
-	t.blockedByMover = false
+	t.blockedByMover, t.extraWork = false, 0
 	t.litCount = t.lit.copyArea(&s.open, area)
 	t.volume.planes = p.shaft(area)
 	t.tryLastBlocker()
@@ -136,7 +139,7 @@ func (t *tracer) tryLastBlocker() {
 	}
 	// The object may be another one by now. Whatever it is, its shadow is a true one.
 	object := &t.baker.scene.Objects[last.object]
-	if object.Mesh == nil {
+	if object.Mesh == nil || object.IsRigged() {
 		return
 	}
 	t.tree = t.baker.trees.of(object.Mesh)
@@ -173,7 +176,24 @@ func (t *tracer) enter(id int32, object *cull.Object) bool {
 	if t.lamp.Sun {
 		t.localLamp = toLocal.Direction(t.lamp.Toward).Unit()
 	}
-	return true
+	if object.IsRigged() {
+		t.castPosedShadow()
+	}
+	return !object.IsRigged()
+}
+
+// castPosedShadow goes through all the triangles of a rigged object, since it has no tree that fits its pose.
+func (t *tracer) castPosedShadow() {
+	const workPerTriangle = 4 // it takes as long as so many texels
+	isOwnProbe := t.surface.probeOf != nil && t.surface.object == t.objectID
+	if t.skipsMovers || isOwnProbe || t.litCount == 0 {
+		return
+	}
+	posed := t.baker.scene.Deformed(t.objectID)
+	for face := range uint32(posed.Len()) {
+		t.castShadow(posed, face)
+	}
+	t.extraWork += workPerTriangle * posed.Len()
 }
 
 func (t *tracer) visit(index uint32) bool {
@@ -229,7 +249,7 @@ func (t *tracer) castShadow(m *mesh.Mesh, face uint32) {
 			sample.Z = 1
 			atB, atC := weightB.Dot(sample), weightC.Dot(sample)
 			sum := weightA.Dot(sample) + atB + atC
-			return isSolidAt(m, material.Texture, face, atB/sum, atC/sum, t.baker.scene.Seconds)
+			return isSolidAt(m, material, face, atB/sum, atC/sum, t.baker.scene.Seconds)
 		})
 	}
 	t.litCount -= erased
@@ -254,8 +274,8 @@ func (t *tracer) isEdgeOn(a, b, c geom.Vec) bool {
 const singlePrecision = 4e-7
 
 // isSolidAt reports whether a cut-out has no hole at a point of a face, given by the weights of its last two corners.
-func isSolidAt(m *mesh.Mesh, texture *mesh.Texture, face uint32, u, v, seconds float64) bool {
-	const alphaCutoff = 128
+func isSolidAt(m *mesh.Mesh, material *mesh.Material, face uint32, u, v, seconds float64) bool {
+	texture := material.Texture
 	picture := texture.Frames[texture.FrameAt(seconds)]
 	corners := &m.Faces[face]
 	a, b, c := m.Points[corners[0]].UV, m.Points[corners[1]].UV, m.Points[corners[2]].UV
@@ -265,7 +285,7 @@ func isSolidAt(m *mesh.Mesh, texture *mesh.Texture, face uint32, u, v, seconds f
 	}
 	size := picture.Rect.Size()
 	x, y := texel(0, size.X, texture.WrapU), size.Y-1-texel(1, size.Y, texture.WrapV)
-	return picture.Pix[y*picture.Stride+4*x+3] >= alphaCutoff
+	return float32(picture.Pix[y*picture.Stride+4*x+3]) >= material.Cutoff()*math.MaxUint8
 }
 
 // wrap takes a texture coordinate to the range from 0 to 1.

@@ -232,13 +232,14 @@ func (b *sideBuilder) interpolateNormals(s *surface, fragments []fragment, origi
 // interpolate returns the vertex within a face whose corners have some weights, but for its position.
 func (b *sideBuilder) interpolate(slot int, weights geom.Vec) (v Vertex) {
 	var normal geom.Vec
-	var uv [2]float64
+	var uv, secondUV [2]float64
 	var color [4]float64
 	for k, corner := range b.side.chart.corners[3*slot : 3*slot+3] {
 		weight := weights.Axis(k)
 		normal = normal.AddScaled(corner.normal(), weight)
 		for i := range uv {
 			uv[i] += weight * float64(corner.UV[i])
+			secondUV[i] += weight * float64(corner.SecondUV[i])
 		}
 		for i := range color {
 			color[i] += weight * float64(corner.Color[i])
@@ -250,6 +251,7 @@ func (b *sideBuilder) interpolate(slot int, weights geom.Vec) (v Vertex) {
 		v.Normal = negated(v.Normal)
 	}
 	v.UV = [2]float32{float32(uv[0]), float32(uv[1])}
+	v.SecondUV = [2]float32{float32(secondUV[0]), float32(secondUV[1])}
 	for i := range color {
 		v.Color[i] = uint8(max(0, min(math.Round(color[i]), math.MaxUint8)))
 	}

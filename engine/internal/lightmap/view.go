@@ -207,7 +207,8 @@ func (b *Baker) isShaderLit(id int32) bool {
 	if det := b.scene.Objects[id].Place.Det(); det == 0 || !geom.Finite(det) {
 		return true
 	}
-	return b.isSmall(id) && !b.needsBaking(b.scene.Box(int(id)))
+	hasNoLightmap := b.scene.Objects[id].IsRigged() || b.isSmall(id)
+	return hasNoLightmap && !b.needsBaking(b.scene.Box(int(id)))
 }
 
 // splitInstance reports whether an object can no longer be drawn as an instance. It has then been split.
@@ -239,6 +240,13 @@ func (s *splitter) splitDraw(d cull.Draw) {
 		return
 	}
 	object := s.placedObject(d.Object)
+	if object.model.mesh.Rig != nil {
+		probe := s.placedBlock(d.Object, object, 0).probeSide()
+		s.want(probe)
+		s.addToView(d, probe)
+		s.leaveObject(d.Object)
+		return
+	}
 	for end := d.First + d.Count; d.First < end; d.First += d.Count {
 		p := s.placedBlock(d.Object, object, object.model.blockAt(d.First))
 		d.Count = min(end, p.block.first+p.block.count) - d.First

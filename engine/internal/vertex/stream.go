@@ -23,6 +23,12 @@ const (
 	Normal
 	Color
 	LightUV // in the atlas of lightmaps, in texels
+	SecondUV
+	Joints // of a skin, four at a time
+	Weights
+	MoreJoints
+	MoreWeights
+	MorphPoint // the index of the mesh's point, by which morph targets are looked up
 
 	streamCount
 )
@@ -35,6 +41,13 @@ var formats = [streamCount]format{
 	Normal:   {glsl: "vec3 vertexNormal", component: gpu.Snorm16, components: 4, meaning: normal},
 	Color:    {glsl: "vec4 vertexColor", component: gpu.Unorm8, components: 4},
 	LightUV:  {glsl: "vec2 vertexLightUV", component: gpu.Float32, components: 2},
+	SecondUV: {glsl: "vec2 vertexSecondUV", component: gpu.Float32, components: 2, meaning: repeating},
+
+	Joints:      {glsl: "vec4 vertexJoints", component: gpu.Unorm8, components: 4},
+	Weights:     {glsl: "vec4 vertexWeights", component: gpu.Float32, components: 4},
+	MoreJoints:  {glsl: "vec4 vertexMoreJoints", component: gpu.Unorm8, components: 4},
+	MoreWeights: {glsl: "vec4 vertexMoreWeights", component: gpu.Float32, components: 4},
+	MorphPoint:  {glsl: "float vertexMorphPoint", component: gpu.Float32, components: 1},
 }
 
 type format struct {

@@ -1,13 +1,30 @@
 // An unlit world works with colours as they are stored, and a lit one in linear light.
 
-vec3 warrenToLinear(vec3 c) {
-#if LINEAR_LIGHT
+// Takes sRGB to linear light.
+vec3 warrenDecode(vec3 c) {
 	// A least-squares fit to sRGB's curve, good to a fraction of a level.
 	vec3 curve = 0.001142 + c * (0.026481 + c * (0.569730 + c * (0.511761 + c * -0.109729)));
 	return mix(c / 12.92, curve, greaterThan(c, vec3(0.04045)));
-#else
-	return c;
-#endif
+}
+
+// Takes linear light to sRGB.
+vec3 warrenEncode(vec3 c) {
+	// A fit to the inverse curve with square roots, which cost a software rasteriser far less than pow.
+	c = clamp(c, 0.0, 1.0); // far above 1, the fit would fall again
+	vec3 squareRoot = sqrt(c);
+	vec3 fourthRoot = sqrt(squareRoot);
+	vec3 curve = 0.819476 * squareRoot + 0.310433 * fourthRoot - 0.050745 * c - 0.079593;
+	return mix(c * 12.92, curve, greaterThan(c, vec3(0.0031308)));
+}
+
+// Takes sRGB to what the program works with.
+vec3 warrenToLinear(vec3 c) {
+	return LINEAR_LIGHT == 1 ? warrenDecode(c) : c;
+}
+
+// Takes what the program works with to sRGB.
+vec3 warrenToSRGB(vec3 c) {
+	return LINEAR_LIGHT == 1 ? warrenEncode(c) : c;
 }
 
 // Returns a texel as shaders work with it. decode is one of the DECODE features, and so a constant.
@@ -15,44 +32,24 @@ vec3 warrenTexel(vec3 c, int decode) {
 	return decode == 1 ? warrenToLinear(c) : c;
 }
 
-vec3 warrenToSRGB(vec3 c) {
-#if LINEAR_LIGHT
-	// A fit to the inverse curve with square roots, which cost a software rasteriser far less than pow.
-	vec3 squareRoot = sqrt(max(c, 0.0));
-	vec3 fourthRoot = sqrt(squareRoot);
-	vec3 curve = 0.819476 * squareRoot + 0.310433 * fourthRoot - 0.050745 * c - 0.079593;
-	return mix(c * 12.92, curve, greaterThan(c, vec3(0.0031308)));
-#else
-	return c;
-#endif
+float warrenPeak(vec3 light) {
+	return max(light.r, max(light.g, light.b));
 }
 
-#if SKY
-uniform sampler2D panorama;
-uniform vec4 zenith;  // its colour, or what a picture is multiplied by
-uniform vec4 horizon; // its colour; then 1 if the picture is a flat layer of clouds
-uniform vec4 drift;   // how far those have moved
+// The tone map leaves light as it is up to a knee. Above that, a hyperbola squeezes it into the
+// room that is left, and it fades toward white. The curve is that of Khronos's PBR Neutral, but for its offset.
+const float toneKnee = 0.8;
+const float toneRoom = 1.0 - toneKnee;
 
-vec3 warrenSky(vec3 direction) {
-	direction = normalize(direction);
-#if TEXTURED
-	const float pi = 3.1415927;
-	const float poleBias = 1e-9; // atan is undefined straight up and down
-	float halfTexel = 0.5 / float(textureSize(panorama, 0).y); // keeps the poles from wrapping into each other
-	float longitude = 0.5 + atan(direction.x, -direction.z - poleBias) / (2.0 * pi);
-	float latitude = 0.5 + asin(clamp(direction.y, -1.0, 1.0)) / pi;
-	vec2 panoramaUV = vec2(longitude, clamp(latitude, halfTexel, 1.0 - halfTexel));
-
-	// Clouds lie on a flattened dome.
-	const float flattening = 3.0;
-	const float repeats = 3.0;
-	vec2 cloudUV = repeats * normalize(direction * vec3(1, flattening, 1)).xz + drift.xy;
-
-	vec3 texel = textureLod(panorama, mix(panoramaUV, cloudUV, horizon.w), 0.0).rgb;
-	return zenith.rgb * warrenToSRGB(warrenTexel(texel, DECODE_IMAGE));
-#else
-	float down = 1.0 - max(direction.y, 0.0);
-	return mix(zenith.rgb, horizon.rgb, down * down * down);
-#endif
+vec3 warrenToneMap(vec3 light) {
+	const float whitening = 0.15;
+	float peak = max(warrenPeak(light), toneKnee);
+	float shown = 1.0 - toneRoom * toneRoom / (peak - toneKnee + toneRoom);
+	return mix(vec3(shown), light * (shown / peak), 1.0 / (whitening * (peak - shown) + 1.0));
 }
-#endif
+
+// Returns the peak that light had before the tone map.
+float warrenUnmappedPeak(float shown) {
+	const float leastGap = 0.004; // half of the screen's last step, from which on all light looks the same
+	return shown <= toneKnee ? shown : toneRoom * toneRoom / max(1.0 - shown, leastGap) + toneKnee - toneRoom;
+}

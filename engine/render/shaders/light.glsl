@@ -1,21 +1,6 @@
-// Phong lighting. Package lighting describes the grid, the table and the shadow maps.
+// The lamps and suns that shaders add. Package lighting describes the grid, the table and the shadow maps.
 #if PHONG
 uniform vec4 ambient;
-uniform vec4 specular; // its colour; then the exponent
-
-vec3 diffuseSum;
-vec3 specularSum;
-vec3 toEye;
-vec3 reflected; // the ray from the eye, after the surface
-
-// Adds one light. facing is the cosine between the normal and toLight.
-void warrenAddLight(vec3 light, vec3 toLight, float facing) {
-	diffuseSum += light * max(facing, 0.0);
-#if GLOSSY
-	const float minCosine = 1e-6; // pow(0, 0) is undefined
-	specularSum += light * (facing > 0.0 ? pow(max(dot(reflected, toLight), minCosine), specular.w) : 0.0);
-#endif
-}
 
 // Returns how many texels from a surface its shadow is looked up.
 vec3 warrenShadowOffset(vec3 n, float facing) {
@@ -66,7 +51,6 @@ float warrenLampShadow(vec3 fromLamp, vec4 tiles, float inverseRange) {
 // Adds the lamps that are listed for the grid cell that a point is in.
 void warrenLamps(vec3 at, vec3 n) {
 	const float minDistance2 = 1e-30; // a lamp may lie on the surface
-	const float penumbra = 0.25;      // the share of a spot's cone over which it fades
 	vec3 cell = clamp(floor((at - gridOrigin.xyz) * gridOrigin.w), vec3(0.0), gridSize.xyz - 1.0);
 	int cellIndex = int(gridSize.w + cell.x + gridSize.x * (cell.y + gridSize.y * cell.z));
 	int lamp = int(texelFetch(cells, warrenTableTexel(cellIndex), 0).r);
@@ -75,21 +59,25 @@ void warrenLamps(vec3 at, vec3 n) {
 		ivec2 row = warrenTableTexel(lamp);
 		position = texelFetch(table, row, 0);
 		vec4 light = texelFetch(table, row + ivec2(1, 0), 0);
-		vec4 tiles = vec4(warrenUnpackShadowTile(int(light.w)), min(NEAR_SHARE / abs(position.w), atlasTexel.w));
+		bool isInverseSquare = INVERSE_SQUARES == 1 && light.w < 0.0;
+		int slot = isInverseSquare ? ~int(light.w) : int(light.w);
+		vec4 tiles = vec4(warrenUnpackShadowTile(slot), min(NEAR_SHARE / abs(position.w), atlasTexel.w));
 
 		vec3 toLamp = position.xyz - at;
 		float distance2 = dot(toLamp, toLamp) + minDistance2;
 		float inverseDistance = inversesqrt(distance2);
-		float falloff = max(1.0 - distance2 * position.w * position.w, 0.0);
+		float ofRange = distance2 * position.w * position.w; // squared
+		float falloff = max(1.0 - (isInverseSquare ? ofRange * ofRange : ofRange), 0.0);
 		vec3 toLight = toLamp * inverseDistance;
 		float facing = dot(n, toLight);
 
 		float texelSize = 2.0 * distance2 * inverseDistance / tiles.z;
 		vec3 offset = texelSize * warrenShadowOffset(n, facing);
 		falloff *= falloff * warrenLampShadow(offset - toLamp, tiles, abs(position.w));
+		falloff /= isInverseSquare ? max(distance2, NEAREST_SQUARED) : 1.0;
 #if SPOTS
 		vec4 cone = texelFetch(table, row + ivec2(2, 0), 0);
-		falloff *= smoothstep(cone.w, mix(cone.w, 1.0, penumbra), -dot(toLight, cone.xyz));
+		falloff *= smoothstep(0.0, 1.0, cone.w - dot(toLight, cone.xyz));
 #endif
 		warrenAddLight(light.rgb * falloff, toLight, facing);
 		lamp += 2 + 2 * SPOTS;
@@ -140,20 +128,16 @@ void warrenSun(int i, vec3 at, vec3 n) {
 }
 #endif
 
-// Returns the light that leaves a surface. indirect is all that falls on it but that of the lamps and suns.
-vec3 warrenLit(vec3 surface, vec3 indirect, vec3 at, vec3 n) {
-	diffuseSum = indirect;
-	specularSum = vec3(0.0);
-	toEye = -normalize(at);
-	reflected = reflect(-toEye, n);
+// Returns what leaves the point, of the light of the lamps and suns.
+vec3 warrenDirectLight() {
 #if LAMPS
-	warrenLamps(at, n);
+	warrenLamps(point.at, point.normal);
 #endif
 #if SUNS
 	for (int i = 0; i < SUNS; i++) {
-		warrenSun(i, at, n);
+		warrenSun(i, point.at, point.normal);
 	}
 #endif
-	return surface * diffuseSum + specular.rgb * specularSum;
+	return warrenFromLights();
 }
 #endif

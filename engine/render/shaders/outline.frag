@@ -5,7 +5,7 @@ out vec4 result;
 
 void main() {
 #if SKY
-	result = vec4(warrenSky(fromEye), 1.0);
+	result = warrenSkyPixel(fromEye);
 #else
 	result = color;
 #endif

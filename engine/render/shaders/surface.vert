@@ -21,15 +21,18 @@ uniform vec4 custom; // x is the furthest that displace may move a vertex
 // Given both kinds, llvmpipe corrects one kind for perspective at the other's place. That scales
 // all of its values alike, so a 1 goes with each kind, for the fragment shader to divide by.
 out vec3 scaledUV;
+out vec2 scaledSecondUV;
+out vec3 scaledCenter;
 centroid out vec4 scaledFromEye;
 centroid out vec3 normal;
-centroid out vec3 scaledColor;
+centroid out vec4 scaledColor;
 centroid out vec2 scaledLightUV;
 #else
 out vec2 uv;
+out vec2 secondUV;
 out vec3 fromEye;
 out vec3 normal;
-out vec3 pointColor;
+out vec4 pointColor;
 out vec2 lightUV;
 #endif
 uniform vec4 lightmapTexel; // its width and height, as shares of the atlas
@@ -59,14 +62,17 @@ vec3 warrenDisplaced(vec3 p, vec3 n) {
 #endif
 
 void main() {
-	vec4 local = vec4(vertexPosition.xyz - origin.xyz, 1.0);
+	vec3 position = vertexPosition.xyz;
+	vec3 localNormal = vertexNormal;
+	warrenDeform(position, localNormal);
+	vec4 local = vec4(position - origin.xyz, 1.0);
 	vec3 at = vec3(dot(model[0], local), dot(model[1], local), dot(model[2], local));
 #if PHONG || DISPLACED
 	// Normals are transformed by the cofactor matrix, which is the inverse transpose but for its scale.
 	vec3 x = model[0].xyz;
 	vec3 y = model[1].xyz;
 	vec3 z = model[2].xyz;
-	vec3 n = normalize(vertexNormal * mat3(cross(y, z), cross(z, x), cross(x, y)) * sign(dot(x, cross(y, z))));
+	vec3 n = normalize(localNormal * mat3(cross(y, z), cross(z, x), cross(x, y)) * sign(dot(x, cross(y, z))));
 #if DISPLACED
 	// The new normal comes from finite differences along two tangents.
 	const float stepShare = 0.05; // of the furthest that a vertex may move
@@ -79,18 +85,21 @@ void main() {
 	normal = n;
 #endif
 #if PROBED
-	frontLight = warrenProbe(vertexNormal);
-	backLight = warrenProbe(-vertexNormal);
+	frontLight = warrenProbe(normalize(localNormal));
+	backLight = warrenProbe(-normalize(localNormal));
 #endif
 #if MULTISAMPLED
 	scaledUV = vec3(vertexUV, vertexPosition.w);
 	scaledFromEye = vec4(at, vertexPosition.w);
-	scaledColor = vertexColor.rgb;
+	scaledSecondUV = vertexSecondUV;
+	scaledCenter = at;
+	scaledColor = vertexColor;
 	scaledLightUV = vertexLightUV * lightmapTexel.xy;
 #else
 	uv = vertexUV;
 	fromEye = at;
-	pointColor = vertexColor.rgb;
+	secondUV = vertexSecondUV;
+	pointColor = vertexColor;
 	lightUV = vertexLightUV * lightmapTexel.xy;
 #endif
 #if CLIPPED

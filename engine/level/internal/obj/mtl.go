@@ -17,6 +17,8 @@ type mtlMaterial struct {
 	exponent, illum                     *float64  // Ns and illum
 	opacity, transparency               *float64  // d and Tr
 	diffuseMap, emissiveMap, opacityMap *textureMap
+	normalMap                           *textureMap
+	bumpMap                             *textureMap // which may hold heights or normals
 }
 
 // textureMap is a line such as map_Kd.
@@ -24,7 +26,8 @@ type textureMap struct {
 	place         text.Place
 	name          string
 	scale, offset [2]float32
-	channel       string // from -imfchan
+	strength      float32 // from -bm
+	channel       string  // from -imfchan
 }
 
 func (r *parser) readMTL(s *text.Scanner) {
@@ -77,6 +80,12 @@ func (m *mtlMaterial) read(s *text.Scanner, keyword string, rest []byte) (isMap 
 	case "map_ke":
 		m.emissiveMap = readTextureMap(s.Place, rest)
 		return true
+	case "norm", "map_norm", "map_normal", "map_kn":
+		m.normalMap = readTextureMap(s.Place, rest)
+		return true
+	case "bump", "map_bump":
+		m.bumpMap = readTextureMap(s.Place, rest)
+		return true
 	case "map_d", "map_opacity":
 		m.opacityMap = readTextureMap(s.Place, rest)
 		return true
@@ -122,7 +131,7 @@ var mapOptions = map[string]int{
 
 // readTextureMap reads options, then a name. It returns nil if there is no name.
 func readTextureMap(place text.Place, line []byte) *textureMap {
-	m := &textureMap{place: place, scale: [2]float32{1, 1}}
+	m := &textureMap{place: place, scale: [2]float32{1, 1}, strength: 1}
 	for {
 		word, rest := cutWord(line)
 		option := strings.ToLower(string(word))
@@ -152,6 +161,8 @@ func (m *textureMap) readOption(option string, line []byte) []byte {
 		case option == "-imfchan":
 			m.channel = string(word)
 		case err != nil || i >= len(m.scale):
+		case option == "-bm":
+			m.strength = float32(number[0])
 		case option == "-s":
 			m.scale[i] = float32(number[0])
 		case option == "-o":

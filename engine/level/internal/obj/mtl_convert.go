@@ -35,23 +35,12 @@ func (c rawColor) reflectance() rawColor {
 }
 
 // srgb converts a colour from 0 to 1.
-func (c rawColor) srgb(linear bool) (shown mesh.RGB) {
-	for i, v := range c {
-		if linear {
-			v = linearToSRGB(v)
-		}
-		shown[i] = float32(min(v, 1))
+func (c rawColor) srgb(linear bool) mesh.RGB {
+	shown := mesh.RGB{float32(min(c[0], 1)), float32(min(c[1], 1)), float32(min(c[2], 1))}
+	if linear {
+		return mesh.FromLinear(shown)
 	}
 	return shown
-}
-
-// linearToSRGB is the transfer function of the sRGB standard.
-func linearToSRGB(v float64) float64 {
-	const endOfLinearPart = 0.0031308
-	if v > endOfLinearPart {
-		return 1.055*math.Pow(v, 1/2.4) - 0.055
-	}
-	return v * 12.92
 }
 
 // applyMaterial gives a name after usemtl the materials that its definition describes.
@@ -61,6 +50,7 @@ func (r *parser) applyMaterial(use *materialUse, m *mtlMaterial) {
 	if m.emissiveMap != nil {
 		material.Glow, _ = r.mapTexture(m.emissiveMap)
 	}
+	material.Normal, material.NormalScale = r.normalMap(m)
 	material.Specular, material.Shininess = m.highlight()
 	material.Transparency = float32(1 - m.effectiveOpacity())
 	if material.Transparency == 1 {
@@ -68,7 +58,7 @@ func (r *parser) applyMaterial(use *materialUse, m *mtlMaterial) {
 			"the material "+text.Quote(use.name)+" is wholly clear (d 0), so its faces are not seen"))
 	}
 	// A vertex has one pair of texture coordinates, so only one map's scale and offset can apply.
-	if mainMap := cmp.Or(m.diffuseMap, m.opacityMap, m.emissiveMap); mainMap != nil {
+	if mainMap := cmp.Or(m.diffuseMap, m.opacityMap, m.emissiveMap, m.normalMap, m.bumpMap); mainMap != nil {
 		use.scale = mainMap.scale
 		use.offset = mainMap.offset
 	}

@@ -101,6 +101,28 @@ func (r *parser) mapTexture(m *textureMap) (texture *mesh.Texture, file string) 
 	return texture, file
 }
 
+// normalMap returns a material's, if it has one, and what its slopes are multiplied by. A bump map is meant to hold
+// heights, which are not used, but many programs write normal maps so. Nothing is said of one that is of no use.
+func (r *parser) normalMap(m *mtlMaterial) (*mesh.Texture, float32) {
+	line := cmp.Or(m.normalMap, m.bumpMap)
+	if line == nil || line.strength == 0 {
+		return nil, 0
+	}
+	var texture *mesh.Texture
+	file, err := r.locatePicture(line)
+	if err == nil {
+		texture, err = r.NormalMap(file)
+	}
+	if err != nil && line == m.normalMap {
+		message := "normal map " + text.Quote(line.name) + " is left out: " + text.Cause(err)
+		r.ReportElsewhere(line.place.Problem(text.Warning, message))
+	}
+	if texture == nil {
+		return nil, 0
+	}
+	return texture, line.strength
+}
+
 // surfaceTexture returns the picture of map_Kd, with the opacity that the material gives it, or nil.
 func (r *parser) surfaceTexture(m *mtlMaterial) *mesh.Texture {
 	var texture *mesh.Texture

@@ -35,6 +35,12 @@ func (r *parser) bounce(n []float64) error {
 	return nil
 }
 
+func (r *parser) toneMap(k *desc.Keys) {
+	const maxBloom = 10
+	toneMap := desc.ToneMap{Exposure: k.Positive("exposure", 1), Bloom: k.Within("bloom", 0, 0, maxBloom)}
+	desc.FillEnvironment(&r.Contents.Environment, desc.Environment{ToneMap: &toneMap})
+}
+
 // readLightOptions reads what LIGHT and SUN have in common.
 func readLightOptions(k *desc.Keys) desc.Light {
 	light := desc.Light{Color: k.Color("color", mesh.White), Intensity: k.Within("intensity", 1, 0, desc.MaxCoordinate)}

@@ -95,7 +95,7 @@ func (r *parser) readWords() {
 			r.polygons.skippedLine = r.Line
 		}
 		r.Warnf("unknown word %s, so the line is ignored%s", text.Quote(words[0]), r.suggest(keyword))
-	case len(words) == 1 && keyword != "MIRROR" && keyword != "BOUNCE":
+	case len(words) == 1 && !slices.Contains(standAlone, keyword):
 		r.unknown++
 		r.Warnf("%s stands alone, so the line is ignored", keyword)
 	case quoteErr != nil:

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -19,8 +18,11 @@ import (
 )
 
 // A statement reads the words after its keyword. There is at least one,
-// except after MIRROR and BOUNCE.
+// except after those in standAlone.
 type statement func(r *parser, words []string) error
+
+// standAlone is the statements that need no more words.
+var standAlone = []string{"MIRROR", "BOUNCE", "TONEMAP"}
 
 var statements = map[string]statement{
 	"NUMPOLLIES": numeric("a count", (*parser).numPollies, 1),
@@ -41,6 +43,7 @@ var statements = map[string]statement{
 	"SUN":        keyed((*parser).sun),
 	"SKY":        keyed((*parser).sky),
 	"FOG":        keyed((*parser).fog),
+	"TONEMAP":    keyed((*parser).toneMap),
 	"MIRROR":     keyed((*parser).mirror),
 }
 
@@ -190,61 +193,6 @@ func (r *parser) include(name string, k *desc.Keys) {
 	include := desc.NewInclude(cmp.Or(copyName, load.Stem(path)), matrix, target)
 	include.Play = play
 	r.sector.Includes = append(r.sector.Includes, include)
-}
-
-// maxMaterialsCompared keeps the time for hints at misspelt names from growing as the square of their number.
-const maxMaterialsCompared = 500
-
-func (r *parser) useMaterial(name string, k *desc.Keys) {
-	lower := strings.ToLower(name)
-	if r.materials == nil {
-		r.materials = map[string]*mesh.Material{"default": r.DefaultMaterial()}
-	}
-	if len(k.Pairs) > 0 {
-		r.materials[lower] = r.SharedMaterial(r.defineMaterial(k))
-	} else if r.materials[lower] == nil {
-		hint := ""
-		if len(r.materials) <= maxMaterialsCompared {
-			hint = text.Suggest(lower, slices.Sorted(maps.Keys(r.materials)))
-		}
-		r.Warnf("MATERIAL %s is not defined in this file, so a placeholder is shown%s", text.Quote(name), hint)
-		r.materials[lower] = r.SharedMaterial(mesh.Textured(mesh.Placeholder()))
-	}
-	r.material = r.materials[lower]
-}
-
-func (r *parser) defineMaterial(k *desc.Keys) *mesh.Material {
-	const defaultShininess, maxShininess = 32, 10000
-	sides := k.Number("sides", 2)
-	if sides != 1 && sides != 2 {
-		k.Failf("sides= is 1 or 2, not %g", sides)
-	}
-	return &mesh.Material{
-		Texture:      r.textureOption(k),
-		Color:        k.Color("color", mesh.White),
-		Specular:     k.Color("specular", mesh.RGB{}),
-		Shininess:    float32(k.Within("shininess", defaultShininess, 0, maxShininess)),
-		Emissive:     k.Color("emissive", mesh.RGB{}),
-		Transparency: float32(1 - k.Within("opacity", 1, 0, 1)),
-		Shader:       r.shaderOption(k),
-		NoShadow:     !k.Flag("shadow", true),
-		OneSided:     sides == 1,
-		Passable:     !k.Flag("solid", true),
-	}
-}
-
-func (r *parser) textureOption(k *desc.Keys) *mesh.Texture {
-	if !k.Has("texture") {
-		return nil
-	}
-	name := k.Text("texture", "")
-	texture, err := r.Texture(load.Relative(r.File, name))
-	if err != nil {
-		severity, message := load.TextureProblem(name, err)
-		r.Report(r.Line, severity, message)
-		return mesh.Placeholder()
-	}
-	return texture
 }
 
 func (r *parser) player(k *desc.Keys) {

@@ -1,0 +1,180 @@
+//go:build cgo
+
+package render_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	c "github.com/warren/warren/components"
+	"github.com/warren/warren/engine/ecs"
+	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/mesh"
+	"github.com/warren/warren/systems/camera"
+	"github.com/warren/warren/systems/internal/drawing"
+	"github.com/warren/warren/systems/playtest"
+)
+
+// puppet is a rigged mesh whose pose a test sets.
+type puppet struct {
+	mesh  *mesh.Mesh
+	pose  mesh.Pose
+	asked int
+}
+
+func (p *puppet) Pose() *mesh.Pose {
+	p.asked++
+	return &p.pose
+}
+
+// newPuppet returns loose triangles, each of which follows some joints and morph targets as a whole.
+func newPuppet(random *rand.Rand, sets, targets int) *puppet {
+	const triangles, joints = 12, mesh.MaxJoints
+	var b mesh.Builder
+	material := mesh.Plain(0.9, 0.6, 0.3)
+	material.Specular = mesh.RGB{0.2, 0.2, 0.2} // so that a rigid copy gets no lightmap either
+	point := func() uint32 {
+		at := geom.Vec{X: between(random, -1, 1), Y: between(random, 0.8, 2), Z: between(random, -1, 1)}
+		return b.NewPoint(&mesh.Vertex{Position: at.Mgl()})
+	}
+	for range triangles {
+		b.Join(material, point(), point(), point())
+	}
+	m, sources := b.MeshWithSources()
+	m.Rig = &mesh.Rig{}
+	if sets > 0 {
+		m.Rig.Joints = make([]mesh.Joint, joints)
+	}
+	for set := range sets {
+		influences := make([]mesh.Influence, len(sources))
+		for i, source := range sources {
+			for k := range 4 {
+				influences[i].Joints[k] = uint8(int(source/3)*53 + 4*set + k + 251)
+				influences[i].Weights[k] = float32(k+1) / 10 / float32(sets)
+			}
+		}
+		m.Rig.Influences = append(m.Rig.Influences, influences)
+	}
+	for target := range targets {
+		offsets := make([][3]float32, len(sources))
+		for i, source := range sources {
+			offsets[i][(int(source/3)+target)%3] = 0.3
+		}
+		m.Rig.Targets = append(m.Rig.Targets, mesh.MorphTarget{Positions: offsets})
+	}
+	return &puppet{mesh: m, pose: *m.Rig.BindPose()}
+}
+
+// strike turns all joints alike, so that normals stay true, and moves each its own way.
+func (p *puppet) strike(random *rand.Rand) {
+	sin, cos := math.Sincos(between(random, 0, 6))
+	shift := func() float32 { return float32(between(random, -0.8, 0.8)) }
+	for i := range p.pose.Joints {
+		p.pose.Joints[i] = mesh.JointMatrix{
+			{float32(cos), 0, float32(sin), shift()}, {0, 1, 0, shift()}, {float32(-sin), 0, float32(cos), shift()},
+		}
+	}
+	for i := range p.pose.Weights {
+		p.pose.Weights[i] = shift() * float32(random.IntN(2))
+	}
+	p.pose.Version++
+}
+
+// rigid returns the puppet's present shape as an ordinary mesh.
+func (p *puppet) rigid() *mesh.Mesh { return mesh.New(p.mesh.Posed(&p.pose).Triangles()) }
+
+func (p *puppet) spawn(g *playtest.Game, x, z float64) *ecs.Entry {
+	e := spawnMesh(g, p.mesh, x, z)
+	drawing.Posed.SetValue(e, drawing.PosedData{Poser: p, Bounds: geom.Box{Min: geom.Up(-1), Max: geom.Up(1)}.Grown(2.8)})
+	return e
+}
+
+func stage(floor string) string {
+	const mirror = "MIRROR\n-6 0 -4\n6 0 -4\n6 5 -4\n-6 5 -4\n"
+	const low = "0 -9 0\n1 -9 0\n1 -9 1\n0 -9 1\n" // so that the world's box, which shadow maps fit, holds a puppet's
+	return person + "SUN toward=1,-2,0.5 intensity=0.5\nLIGHT at=-2,5,2 range=14\n" + model{floorPanel(9)}.text(floor) + low + mirror
+}
+
+var beforeStage = poseOf(3, 4, 7, 15, -25)
+
+func TestARiggedMeshLooksLikeItsPoseMadeRigid(t *testing.T) {
+	for seed, test := range []struct {
+		sets, targets int
+		floor         string
+	}{{1, 0, ""}, {2, 3, "specular=0.1,0.1,0.1"}, {0, 4, ""}} {
+		random := rand.New(rand.NewPCG(uint64(seed), 22))
+		g, judge := drawn(t, stage(test.floor)), drawn(t, stage(test.floor))
+		p := newPuppet(random, test.sets, test.targets)
+		p.spawn(g, 0, 0)
+		rigid := spawnMesh(judge, nil, 0, 0)
+		last := liveShot(g, beforeStage)
+		for range 4 {
+			p.strike(random)
+			c.Triangles.Get(rigid).Mesh = p.rigid()
+			got := liveShot(g, beforeStage)
+			if playtest.Difference(got, last, 20) < 0.005 {
+				t.Fatalf("%+v: a new pose changes next to nothing", test)
+			}
+			if share := playtest.Difference(got, liveShot(judge, beforeStage), 8); share > 0.001 {
+				t.Errorf("%+v: %v of the picture differs, want next to none", test, share)
+			}
+			last = got
+		}
+	}
+}
+
+func TestARiggedMeshOutOfSightIsNotPosed(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 23))
+	g, p := drawn(t, stage("")), newPuppet(random, 1, 0)
+	p.spawn(g, 0, 0)
+	liveShot(g, beforeStage)
+	camera.Hold(g.World, poseOf(0, 2, 20, 180, 20))
+	for range 5 {
+		p.asked = 0
+		p.strike(random)
+		playFrames(t, g, 1)
+	}
+	if p.asked > 0 {
+		t.Errorf("its pose was asked for %d times in a frame, want 0", p.asked)
+	}
+
+	fresh := drawn(t, stage(""))
+	p.spawn(fresh, 0, 0)
+	wantSame(t, "on looking back", liveShot(g, beforeStage), liveShot(fresh, beforeStage), 0)
+}
+
+func TestARiggedMeshIsLitByAMapAndCastsItsShadowThere(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 24))
+	g, judge := playMap(t, "_sunlight=200|_minlight=40", "", ""), playMap(t, "_sunlight=200|_minlight=40", "", "")
+	p := newPuppet(random, 1, 0)
+	p.spawn(g, 0, 0)
+	p.strike(random)
+	spawnMesh(judge, p.rigid(), 0, 0)
+	got, want := g.ShotFrom(0, 0.1, 0, 0, -90), judge.ShotFrom(0, 0.1, 0, 0, -90)
+	if shadow := lightOf(got)[0]; shadow > 190 {
+		t.Errorf("got %.0f under it, want a shadow", shadow)
+	}
+	wantSame(t, "the floor under it", got, want, 2)
+	if above := brightestRed(g.ShotFrom(0, 4, 0, 0, -90)); above < 150 {
+		t.Errorf("got at most %d from above, want its own color in sunlight", above)
+	}
+}
+
+func TestPosingAllocatesNothing(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 25))
+	g, p := drawn(t, stage("")), newPuppet(random, 2, 3)
+	p.spawn(g, 0, 0)
+	camera.Hold(g.World, beforeStage)
+	lap := func() {
+		for range 10 {
+			p.strike(random)
+			playFrames(t, g, 1)
+		}
+	}
+	lap()
+	lap()
+	if allocations := testing.AllocsPerRun(3, lap); allocations > 0 {
+		t.Errorf("got %v allocations in 10 frames, want none", allocations)
+	}
+}
