@@ -24,13 +24,13 @@ func (l *Level) footprint(expanded size) footprint {
 		sum.meshes += float64(load.MeshCost(f.Sectors))
 		for _, s := range f.Sectors {
 			sum.entities += float64(len(s.Includes)) * memory.ContentCost
-			if s.Mesh.Len() > largeSector {
-				sharedCorners := 3*s.Mesh.Len() - len(s.Mesh.Points)
-				sum.meshes += s.Mesh.CreasedShare() * float64(sharedCorners) * memory.CreasedCornerCost
+		}
+		for m := range load.Meshes(f.Sectors) {
+			if m.Len() > largeSector {
+				sharedCorners := 3*m.Len() - len(m.Points)
+				sum.meshes += m.CreasedShare() * float64(sharedCorners) * memory.CreasedCornerCost
 			}
-			if s.Mesh != nil {
-				sum.largestSector = max(sum.largestSector, float64(memory.BuildCost(s.Mesh.Len(), len(s.Mesh.Points))))
-			}
+			sum.largestSector = max(sum.largestSector, float64(memory.BuildCost(m.Len(), len(m.Points))))
 		}
 		for m := range load.Materials(f.Sectors) {
 			materials[m] = true

@@ -2,6 +2,7 @@ package load
 
 import (
 	"fmt"
+	"iter"
 	"sync"
 	"sync/atomic"
 
@@ -129,6 +130,23 @@ func (r *Reader) FinishMesh() *mesh.Mesh {
 		return nil
 	}
 	m := r.Builder.Mesh()
+	r.countFinished(m)
+	return m
+}
+
+// FinishMeshWithSources is FinishMesh, for a reader that has more to say about each point: see Builder.MeshWithSources.
+func (r *Reader) FinishMeshWithSources() (m *mesh.Mesh, sources []uint32) {
+	if r.session.Budget.Exceeded() {
+		r.Builder.Reset()
+		return nil, nil
+	}
+	m, sources = r.Builder.MeshWithSources()
+	r.countFinished(m)
+	return m, sources
+}
+
+// countFinished charges the budget for a mesh, which may be nil, in place of what building it took.
+func (r *Reader) countFinished(m *mesh.Mesh) {
 	if m != nil {
 		cost := memory.MeshCost(m.Len(), len(m.Points))
 		r.account.kept += cost
@@ -136,7 +154,6 @@ func (r *Reader) FinishMesh() *mesh.Mesh {
 	}
 	r.account.nextCheck = 0
 	r.setBuilding(0)
-	return m
 }
 
 // closeAccount gives back what the reader needed only while it read.
@@ -157,10 +174,27 @@ func (r *Reader) closeAccount() {
 
 // MeshCost returns the bytes that the meshes of some sectors take.
 func MeshCost(sectors []*desc.Sector) (bytes int64) {
-	for _, s := range sectors {
-		if s.Mesh != nil {
-			bytes += memory.MeshCost(s.Mesh.Len(), len(s.Mesh.Points))
+	for m := range Meshes(sectors) {
+		bytes += memory.MeshCost(m.Len(), len(m.Points))
+		if m.Rig != nil {
+			bytes += memory.RigCost(len(m.Points), len(m.Rig.Influences), len(m.Rig.Targets))
 		}
 	}
 	return bytes
+}
+
+// Meshes yields the meshes of some sectors. One that several of them share comes only once.
+func Meshes(sectors []*desc.Sector) iter.Seq[*mesh.Mesh] {
+	return func(yield func(*mesh.Mesh) bool) {
+		seen := map[*mesh.Mesh]bool{nil: true}
+		for _, s := range sectors {
+			if seen[s.Mesh] {
+				continue
+			}
+			seen[s.Mesh] = true
+			if !yield(s.Mesh) {
+				return
+			}
+		}
+	}
 }

@@ -1,9 +1,9 @@
 package load
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
-	"io"
 	"io/fs"
 	"path"
 	"path/filepath"
@@ -92,5 +92,10 @@ func (f *Finder) ReadFile(name string) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	return io.ReadAll(file)
+	var data bytes.Buffer
+	if info, err := file.Stat(); err == nil { // growing step by step would copy a large file several times
+		data.Grow(int(info.Size()) + bytes.MinRead)
+	}
+	_, err = data.ReadFrom(file)
+	return data.Bytes(), err
 }

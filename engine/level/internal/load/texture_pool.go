@@ -95,9 +95,9 @@ func (p *TexturePool) scaleDown(t *mesh.Texture) {
 // Materials yields the material of each run of the sectors' meshes.
 func Materials(sectors []*desc.Sector) iter.Seq[*mesh.Material] {
 	return func(yield func(*mesh.Material) bool) {
-		for _, s := range sectors {
-			for i := 0; s.Mesh != nil && i < len(s.Mesh.Runs); i++ {
-				if !yield(s.Mesh.Runs[i].Material) {
+		for m := range Meshes(sectors) {
+			for _, run := range m.Runs {
+				if !yield(run.Material) {
 					return
 				}
 			}

@@ -92,6 +92,11 @@ func (r *Reader) ReadPicture(name string) (*image.NRGBA, error) {
 	return picture.Load(r.Files.FS, name, r.session.admitPicture)
 }
 
+// DecodePicture is ReadPicture, for a picture that lies within another file.
+func (r *Reader) DecodePicture(data []byte) (*image.NRGBA, error) {
+	return picture.Decode(data, r.session.admitPicture)
+}
+
 // DerivedTexture returns the level's one texture for a key, which derive makes
 // if need be. The texture is nil if the level is over its budget.
 func (r *Reader) DerivedTexture(key string, derive func() (*image.NRGBA, error)) (*mesh.Texture, error) {

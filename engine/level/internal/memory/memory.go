@@ -22,6 +22,7 @@ const (
 	ContentCost  = 2400 // beside that, for an ENTITY, a light, a mirror, a portal or an INCLUDE line
 	MaterialCost = 2000
 	PixelCost    = 14
+	NodeCost     = 800 // of a glTF file, beside the entity of its sector
 
 	// A sector takes this much more while it is built, and while its normals are worked out.
 	buildTriangleCost = 130
@@ -41,6 +42,15 @@ func MeshCost(triangles, vertices int) int64 {
 // BuildCost returns the bytes that a mesh takes beside its MeshCost, while it is built.
 func BuildCost(triangles, vertices int) int64 {
 	return int64(triangles)*buildTriangleCost + int64(vertices)*buildVertexCost
+}
+
+// RigCost returns the bytes that a mesh takes beside its MeshCost, for its sets of influences and its morph targets.
+func RigCost(vertices, influenceSets, targets int) int64 {
+	const (
+		influenceCost = 40
+		targetCost    = 56
+	)
+	return int64(vertices) * (int64(influenceSets)*influenceCost + int64(targets)*targetCost)
 }
 
 // Gigabytes writes a size for a message.

@@ -1,4 +1,5 @@
-// Package picture reads BMP, PNG, JPEG, GIF and TGA files within the limit on memory, and scales and combines pictures.
+// Package picture reads BMP, PNG, JPEG, GIF, WebP and TGA files within the
+// limit on memory, and scales and combines pictures.
 package picture
 
 import (
@@ -15,6 +16,8 @@ import (
 	"io"
 	"io/fs"
 	"sync"
+
+	"golang.org/x/image/webp"
 
 	"github.com/warren/warren/engine/level/internal/memory"
 	"github.com/warren/warren/engine/mesh"
@@ -67,6 +70,7 @@ var formats = []fileFormat{
 	{"\x89PNG", buffered(png.DecodeConfig), buffered(png.Decode), nil},
 	{"\xff\xd8", buffered(jpeg.DecodeConfig), buffered(jpeg.Decode), nil},
 	{"GIF8", buffered(gif.DecodeConfig), buffered(gif.Decode), nil},
+	{"RIFF", buffered(webp.DecodeConfig), buffered(decodeWebP), nil},
 	{"BM", bmpConfig, decodeBMP, minBMPSize},
 	{"", tgaConfig, decodeTGA, minTGASize}, // it has no signature, so it must be last
 }
@@ -80,14 +84,35 @@ var largePictures sync.Mutex
 
 // Load reads a picture. If admit is given, it may refuse a large one by the memory that decoding takes.
 func Load(fsys fs.FS, name string, admit func(bytes int64) bool) (*image.NRGBA, error) {
-	header, err := readFile(fsys, name, readHeader)
+	info, err := fs.Stat(fsys, name)
+	if err != nil {
+		return nil, err
+	}
+	return decode(fileSource(fsys, name), info.Size(), admit)
+}
+
+// Decode is Load, for a picture that is in memory.
+func Decode(data []byte, admit func(bytes int64) bool) (*image.NRGBA, error) {
+	open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil }
+	return decode(open, int64(len(data)), admit)
+}
+
+// source opens a picture's bytes, from their start each time.
+type source func() (io.ReadCloser, error)
+
+func fileSource(fsys fs.FS, name string) source {
+	return func() (io.ReadCloser, error) { return text.Open(fsys, name) }
+}
+
+func decode(open source, size int64, admit func(bytes int64) bool) (*image.NRGBA, error) {
+	header, err := readFrom(open, readHeader)
 	if err != nil {
 		return nil, err
 	}
 	if err := header.check(); err != nil {
 		return nil, err
 	}
-	if info, err := fs.Stat(fsys, name); err == nil && info.Size() < header.minFileSize {
+	if size < header.minFileSize {
 		return nil, errCutOff
 	}
 	if header.memory > largePicture {
@@ -97,7 +122,7 @@ func Load(fsys fs.FS, name string, admit func(bytes int64) bool) (*image.NRGBA, 
 			return nil, errNoRoom
 		}
 	}
-	decoded, err := readFile(fsys, name, header.format.decode)
+	decoded, err := readFrom(open, header.format.decode)
 	if err != nil {
 		return nil, err
 	}
@@ -116,12 +141,12 @@ func Load(fsys fs.FS, name string, admit func(bytes int64) bool) (*image.NRGBA, 
 
 // IsPicture reports whether a file starts as a picture does, whatever its name.
 func IsPicture(fsys fs.FS, name string) bool {
-	_, err := readFile(fsys, name, readHeader)
+	_, err := readFrom(fileSource(fsys, name), readHeader)
 	return err == nil
 }
 
-func readFile[T any](fsys fs.FS, name string, read func(*bufio.Reader) (T, error)) (result T, err error) {
-	f, err := text.Open(fsys, name)
+func readFrom[T any](open source, read func(*bufio.Reader) (T, error)) (result T, err error) {
+	f, err := open()
 	if err != nil {
 		return result, err
 	}
@@ -150,7 +175,7 @@ func readHeader(in *bufio.Reader) (h fileHeader, err error) {
 	recorded := io.TeeReader(io.LimitReader(in, maxHeaderSize), &header)
 	h.Config, err = h.format.config(bufio.NewReader(recorded))
 	if errors.Is(err, image.ErrFormat) {
-		return h, errors.New("not a BMP, PNG, JPEG, GIF or TGA picture")
+		return h, errors.New("not a BMP, PNG, JPEG, GIF, WebP or TGA picture")
 	}
 	h.memory = int64(h.Width) * int64(h.Height) * decodedPixelSize(h.ColorModel, header.Bytes())
 	if err == nil && h.format.minFileSize != nil {
@@ -170,6 +195,9 @@ func decodedPixelSize(model color.Model, header []byte) int64 {
 	const pngInterlaceAt = 28
 	if bytes.HasPrefix(header, []byte("\x89PNG")) && len(header) > pngInterlaceAt && header[pngInterlaceAt] != 0 {
 		return 2 * size // each pass is a picture of its own
+	}
+	if bytes.HasPrefix(header, []byte("RIFF")) {
+		return 2 * size // a WebP is converted after it is decoded
 	}
 	if isProgressiveJPEG(header) {
 		return 4 * size // every coefficient is kept until the last scan
