@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/warren/warren/engine/level/internal/gltf"
 	"github.com/warren/warren/engine/level/internal/load"
 	"github.com/warren/warren/engine/level/internal/obj"
 	"github.com/warren/warren/engine/level/internal/quake"
@@ -18,10 +19,15 @@ var formats = []*load.Format{
 	&quake.Format,
 	&obj.Format,
 	&sector.Format,
+	&gltf.Format,
 }
 
 // chooseFormat goes by the first line that matches a format's pattern, and by the file's name if none does.
 func chooseFormat(name string, start func() []byte) *load.Format {
+	// These are not among the formats, so that a folder may hold one beside its export.
+	if hasExtensionOf(&gltf.ProjectFormat, name) {
+		return &gltf.ProjectFormat
+	}
 	named := formatOfExtension(name)
 	if named != nil && named.Pattern == nil {
 		return named
@@ -41,13 +47,16 @@ func chooseFormat(name string, start func() []byte) *load.Format {
 
 // formatOfExtension returns the format that a file's name suggests, or nil.
 func formatOfExtension(name string) *load.Format {
-	extension := strings.ToLower(path.Ext(name))
 	for _, format := range formats {
-		if slices.Contains(format.Extensions, extension) {
+		if hasExtensionOf(format, name) {
 			return format
 		}
 	}
 	return nil
+}
+
+func hasExtensionOf(format *load.Format, name string) bool {
+	return slices.Contains(format.Extensions, strings.ToLower(path.Ext(name)))
 }
 
 // isWorldName reports whether a folder stands for a file of that name. Hidden files belong to editors and systems.

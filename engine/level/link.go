@@ -68,6 +68,8 @@ func (ld *loading) link(sources []source, names []string) {
 		l.report(problem(whole, text.Error, fmt.Sprintf(message, total.triangles, maxTriangles/1_000_000)))
 	case total.triangles == 0 && len(l.Roots) > 0 && l.Roots[0].contents.IsMap:
 		l.report(problem(whole, text.Error, "the map has no geometry: it needs a brush or a patch"))
+	case total.triangles == 0 && len(l.Roots) > 0 && l.Roots[0].contents.IsGLTF:
+		l.report(problem(whole, text.Error, "the scene has no geometry: it needs a mesh with triangles"))
 	case total.triangles == 0:
 		l.report(problem(whole, text.Error, "the world has no geometry. A triangle is three lines of x y z u v"))
 	case !ld.checkMemory(total):
@@ -144,16 +146,18 @@ func includeChain(files []*File) (s string) {
 func (l *Level) resolveGlobals() {
 	var nested Level
 	refused := map[*Sector]bool{}
+	hasLights := false
 	l.walk(func(f *File, s *Sector, scope *Scope, world *geom.Affine) {
 		into := l
 		if scope.Parent != nil {
 			into = &nested
 		}
 		desc.FillEnvironment(&into.Environment, f.contents.Environment)
+		hasLights = hasLights || len(s.Lights) > 0
 		if start := desc.StartOf(s); start != nil && into.Start == nil {
 			eye := desc.EyeOf(start)
 			if into == &nested {
-				eye = cmp.Or(eye, f.contents.Eye) * world.Y.Len()
+				eye = cmp.Or(eye, f.contents.Eye) * eyeScale(f, s, world)
 			}
 			feet := world.Point(geom.V(start.Feet)).Mgl()
 			into.Start = desc.NewStart(feet, worldYaw(start.Yaw, world), start.Placed(), eye)
@@ -167,11 +171,31 @@ func (l *Level) resolveGlobals() {
 		}
 	})
 	desc.FillEnvironment(&l.Environment, nested.Environment)
+	if l.Roots[0].contents.IsGLTF {
+		addGLTFDefaults(&l.Environment, hasLights)
+	}
 	l.Start = cmp.Or(l.Start, nested.Start)
 	l.Eye = l.Roots[0].contents.Eye
 	if l.Start != nil {
 		l.Eye = cmp.Or(desc.EyeOf(l.Start), l.Eye)
 	}
+}
+
+// eyeScale returns how much the eye height of an included start is scaled. A glTF
+// node's own scale does not count: it is only how large its author liked the marker.
+func eyeScale(f *File, s *Sector, world *geom.Affine) float64 {
+	if !f.contents.IsGLTF {
+		return world.Y.Len()
+	}
+	up := geom.Up(1)
+	for ; s != nil; s = s.Parent {
+		local := geom.FromMat4(&s.Matrix)
+		up = local.Direction(up)
+	}
+	if up.Len() == 0 {
+		return 1
+	}
+	return world.Y.Len() / up.Len()
 }
 
 // worldYaw returns a sector's yaw, in degrees, as it is in the world.
