@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -84,8 +85,13 @@ func (n *placedNode) entityProperties() properties {
 		all["move"] = spellVec(toSector.Direction(geom.Up(bounds.Max.Y - bounds.Min.Y)))
 	}
 	maps.Copy(all, n.properties)
-	if isVolume || slices.Contains(sliderClasses, class) {
+	isSlider := slices.Contains(sliderClasses, class)
+	if isVolume || isSlider {
 		n.convertLengths(all)
+	}
+	// A slider is worked through its sector, which has the name. If both had it, a signal would toggle it twice.
+	if isSlider && strings.EqualFold(all["name"], n.name) {
+		delete(all, "name")
 	}
 	return all
 }
