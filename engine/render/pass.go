@@ -64,10 +64,11 @@ func (p *pass) variant(m *mesh.Material, streams vertex.Set, tint mesh.RGB, ligh
 		return v
 	}
 	v.features |= lightmapped.when(light.HasLightmap()) | probed.when(light == lightmap.FromProbe) |
-		occlusionMapped.when(m.Occlusion != nil && m.Shading != mesh.Unlit)
+		occlusionMapped.when(m.Occlusion != nil && m.Shading != mesh.Unlit) |
+		roughSheen.when(m.Shading == mesh.PBR && !m.HasHighlights())
 	if p.keepsStoredColors(m, v, light) {
 		v.features &^= linearLight
-		v.features |= gammaProduct.when(m.Shading == mesh.Phong || m.Shading == mesh.PBR)
+		v.features |= gammaProduct.when(m.Shading == mesh.Phong)
 		return v
 	}
 	v.features |= decodeImage.when(p.quality.shaderDecodes(m.Texture)) |
@@ -107,7 +108,7 @@ func (p *pass) reflectionFeatures(m *mesh.Material) features {
 // to. Others spare a software rasteriser the two conversions, if they do nothing but multiply colors.
 func (p *pass) keepsStoredColors(m *mesh.Material, v variant, light lightmap.Source) bool {
 	switch {
-	case light != lightmap.FromLightmap && m.Shading != mesh.Unlit, v.features&(toneMapped|occlusionMapped) != 0:
+	case light != lightmap.FromLightmap && m.Shading != mesh.Unlit, v.features&(toneMapped|occlusionMapped|roughSheen) != 0:
 		return false
 	case m.Shading == mesh.Quake:
 		return p.quality.readsStored(m.Texture) && p.quality.readsStored(m.Glow)

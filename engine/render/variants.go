@@ -43,6 +43,7 @@ const (
 	glowing
 	inverseSquares // some lamps are
 	pbr            // its highlights are glTF's
+	roughSheen     // its shading is glTF's, but it is too rough for highlights
 	metalRoughMapped
 	normalMapped
 	occlusionMapped
@@ -76,7 +77,8 @@ var featureNames = map[features]string{
 	anisotropic: "ANISOTROPIC", multisampled: "MULTISAMPLED", linearOutput: "LINEAR_OUTPUT",
 	lightmapped: "LIGHTMAPPED", probed: "PROBED", gammaProduct: "GAMMA_PRODUCT", inverseSquares: "INVERSE_SQUARES",
 	pbr: "PBR", metalRoughMapped: "METAL_ROUGH_MAPPED", normalMapped: "NORMAL_MAPPED", occlusionMapped: "OCCLUSION_MAPPED",
-	secondUV: "SECOND_UV", vertexAlpha: "VERTEX_ALPHA", skinned: "SKINNED", moreJoints: "MORE_JOINTS", morphed: "MORPHED",
+	roughSheen: "ROUGH_SHEEN",
+	secondUV:   "SECOND_UV", vertexAlpha: "VERTEX_ALPHA", skinned: "SKINNED", moreJoints: "MORE_JOINTS", morphed: "MORPHED",
 	toneMapped: "TONE_MAPPED", reflectsSky: "REFLECTS_SKY", panorama: "PANORAMA", linearPanorama: "LINEAR_PANORAMA",
 }
 

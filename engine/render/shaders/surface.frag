@@ -104,6 +104,10 @@ void main() {
 #endif
 
 	// Its light.
+#if ROUGH_SHEEN
+	const float sheen = 0.012; // its highlight, which is so broad that it looks the same from everywhere
+	surface.rgb = mix(surface.rgb, vec3(1.0), sheen);
+#endif
 #if PHONG
 #if LIGHTMAPPED
 	vec3 indirect = warrenLightmap(baked);
