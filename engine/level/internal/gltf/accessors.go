@@ -250,33 +250,17 @@ func decodeAccessor[T float32 | uint32](p *parser, a *accessor, convert converte
 
 // decodeDense returns what an accessor's buffer view holds, or zeros if it has none.
 func decodeDense[T float32 | uint32](p *parser, a *accessor, convert converter[T]) ([]T, error) {
+	data, stride, err := p.elementsOf(a)
+	if err != nil {
+		return nil, err
+	}
 	count := int(a.Count)
 	width := widths[a.Type]
-	elementSize := width * componentSizes[a.ComponentType]
-	var data []byte
-	var stride int
-	if a.BufferView != nil && count > 0 {
-		var err error
-		data, stride, err = p.view(*a.BufferView)
-		if err != nil {
-			return nil, err
-		}
-		if stride != 0 && stride < elementSize {
-			return nil, fmt.Errorf("its elements of %d bytes overlap in a stride of %d", elementSize, stride)
-		}
-		stride = max(stride, elementSize)
-		end := int(a.ByteOffset) + (count-1)*stride + elementSize
-		if end > len(data) {
-			const message = "its %d elements end at byte %d of buffer view %d, which has %d"
-			return nil, fmt.Errorf(message, count, end, *a.BufferView, len(data))
-		}
-		data = data[a.ByteOffset:end]
-	}
 	if err := p.hold(count * width * decodedSize); err != nil {
 		return nil, err
 	}
 	values := make([]T, count*width)
-	if stride == elementSize {
+	if stride == a.elementSize() {
 		convert(values, data)
 	} else if data != nil {
 		for i := range count {
@@ -284,4 +268,30 @@ func decodeDense[T float32 | uint32](p *parser, a *accessor, convert converter[T
 		}
 	}
 	return values, nil
+}
+
+// elementSize is in bytes. It is 0 if the accessor's types are unknown.
+func (a *accessor) elementSize() int { return widths[a.Type] * componentSizes[a.ComponentType] }
+
+// elementsOf returns the bytes from an accessor's first element to the end of its last,
+// and how far apart the elements are. With no buffer view or no elements, it returns nil and 0.
+func (p *parser) elementsOf(a *accessor) (data []byte, stride int, err error) {
+	if a.BufferView == nil || a.Count == 0 {
+		return nil, 0, nil
+	}
+	data, stride, err = p.view(*a.BufferView)
+	if err != nil {
+		return nil, 0, err
+	}
+	size := a.elementSize()
+	if stride != 0 && stride < size {
+		return nil, 0, fmt.Errorf("its elements of %d bytes overlap in a stride of %d", size, stride)
+	}
+	stride = max(stride, size)
+	end := int(a.ByteOffset) + int(a.Count-1)*stride + size
+	if end > len(data) {
+		const message = "its %d elements end at byte %d of buffer view %d, which has %d"
+		return nil, 0, fmt.Errorf(message, a.Count, end, *a.BufferView, len(data))
+	}
+	return data[a.ByteOffset:end], stride, nil
 }

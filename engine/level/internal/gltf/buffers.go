@@ -18,15 +18,25 @@ import (
 // maxStride is the most bytes from one element to the next. Core glTF stops at 252, and meshopt at this.
 const maxStride = 256
 
-// bufferCache holds the bytes that have been read or unpacked.
+// bufferCache holds the bytes that have been read or unpacked, and why any could not be.
 type bufferCache struct {
 	chunk        []byte // the binary one of a .glb
-	buffers      map[integer][]byte
-	decompressed map[integer][]byte // by buffer view
+	buffers      load.Memo[integer, loadedBytes]
+	decompressed load.Memo[integer, loadedBytes] // by buffer view
 }
 
-func newBufferCache() bufferCache {
-	return bufferCache{buffers: map[integer][]byte{}, decompressed: map[integer][]byte{}}
+type loadedBytes struct {
+	data []byte
+	err  error
+}
+
+// loadOnce calls read the first time that it is asked for an index, and remembers the result.
+func loadOnce(cache *load.Memo[integer, loadedBytes], index integer, read func() ([]byte, error)) ([]byte, error) {
+	loaded := cache.Get(index, func() loadedBytes {
+		data, err := read()
+		return loadedBytes{data, err}
+	})
+	return loaded.data, loaded.err
 }
 
 // view returns the bytes of a buffer view, and its stride, which is 0 if the elements are packed.
@@ -40,7 +50,7 @@ func (p *parser) view(index integer) (data []byte, stride int, err error) {
 	case view.ByteStride > maxStride:
 		err = fmt.Errorf("its stride of %d is over the limit of %d", view.ByteStride, maxStride)
 	case compressed != nil:
-		data, err = p.decompress(index, compressed)
+		data, err = loadOnce(&p.buffers.decompressed, index, func() ([]byte, error) { return p.decompress(compressed) })
 	default:
 		data, err = p.bytesOf(view.byteRange)
 	}
@@ -50,10 +60,7 @@ func (p *parser) view(index integer) (data []byte, stride int, err error) {
 	return data, int(view.ByteStride), nil
 }
 
-func (p *parser) decompress(index integer, view *compressedView) ([]byte, error) {
-	if data, ok := p.buffers.decompressed[index]; ok {
-		return data, nil
-	}
+func (p *parser) decompress(view *compressedView) ([]byte, error) {
 	packed, err := p.bytesOf(view.byteRange)
 	if err != nil {
 		return nil, err
@@ -62,12 +69,7 @@ func (p *parser) decompress(index integer, view *compressedView) ([]byte, error)
 	if err := p.hold(layout.Count * min(layout.Stride, maxStride)); err != nil { // a longer stride is refused next
 		return nil, err
 	}
-	data, err := meshopt.Decode(packed, layout)
-	if err != nil {
-		return nil, err
-	}
-	p.buffers.decompressed[index] = data
-	return data, nil
+	return meshopt.Decode(packed, layout)
 }
 
 func (p *parser) bytesOf(part byteRange) ([]byte, error) {
@@ -84,21 +86,17 @@ func (p *parser) bytesOf(part byteRange) ([]byte, error) {
 
 // buffer returns a buffer's bytes. One that nothing asks for, such as meshopt's fallback, need not exist.
 func (p *parser) buffer(index integer) ([]byte, error) {
-	if data, ok := p.buffers.buffers[index]; ok {
-		return data, nil
-	}
 	source, err := lookUp(p.doc.Buffers, index, "buffer")
 	if err != nil {
 		return nil, err
 	}
-	data, err := p.readBuffer(index, source.URI)
+	data, err := loadOnce(&p.buffers.buffers, index, func() ([]byte, error) { return p.readBuffer(index, source.URI) })
 	if err != nil {
 		return nil, fmt.Errorf("buffer %d: %w", index, err)
 	}
 	if len(data) < int(source.ByteLength) {
 		return nil, fmt.Errorf("buffer %d is cut off: it has %d of its %d bytes", index, len(data), source.ByteLength)
 	}
-	p.buffers.buffers[index] = data
 	return data, nil
 }
 

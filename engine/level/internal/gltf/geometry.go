@@ -11,6 +11,8 @@ type geometry struct {
 	mesh      *mesh.Mesh       // nil if there are no triangles
 	materials []*mesh.Material // those that it was built with, for each primitive
 	joints    []uint32         // those of a skin that its influences stand for
+	// finished has the meshes that have been made of it, by their skin, presence and materials.
+	finished map[string]*mesh.Mesh
 }
 
 // vertexSource is the vertex of a primitive that a point was made from.
@@ -18,7 +20,7 @@ type vertexSource struct{ primitive, vertex uint32 }
 
 // buildGeometry joins primitives into one mesh.
 func (p *parser) buildGeometry(parts []*decodedPrimitive, skinned bool, targets int) (*geometry, error) {
-	g := &geometry{}
+	g := &geometry{finished: map[string]*mesh.Mesh{}}
 	var triangles, vertices int
 	hasSecondUVs := false
 	for _, part := range parts {

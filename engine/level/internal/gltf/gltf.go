@@ -24,24 +24,25 @@ type parser struct {
 	doc  document
 	held int64 // the bytes that hold has counted
 
-	buffers   bufferCache
-	accessors accessorCache
-	textures  textureCache
-	materials map[integer]*surface
-	meshes    meshCache
-	scene     scene
+	buffers    bufferCache
+	accessors  accessorCache
+	duplicates duplicates
+	textures   textureCache
+	materials  map[integer]*surface
+	meshes     meshCache
+	scene      scene
 }
 
 func read(r *load.Reader) {
 	r.Contents.IsGLTF = true
 	r.Contents.Eye = EyeHeight
 	p := &parser{
-		Reader:    r,
-		buffers:   newBufferCache(),
-		accessors: newAccessorCache(),
-		textures:  textureCache{},
-		materials: map[integer]*surface{},
-		meshes:    newMeshCache(),
+		Reader:     r,
+		accessors:  newAccessorCache(),
+		duplicates: newDuplicates(),
+		textures:   textureCache{},
+		materials:  map[integer]*surface{},
+		meshes:     newMeshCache(),
 	}
 	for _, step := range []func() error{
 		p.readDocument,

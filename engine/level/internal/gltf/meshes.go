@@ -2,7 +2,6 @@ package gltf
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/warren/warren/engine/mesh"
 )
@@ -104,7 +103,18 @@ func (p *parser) makeMesh(variant meshVariant) (*mesh.Mesh, error) {
 	if err != nil || g.mesh == nil {
 		return nil, err
 	}
+	key := fmt.Appendln(nil, variant.skin, variant.presence)
+	for _, part := range parts {
+		key = fmt.Appendln(key, valueOr(part.Material, noMaterial))
+	}
+	if g.finished[string(key)] == nil {
+		g.finished[string(key)], err = p.finishMesh(g, parts, variant)
+	}
+	return g.finished[string(key)], err
+}
 
+// finishMesh returns a mesh of a geometry, with the materials of some primitives and the joints of a skin.
+func (p *parser) finishMesh(g *geometry, parts []drawnPart, variant meshVariant) (*mesh.Mesh, error) {
 	const runSize = 16
 	if err := p.hold(len(g.mesh.Runs) * runSize); err != nil {
 		return nil, err
@@ -116,10 +126,12 @@ func (p *parser) makeMesh(variant meshVariant) (*mesh.Mesh, error) {
 		materials[g.materials[i]] = p.withPresence(part.surface.material, shown)
 	}
 	result := g.mesh.Recolored(func(built *mesh.Material) *mesh.Material { return materials[built] })
-	if skinned {
-		result.Rig = new(*g.mesh.Rig)
-		result.Rig.Joints, err = p.bindJoints(variant.skin, g.joints)
+	if variant.skin == noSkin {
+		return result, nil
 	}
+	joints, err := p.bindJoints(variant.skin, g.joints)
+	result.Rig = new(*g.mesh.Rig)
+	result.Rig.Joints = joints
 	return result, err
 }
 
@@ -135,7 +147,7 @@ func (p *parser) withPresence(m *mesh.Material, shown presence) *mesh.Material {
 
 // geometryOf builds some primitives, unless another mesh has the same.
 func (p *parser) geometryOf(parts []drawnPart, skinned bool, targets int) (*geometry, error) {
-	key := geometryKey(parts, skinned, targets)
+	key := p.geometryKey(parts, skinned, targets)
 	if err := p.hold(len(key)); err != nil {
 		return nil, err
 	}
@@ -156,23 +168,4 @@ func (p *parser) geometryOf(parts []drawnPart, skinned bool, targets int) (*geom
 	}
 	p.meshes.geometries[key] = g
 	return g, nil
-}
-
-// geometryKey describes all that a geometry depends on. Of materials, that is
-// which primitives share one, and which texture coordinates it needs.
-func geometryKey(parts []drawnPart, skinned bool, targets int) string {
-	var key strings.Builder
-	fmt.Fprintln(&key, skinned, targets)
-	firstUser := map[*mesh.Material]int{}
-	for i, part := range parts {
-		material := part.surface.material
-		if _, ok := firstUser[material]; !ok {
-			firstUser[material] = i
-		}
-		const noIndices = -1
-		const format = "%d %d %#v %#v %d %v\n" // which quotes the keys of a map, and sorts them
-		fmt.Fprintf(&key, format, part.mode(), valueOr(part.Indices, noIndices), part.Attributes, part.Targets,
-			firstUser[material], part.surface.mappings)
-	}
-	return key.String()
 }

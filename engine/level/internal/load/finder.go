@@ -92,10 +92,11 @@ func (f *Finder) ReadFile(name string) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	var data bytes.Buffer
-	if info, err := file.Stat(); err == nil { // growing step by step would copy a large file several times
-		data.Grow(int(info.Size()) + bytes.MinRead)
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
 	}
+	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead)) // growing would copy a large file several times
 	_, err = data.ReadFrom(file)
 	return data.Bytes(), err
 }
