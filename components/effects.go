@@ -1,6 +1,8 @@
 package components
 
 import (
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/ecs/events"
 	"github.com/warren/warren/engine/geom"
@@ -16,9 +18,13 @@ var Light = ecs.NewTracked(LightData{Color: mesh.White, Intensity: 1})
 type LightData = level.Light
 
 // Ambient is light that is everywhere. A world with no Ambient and no Light is
-// unlit, and shows its colours as they are stored. Of this and each of the next five,
+// unlit, and shows its colours as they are stored. Of this and each of the next six,
 // the first entity to have one counts.
 var Ambient = ecs.NewComponentType[mesh.RGB]().SetName("Ambient")
+
+// AmbientSlope makes the ambient light uneven, so that shapes show in the shade. A surface gets
+// it times 1 + normal·slope. The slope's length should be under 1. It does nothing with Bounce.
+var AmbientSlope = ecs.NewComponentType[mgl64.Vec3]()
 
 // Bounce makes light bounce off surfaces, times its value, and keeps ambient light out of corners.
 var Bounce = ecs.NewComponentType(1.0).SetName("Bounce")

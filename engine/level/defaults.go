@@ -9,6 +9,7 @@ import (
 // The light of a glTF world that has none of its own. The ambient is strong, since it is all that a closed room gets.
 var (
 	defaultAmbient = mesh.RGB{0.64, 0.66, 0.7}
+	defaultSlope   = mgl64.Vec3{0.22, 0.36, 0.1}
 	defaultSky     = Sky{Color: mesh.RGB{0.36, 0.56, 0.85}, Horizon: mesh.RGB{0.8, 0.86, 0.92}}
 	defaultSun     = Light{Sun: true, Toward: mgl64.Vec3{-0.36, -0.8, -0.48}, Color: mesh.RGB{1, 0.97, 0.91}, Intensity: 0.8}
 )
@@ -22,6 +23,7 @@ func addGLTFDefaults(environment *Environment, hasLights bool) {
 		return
 	}
 	environment.Ambient = new(defaultAmbient)
+	environment.AmbientSlope = new(defaultSlope)
 	environment.Sun = new(defaultSun)
 	if environment.Sky == nil {
 		environment.Sky = new(defaultSky)

@@ -13,18 +13,19 @@ import (
 
 // environment is the light, sky and fog of one frame.
 type environment struct {
-	lit        bool
-	ambient    [3]float32 // in linear light
-	exposure   float32
-	background mesh.RGB
-	fog        *Fog
-	sky        *Sky
-	panorama   *texture
-	atlas      *lighting.Atlas
-	nearLimit  float32
-	suns       []*lighting.Sun
-	mainEye    geom.Vec
-	rows       [][4]float32
+	lit          bool
+	ambient      [3]float32 // in linear light
+	ambientSlope [3]float32
+	exposure     float32
+	background   mesh.RGB
+	fog          *Fog
+	sky          *Sky
+	panorama     *texture
+	atlas        *lighting.Atlas
+	nearLimit    float32
+	suns         []*lighting.Sun
+	mainEye      geom.Vec
+	rows         [][4]float32
 }
 
 func (r *Renderer) setEnvironment(frame *Frame) {
@@ -44,7 +45,7 @@ func (r *Renderer) setEnvironment(frame *Frame) {
 	}
 
 	light, lit := r.scene.lighting(&frame.Environment)
-	e.ambient, e.lit = light.Ambient, lit
+	e.ambient, e.ambientSlope, e.lit = light.Ambient, light.AmbientSlope.Narrow(), lit
 	if e.lit != r.store.lit {
 		e.panorama = nil
 		r.store.setLit(e.lit)
@@ -94,6 +95,7 @@ const minFogRange = 1e-30
 // setUniforms sets a program's inputs, for a view from an eye.
 func (e *environment) setUniforms(p *program, eye geom.Vec, seconds float64) {
 	p.Set(p.ambient, e.ambient, 0)
+	p.Set(p.ambientSlope, e.ambientSlope, 0)
 	p.Set(p.exposure, [3]float32{e.exposure}, 0)
 	if e.fog != nil {
 		p.Set(p.fog, workingColor(e.fog.Color, p.features&linearLight != 0), float32(1/max(e.fog.Range, minFogRange)))

@@ -42,6 +42,8 @@ type Environment struct {
 	Sky     *Sky
 	Fog     *Fog
 	ToneMap *ToneMap
+	// AmbientSlope has a surface take Ambient times 1 + normal·slope, unless there is Bounce.
+	AmbientSlope geom.Vec
 	// Bounce multiplies the light that bounces off surfaces. Above 0, it also keeps Ambient out of corners.
 	Bounce float64
 	// QuakeLight is what a Quake map says about its light.

@@ -22,8 +22,8 @@ type program struct {
 	gridOrigin, gridSize, atlasTexel, suns                           gpu.Uniform
 	zenith, horizon, drift                                           gpu.Uniform
 
-	lightmapFloor, lightmapTexel, probe     gpu.Uniform
-	factors, usesSecondUV, exposure, values gpu.Uniform
+	lightmapFloor, lightmapTexel, probe                   gpu.Uniform
+	factors, usesSecondUV, exposure, values, ambientSlope gpu.Uniform
 
 	features   features
 	viewNumber int // of the view that its uniforms were last set for
@@ -81,6 +81,7 @@ func newProgram(linked *gpu.Program) *program {
 
 		factors:      linked.Uniform("factors"),
 		usesSecondUV: linked.Uniform("usesSecondUV"),
+		ambientSlope: linked.Uniform("ambientSlope"),
 		exposure:     linked.Uniform("exposure"),
 		values:       linked.Uniform("values"),
 	}

@@ -200,6 +200,9 @@ var defaultAmbient = mesh.RGB{0.25, 0.25, 0.25}
 // lighting returns the light that comes from no lamp, and false if the scene is unlit.
 func (s *Scene) lighting(e *Environment) (light lightmap.Environment, lit bool) {
 	light = lightmap.Environment{Ambient: cmp.Or(e.Ambient, &defaultAmbient).Linear(), Bounce: e.Bounce}
+	if !(e.Bounce > 0) && e.AmbientSlope.Finite() {
+		light.AmbientSlope = e.AmbientSlope.Mul(1 / max(1, e.AmbientSlope.Len()))
+	}
 	if e.QuakeLight != nil {
 		light.Quake = *e.QuakeLight
 	}

@@ -175,3 +175,27 @@ func TestAnInverseSquareLampFadesAsItsFormulaSays(t *testing.T) {
 		}
 	}
 }
+
+func TestSlopedAmbientLightFollowsTheNormal(t *testing.T) {
+	slope := geom.Vec{X: 0.2, Y: 0.4, Z: -0.3}
+	m := boxPanels(geom.Vec{}, geom.Vec{X: 4, Y: 4, Z: 4}, 0.6)
+	for _, options := range []string{"", "metallic=1"} { // in a lightmap, and in shaders
+		g := playtest.NewDrawn(t, side, side, playtest.World(person+"AMBIENT 0.6 0.6 0.6\n"+m.text(options)))
+		c.AmbientSlope.SetValue(g.World.Spawn(), slope.Mgl())
+		picture := g.ShotFrom(0, 6, 6, 0, -35)
+		seen := map[int]bool{}
+		for i := 0; i < side*side && !t.Failed(); i += 7 {
+			if !m.isInner(g, picture, i%side, i/side) {
+				continue
+			}
+			at := m.seen(g, picture, i%side, i/side)
+			seen[at.panel] = true
+			if want := linear(0.8) * linear(0.6) * (1 + at.normal.Dot(slope)); levelsApart(picture.Pix[4*i], want) > 1 {
+				t.Errorf("%q: got %d for the normal %v, want %d", options, picture.Pix[4*i], at.normal, encoded(want))
+			}
+		}
+		if len(seen) < 3 {
+			t.Errorf("%q: %d faces were judged, want 3", options, len(seen))
+		}
+	}
+}

@@ -15,6 +15,8 @@ import (
 // Environment is the light that comes from no lamp.
 type Environment struct {
 	Ambient [3]float32 // in linear light
+	// AmbientSlope has a surface take Ambient times 1 + normal·slope. It is no longer than 1.
+	AmbientSlope geom.Vec
 	// Bounce multiplies the light that bounces. If it is above 0, the ambient light is occluded too.
 	Bounce float64
 	Quake  quakelight.World
@@ -241,7 +243,7 @@ func (b *Baker) setEnvironment(next Environment) {
 	b.Floor = rgb{}
 	if next.Bounce == 0 { // nothing is darker than the ambient light, which is then exact
 		for i, part := range next.Ambient {
-			b.Floor[i] = float32(math.Pow(float64(max(0, part)), 1/Gamma))
+			b.Floor[i] = float32(math.Pow(float64(max(0, part))*(1-next.AmbientSlope.Len()), 1/Gamma))
 		}
 	}
 }

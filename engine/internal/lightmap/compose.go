@@ -59,9 +59,10 @@ func (w *worker) compose(s *surface) {
 func (w *worker) beginRow(s *surface, y, first, end int) {
 	e := &w.baker.environment
 	minLight := brighter(e.Quake.MinLight, s.minLight)
+	ambient := addScaled(rgb{}, e.Ambient, float32(1+s.normal.Dot(e.AmbientSlope)))
 	if s.indirect.shown == nil {
 		for x := first; x < end; x++ {
-			w.sums[x] = texelSum{linear: e.Ambient, least: minLight, dirt: 1}
+			w.sums[x] = texelSum{linear: ambient, least: minLight, dirt: 1}
 		}
 		return
 	}
@@ -70,7 +71,7 @@ func (w *worker) beginRow(s *surface, y, first, end int) {
 		light := s.indirect.along(w.gathered, x)
 		sum := texelSum{added: light.quake, least: minLight, dirt: light.dirt}
 		accumulate(&sum.linear, &light.linear, float32(e.Bounce))
-		accumulate(&sum.linear, &e.Ambient, light.open)
+		accumulate(&sum.linear, &ambient, light.open)
 		if e.Quake.Dirt.OnMinLight {
 			sum.least = addScaled(rgb{}, minLight, light.dirt)
 		}

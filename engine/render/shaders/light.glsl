@@ -1,6 +1,7 @@
 // The lamps and suns that shaders add. Package lighting describes the grid, the table and the shadow maps.
 #if PHONG
 uniform vec4 ambient;
+uniform vec4 ambientSlope; // how it varies with the normal
 
 // Returns how many texels from a surface its shadow is looked up.
 vec3 warrenShadowOffset(vec3 n, float facing) {

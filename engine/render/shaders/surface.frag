@@ -116,7 +116,7 @@ void main() {
 	vec3 indirect = gl_FrontFacing ? frontLight : backLight;
 	const float unsealed = 1.0;
 #else
-	vec3 indirect = ambient.rgb;
+	vec3 indirect = ambient.rgb * (1.0 + dot(point.normal, ambientSlope.xyz));
 	const float unsealed = 1.0;
 #endif
 	point.color = surface.rgb;

@@ -47,6 +47,9 @@ func Frame(app *engine.App) render.Frame {
 	if bounce := first(w, c.Bounce); bounce != nil {
 		frame.Environment.Bounce = *bounce
 	}
+	if slope := first(w, c.AmbientSlope); slope != nil {
+		frame.Environment.AmbientSlope = geom.V(*slope)
+	}
 	if shown := c.Frame.Get(w); shown.Camera != nil {
 		frame.View = &shown.View
 	}

@@ -157,6 +157,8 @@ type Environment struct {
 	Fog     *Fog
 	Bounce  *float64
 	ToneMap *ToneMap
+	// AmbientSlope goes with Sun: see components.AmbientSlope.
+	AmbientSlope *mgl64.Vec3
 	// Sun is the one that a glTF world with no light is given. It is no file's, and is not counted among the lights.
 	Sun *Light
 	// QuakeLight goes with Ambient: a world has both from the same file.
