@@ -30,7 +30,7 @@ func LoadMesh(fsys fs.FS, name string) (*mesh.Mesh, error) {
 	return mesh.New(all), err
 }
 
-// LoadTexture reads a BMP, PNG, JPEG or TGA picture, or the first frame of a GIF.
+// LoadTexture reads a BMP, PNG, JPEG, WebP or TGA picture, or the first frame of a GIF.
 // One of more pixels than 8,192 by 8,192 is scaled down by half.
 func LoadTexture(fsys fs.FS, name string) (*mesh.Texture, error) {
 	decoded, err := picture.Load(fsys, name, nil)

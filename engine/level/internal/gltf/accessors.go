@@ -106,7 +106,8 @@ func (p *parser) floats(index integer, types ...string) (floatArray, error) {
 			continue
 		}
 		if math.IsNaN(float64(value)) || math.IsInf(float64(value), 0) {
-			return floatArray{}, fmt.Errorf("accessor %d: element %d has %v, which is no finite number", index, i/array.width, value)
+			const message = "accessor %d: element %d has %v, which is no finite number"
+			return floatArray{}, fmt.Errorf(message, index, i/array.width, value)
 		}
 		array.largest = magnitude
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -92,7 +93,8 @@ func refusals() []refusal {
 		refused(triangle().withBuffer(dataURI([]byte{1})), "buffer 0 is cut off"),
 		refused(triangle().withBuffer("data:;base64,!!"), "buffer 0", "data URI"),
 		refused(positions(triangle()), `mesh 0 "shape"`, "POSITION", "no accessor 2"),
-		refused(positions(triangle().add("VEC3", []float32{0, 0, 0, 0, float32(math.NaN()), 0})), "accessor 2", "element 1", "NaN"),
+		refused(positions(triangle().add("VEC3", []float32{0, 0, 0, 0, float32(math.NaN()), 0})),
+			"accessor 2", "element 1", "NaN"),
 		refused(positions(triangle().add("VEC3", []float32{float32(math.Inf(-1)), 0, 0})), "accessor 2", "-Inf"),
 		refused(positions(triangle().accessor(floats+`"bufferView":0,"count":4000000000`)), "accessor 2", "buffer view 0"),
 		refused(positions(triangle().accessor(floats+`"count":4000000000`)), "limit", "memory"),
@@ -148,14 +150,38 @@ func TestAChangeToABufferOrAPictureIsReloaded(t *testing.T) {
 	want(t, "the texture that did not change", leveltest.FirstMaterial(l).Texture, texture)
 }
 
-func FuzzGLTF(f *testing.F) {
-	for _, m := range []*model{
+// samples use most of what the reader knows.
+func samples() []*model {
+	return []*model{
 		triangle(), skinned(), morphed(), instanced(), compressed(), sparse(),
 		animated([]float32{0, 1}, "STEP"),
 		withLights("x", `{"type":"spot","intensity":900.123456,"spot":{"outerConeAngle":1}}`),
 		triangle().picture(clearRed).material(baseTexture + `,"alphaMode":"MASK"`),
 		triangle().set("nodes", `[{"mesh":0,"scale":[1,2,3],"extras":{"class":"door","move":[0,1,0]}}]`),
-	} {
+		withTwoUVSets(`"occlusionTexture":{"index":0,"texCoord":1,"extensions":{"KHR_texture_transform":{"scale":[1,2]}}}`),
+	}
+}
+
+// Fuzzing seldom keeps JSON well-formed, so this changes each number of the samples in turn.
+func TestAnyNumberMayBeWrong(t *testing.T) {
+	leveltest.SetMemoryLimit(t, 50_000_000)
+	number := regexp.MustCompile(`[:,\[][0-9.]+`)
+	for _, m := range samples() {
+		file := m.withBuffer("a.bin")
+		for _, span := range number.FindAllStringIndex(file, -1) {
+			for _, wrong := range []string{"0", "1", "2", "3", "255", "5125", "4294967295", "-1", "3e38", "1e300", "1e-300", "null"} {
+				changed := file[:span[0]+1] + wrong + file[span[1]:]
+				leveltest.CheckLoads(t, leveltest.Files("a.gltf", changed, "a.bin", string(m.data)), "a.gltf")
+				if t.Failed() {
+					t.Fatal("in", changed)
+				}
+			}
+		}
+	}
+}
+
+func FuzzGLTF(f *testing.F) {
+	for _, m := range samples() {
 		f.Add(m.withBuffer("a.bin"), m.data)
 	}
 	f.Add(triangle().glb(), []byte{})

@@ -15,8 +15,8 @@ import (
 // Format is glTF 2.0.
 var Format = load.Format{Extensions: []string{".gltf", ".glb"}, Read: read}
 
-// EyeHeight is the player's in a glTF file, whose unit is a metre.
-const EyeHeight = 1.6
+// eyeHeight is the player's in a glTF file, whose unit is a metre.
+const eyeHeight = 1.6
 
 // parser holds what has been made of one file so far.
 type parser struct {
@@ -35,7 +35,7 @@ type parser struct {
 
 func read(r *load.Reader) {
 	r.Contents.IsGLTF = true
-	r.Contents.Eye = EyeHeight
+	r.Contents.Eye = eyeHeight
 	p := &parser{
 		Reader:     r,
 		accessors:  newAccessorCache(),

@@ -147,7 +147,8 @@ func TestClipsAreRead(t *testing.T) {
 
 func TestMatricesAreDecomposed(t *testing.T) {
 	for _, scale := range []mgl64.Vec3{{1, 2, 3}, {1, -2, 3}, {-1, -1, -1}, {0, 2, 3}, {0, 0, 3}, {}} {
-		matrix := mgl64.Translate3D(1, 2, 3).Mul4(mgl64.HomogRotate3D(3, mgl64.Vec3{0.6, 0, 0.8})).Mul4(mgl64.Scale3D(scale.Elem()))
+		matrix := mgl64.Translate3D(1, 2, 3).Mul4(mgl64.HomogRotate3D(3, mgl64.Vec3{0.6, 0, 0.8})).
+			Mul4(mgl64.Scale3D(scale.Elem()))
 		written := strings.ReplaceAll(fmt.Sprint(matrix[:]), " ", ",")
 		l := morphed().set("nodes", `[{"matrix":`+written+`},{"mesh":0}]`).load(t)
 		got := restPlaces(l.Roots[0].Model())[0].Mat4()

@@ -186,7 +186,8 @@ func (p *parser) bindJoints(index integer, used []uint32) ([]mesh.Joint, error) 
 	joints := make([]mesh.Joint, len(used))
 	for i, joint := range used {
 		if int(joint) >= len(source.Joints) {
-			return nil, fmt.Errorf("a vertex follows joint %d, but %s has %s", joint, name, desc.Plural(len(source.Joints), "joint"))
+			const message = "a vertex follows joint %d, but %s has %s"
+			return nil, fmt.Errorf(message, joint, name, desc.Plural(len(source.Joints), "joint"))
 		}
 		joints[i] = mesh.Joint{Node: p.scene.byIndex[source.Joints[joint]].order, InverseBind: geom.Identity()}
 		if matrices.given() {

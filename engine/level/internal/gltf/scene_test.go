@@ -50,8 +50,8 @@ func TestSolidAndVisibleAreInherited(t *testing.T) {
 
 func TestAClassMakesAnEntity(t *testing.T) {
 	for node, wanted := range map[string]string{
-		`"extras":{"class":"Robot","Armed":true,"path":[1,2.5,3],"size":2,"say":"hi there","solid":0,"x":{},"y":["a"]}`: "robot " +
-			"[{armed yes} {name it} {path 1,2.5,3} {say hi there} {size 2}]",
+		`"extras":{"class":"Robot","Armed":true,"path":[1,2.5,3],"size":2,"say":"a b","solid":0,"x":{},"y":["a"]}`: "robot " +
+			"[{armed yes} {name it} {path 1,2.5,3} {say a b} {size 2}]",
 		`"extras":{"class":"robot","name":"other","move":[2,2,2]}`:      "robot [{move 2,2,2} {name other}]",
 		`"extras":{"class":"trigger"}`:                                  "trigger [{at 1,1,0} {name it} {size 2,2,0}]",
 		`"extras":{"class":"trigger","size":"4,4,4"}`:                   "trigger [{at 1,1,0} {name it} {size 2,1,8}]",

@@ -230,7 +230,7 @@ func (p *parser) reportPicture(job *pictureJob) {
 	message := label("image", job.index, name) + ": " + text.Cause(job.err)
 	severity := picture.Severity(job.err)
 	if severity == text.Warning {
-		message += ". Its materials are shown without it"
+		message += ". A placeholder is shown for a base colour, and any other map is left out"
 	}
 	p.Report(0, severity, message)
 }
