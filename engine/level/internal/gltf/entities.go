@@ -80,7 +80,7 @@ func (n *placedNode) entityProperties() properties {
 		all["size"] = spellVec(box.Half().Mul(2))
 	}
 	if class == doorClass && n.sector.Mesh != nil && n.world.Det() != 0 { // it rises by its own height
-		_, bounds := n.sector.Mesh.Measure(&n.world)
+		bounds := n.world.Box(n.sector.Mesh.Bounds())
 		toSector := n.world.Inverse()
 		all["move"] = spellVec(toSector.Direction(geom.Up(bounds.Max.Y - bounds.Min.Y)))
 	}
