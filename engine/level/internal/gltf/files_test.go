@@ -169,7 +169,7 @@ func TestAnyNumberMayBeWrong(t *testing.T) {
 	for _, m := range samples() {
 		file := m.withBuffer("a.bin")
 		for _, span := range number.FindAllStringIndex(file, -1) {
-			for _, wrong := range []string{"0", "1", "2", "3", "255", "5125", "4294967295", "-1", "3e38", "1e300", "1e-300", "null"} {
+			for _, wrong := range strings.Fields("0 1 2 3 255 5125 4294967295 -1 3e38 1e300 1e-300 null") {
 				changed := file[:span[0]+1] + wrong + file[span[1]:]
 				leveltest.CheckLoads(t, leveltest.Files("a.gltf", changed, "a.bin", string(m.data)), "a.gltf")
 				if t.Failed() {
