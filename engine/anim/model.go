@@ -1,13 +1,23 @@
 // Package anim poses models: it samples and blends clips, and works out the matrices that skin a mesh.
 // It knows nothing of entities or drawing.
+//
+// As in package geom, results are the same to the last bit on every processor: each product that
+// could be fused with a sum is converted with float64, and package math's trigonometry is not used.
 package anim
 
-import "github.com/warren/warren/engine/geom"
+import (
+	"sync"
+
+	"github.com/warren/warren/engine/geom"
+)
 
 // Model is the nodes of a file, and the clips that move them. It never changes, so any number of copies can share it.
 type Model struct {
 	Nodes []Node // each comes after its parent
 	Clips []*Clip
+
+	indexOnce sync.Once
+	index     *modelIndex
 }
 
 // NoParent is the Parent of a node at the top.
