@@ -80,7 +80,7 @@ func (w *World) solidOf(e ecs.Entity) *solid {
 // SetSolid adds, moves or reshapes an entity's geometry, and reports whether any of it is solid.
 func (w *World) SetSolid(e ecs.Entity, m *mesh.Mesh, transform *geom.Affine) bool {
 	isSolid := func(run mesh.Run) bool { return !run.Material.Passable }
-	if m == nil || transform.Det() == 0 || !slices.ContainsFunc(m.Runs, isSolid) {
+	if m == nil || m.Rig != nil || transform.Det() == 0 || !slices.ContainsFunc(m.Runs, isSolid) {
 		w.RemoveSolid(e)
 		return false
 	}

@@ -53,10 +53,14 @@ type Summary struct {
 	Bounds                              geom.Box
 }
 
-// Summary measures the level.
-func (l *Level) Summary() Summary {
+// Summary measures the level, with its models at rest: skins and default morph weights are applied.
+func (l *Level) Summary() Summary { return l.SummaryAt("", 0) }
+
+// SummaryAt is Summary with each model that has a clip posed at a time of it, which is not looped.
+func (l *Level) SummaryAt(clip string, seconds float64) Summary {
+	posed := newPosing(clip, seconds)
 	sum := Summary{Bounds: geom.NoBox()}
-	l.walk(func(f *File, s *Sector, _ *Scope, world *geom.Affine) {
+	l.walkPlaced(posed.place, func(f *File, s *Sector, _ *Scope, world *geom.Affine) {
 		if s == f.Sectors[0] {
 			sum.Brushes += f.contents.Brushes
 		}
@@ -65,7 +69,7 @@ func (l *Level) Summary() Summary {
 		}
 		sum.Lights += len(s.Lights)
 		if s.Mesh != nil {
-			area, bounds := s.Mesh.Measure(world)
+			area, bounds := posed.mesh(f, s).Measure(world)
 			sum.Triangles += s.Mesh.Len()
 			sum.Area += area
 			sum.Bounds = sum.Bounds.Union(bounds)
@@ -74,8 +78,14 @@ func (l *Level) Summary() Summary {
 	return sum
 }
 
+// sectorVisitor is called with a copy of a sector, and the map from its space to the world.
+type sectorVisitor func(f *File, s *Sector, scope *Scope, world *geom.Affine)
+
 // walk visits every copy of every sector, parents first.
-func (l *Level) walk(visit func(f *File, s *Sector, scope *Scope, world *geom.Affine)) {
+func (l *Level) walk(visit sectorVisitor) { l.walkPlaced(restPlace, visit) }
+
+// walkPlaced is walk with a function that says where each sector is in its parent's space.
+func (l *Level) walkPlaced(place func(*File, *Sector) geom.Affine, visit sectorVisitor) {
 	var enter func(f *File, scope *Scope, parent geom.Affine)
 	enter = func(f *File, scope *Scope, parent geom.Affine) {
 		var places map[*Sector]geom.Affine
@@ -83,7 +93,7 @@ func (l *Level) walk(visit func(f *File, s *Sector, scope *Scope, world *geom.Af
 			places = map[*Sector]geom.Affine{}
 		}
 		for _, s := range f.Sectors {
-			above, local := parent, geom.FromMat4(&s.Matrix)
+			above, local := parent, place(f, s)
 			if s.Parent != nil {
 				above = places[s.Parent]
 			}

@@ -120,6 +120,7 @@ func (lk *linker) measure(f *File) size {
 		inner := size{depth: maxDepth}
 		if child != nil {
 			inner = lk.measure(child)
+			lk.report(lk.checkPlay(include)...)
 		}
 		inner.depth++
 		if inner.depth == maxDepth+1 {

@@ -1,4 +1,4 @@
-// Package animation plays each components.Animation and shows each components.Sprite.
+// Package animation plays each components.Animation and components.Animator, and shows each components.Sprite.
 package animation
 
 import (
@@ -11,7 +11,8 @@ import (
 	"github.com/warren/warren/engine/ecs"
 )
 
-// Plugin adds the systems "animation.tick", "animation.reset" and "animation".
+// Plugin adds the systems "animation.before-tick", "animation.tick",
+// "animation.before-physics", "animation.reset" and "animation".
 type Plugin struct{}
 
 // Requires names the plugin that sprites turn to.
@@ -19,9 +20,22 @@ func (Plugin) Requires() []string { return []string{"camera"} }
 
 // Build adds the plugin to an app.
 func (Plugin) Build(app *engine.App) error {
-	s := &state{cards: newCards(), flipBooks: newFlipBooks(drawing.Scene.Get(app.World))}
+	s := &state{
+		cards:     newCards(),
+		flipBooks: newFlipBooks(drawing.Scene.Get(app.World)),
+		followers: newFollowers(),
+		skins:     newSkins(&app.Clock),
+	}
 	solids := []string{"physics.before-tick"} // a solid frame is there for the whole of its first tick
 	app.Add(
+		engine.System{
+			Name: "animation.before-tick", Stage: engine.PreTick,
+			Before: []string{"transform.before-tick"}, Run: s.followers.catchUp,
+		},
+		engine.System{
+			Name: "animation.before-physics", Stage: engine.Physics,
+			Before: []string{"transform.before-physics"}, Run: s.followers.move,
+		},
 		engine.System{Name: "animation.tick", Stage: engine.PreTick, BeforeIfPresent: solids, Run: s.tick},
 		engine.System{Name: "animation.reset", Stage: engine.Transform, Before: []string{"transform"}, Run: s.reset},
 		engine.System{Name: "animation", Stage: engine.Transform, After: []string{"camera"}, Run: s.draw})
@@ -32,6 +46,9 @@ type state struct {
 	cards     cards
 	flipBooks flipBooks
 	poser     poser
+	animators animators
+	followers followers
+	skins     *skins
 }
 
 // tick brings Triangles up to date before the game's rules run, so that what
@@ -41,6 +58,7 @@ func (s *state) tick(app *engine.App) error {
 	for e := range c.Animation.Iter(app.World) {
 		s.advance(e)
 	}
+	s.animators.advance(app.World)
 	return nil
 }
 
@@ -53,14 +71,15 @@ func (s *state) advance(e *ecs.Entry) {
 	}
 }
 
-func (s *state) reset(*engine.App) error {
+func (s *state) reset(app *engine.App) error {
 	s.poser.reset()
-	return nil
+	return s.followers.catchUp(app)
 }
 
 func (s *state) draw(app *engine.App) error {
 	s.cards.update(app.World)
 	s.flipBooks.showAll(app.World)
+	s.skins.update(app.World)
 	s.poser.spinAndHover(app.World, app.Clock.Alpha)
 	s.poser.turnSprites(app.World)
 	return nil

@@ -25,6 +25,7 @@ type shotCommand struct {
 	worldFlags
 	playFlags
 	pictureFlags
+	clipFlags
 	Output string `short:"o" required:"" placeholder:"FILE" help:"A .png or .jpg or, with --path, a folder for 0000.png, 0001.png, ..."`
 	Pose   *pose  `xor:"view" placeholder:"\"X Y Z YAW PITCH\"" help:"Where the eye is. By default it is the player's."`
 	Path   string `xor:"view" placeholder:"FILE" help:"A file with one pose on each line."`
@@ -36,6 +37,9 @@ func (t *shotCommand) Run(s *session) error {
 	if t.Output == "" {
 		return usageError{errors.New("--output needs a name")}
 	}
+	if err := t.check(); err != nil {
+		return err
+	}
 	if t.Path != "" {
 		return t.shootPath(s, l)
 	}
@@ -45,7 +49,7 @@ func (t *shotCommand) Run(s *session) error {
 	}
 	l.outputs = oneOutput(pictureKind, t.Output)
 	return s.with(l, func(app *engine.App) error {
-		if err := playUnseen(app, l.script.Ticks()); err != nil {
+		if err := t.prepare(app, l); err != nil {
 			return err
 		}
 		if t.Pose != nil {
@@ -71,7 +75,7 @@ func (t *shotCommand) shootPath(s *session, l *launch) error {
 		l.outputs = outputs{pictureKind, names}
 	}
 	return s.with(l, func(app *engine.App) error {
-		if err := playUnseen(app, l.script.Ticks()); err != nil {
+		if err := t.prepare(app, l); err != nil {
 			return err
 		}
 		if err := os.MkdirAll(t.Output, 0o777); err != nil {
@@ -85,6 +89,14 @@ func (t *shotCommand) shootPath(s *session, l *launch) error {
 		}
 		return nil
 	})
+}
+
+// prepare plays the input script, and then poses the models.
+func (t *shotCommand) prepare(app *engine.App, l *launch) error {
+	if err := playUnseen(app, l.script.Ticks()); err != nil {
+		return err
+	}
+	return t.pose(app.World)
 }
 
 func (s *session) loadPath(name string) ([]script.Pose, error) {

@@ -135,8 +135,11 @@ func ChangeTo(w ecs.World, to Destination) { levels.Of(w).Change(levels.Destinat
 
 // Load reads files or folders and adds them to the current level: see Spawn. A nil fsys
 // is the disk. To keep frames coming, call level.Load on another goroutine and Spawn what it returns.
+//
+// Copies share their meshes: while an earlier one is in the world, the files are
+// read again only if the size or the time of one of them has changed.
 func Load(w ecs.World, fsys fs.FS, names ...string) (*ecs.Entry, error) {
-	source, err := level.Load(fsys, names...)
+	source, err := levels.Of(w).Read(fsys, names...)
 	if err != nil {
 		return nil, err
 	}
@@ -146,6 +149,7 @@ func Load(w ecs.World, fsys fs.FS, names ...string) (*ecs.Entry, error) {
 // Spawn adds a level to the current one, under one new entity. Move that entity
 // to move the level, and remove it to unload the level. Warnings replace those in
 // components.Level. After an error, which is a level.Problems, nothing is added.
+// If the level is one file with a model, that entity has the model's components.Animator.
 //
 // What was added comes back with a save, and with a level that is returned to.
 // A subscriber to the events of either that adds it again gets the one that has

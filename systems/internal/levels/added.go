@@ -42,6 +42,7 @@ func (d *Director) Add(source *level.Level) (*ecs.Entry, error) {
 
 func (d *Director) addUnder(root *ecs.Entry, source *level.Level) (*instance, text.Problems) {
 	added, problems := spawnInstance(root, source)
+	added.hoistAnimator()
 	added.walk((*member).takeBaseline)
 	d.added[root.Entity()] = added
 	return added, problems
@@ -113,9 +114,9 @@ func (r *restoration) sourceOf(added *addedLevel) (source *level.Level, err erro
 	}
 	switch added.Where {
 	case withGame:
-		source, err = level.Load(r.fsys, r.paths.resolveAll(added.Files)...)
+		source, err = r.Read(r.fsys, r.paths.resolveAll(added.Files)...)
 	case onDisk:
-		source, err = level.Load(text.Disk, added.Files...)
+		source, err = r.Read(text.Disk, added.Files...)
 	default:
 		err = errors.New("its files are neither the game's own nor on disk, and no plugin has loaded them")
 	}

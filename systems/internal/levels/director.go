@@ -48,6 +48,7 @@ type Director struct {
 	left     map[string]*state        // by paths.key
 	// originals are the entities that have been carried out of their levels, by originData.key.
 	originals map[string]*entityCopy
+	cache     []cachedSource
 
 	pending      *pendingChange // set while the next level is being read
 	leaving      bool           // while LevelLeft is sent

@@ -80,7 +80,14 @@ func (in *instance) reload(source *level.Level) text.Problems {
 		in.children = append(in.children, &f.member)
 	}
 	in.children = append(in.children, madeByCode...)
+	var kept []keptAnimator
+	for _, r := range replacements {
+		kept = keepAnimators(kept, r.old, r.fresh)
+	}
 	in.replace(replacements)
+	for _, animator := range kept { // after the baselines have been taken, since a save must hold this
+		problems = append(problems, animator.resume()...)
+	}
 	return problems
 }
 
@@ -115,7 +122,9 @@ func (s *spawner) compareCopy(replacements []replacement, old *fileCopy, file *l
 	if old.file != file {
 		at := old.placement
 		at.file = file
-		return append(replacements, replacement{old, s.spawnFile(at, old.describe, old)})
+		fresh := s.spawnFile(at, old.describe, old)
+		playOnInclude(fresh, old.play)
+		return append(replacements, replacement{old, fresh})
 	}
 	next := 0
 	for _, sector := range file.Sectors {

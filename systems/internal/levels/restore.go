@@ -297,6 +297,7 @@ const maxFailures = 20
 func (r *restoration) finish(file string) {
 	r.restoring = nil
 	r.dropMissingLevels()
+	r.pruneAnimators()
 	for _, rec := range r.state.Entities {
 		if !r.applied[rec] && (rec.hasChanges() || r.missed[rec]) {
 			r.failf("%s is no longer there", r.describe(rec))

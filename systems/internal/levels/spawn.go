@@ -18,6 +18,7 @@ type fileCopy struct {
 	member
 	placement
 	includes []*fileCopy // in the file's order
+	play     string      // the clip that its INCLUDE loops, if any
 }
 
 // placement says what to make a copy of, and where.
@@ -56,6 +57,9 @@ func (s *spawner) spawnFile(at placement, describe func() description, old *file
 	if !slices.ContainsFunc(at.file.Sectors, sameName) {
 		c.Name.SetValue(f.entry, c.NameData{Name: at.scope.Name, Scope: at.scope.Parent})
 	}
+	if model := at.file.Model(); model != nil {
+		c.Animator.SetValue(f.entry, c.AnimatorData{Model: model})
+	}
 	parents := map[*level.Sector]*ecs.Entry{nil: f.entry}
 	for _, sector := range at.file.Sectors {
 		parents[sector] = s.spawnSector(f, sector, parents[sector.Parent], old)
@@ -77,6 +81,9 @@ func (s *spawner) spawnSector(f *fileCopy, sector *level.Sector, parent *ecs.Ent
 	if sector.Mesh != nil {
 		c.Triangles.SetValue(e, c.TrianglesData{Mesh: sector.Mesh})
 	}
+	if f.file.Model() != nil {
+		c.ModelPart.SetValue(e, f.file.PartOf(sector))
+	}
 	for i := range sector.Includes {
 		include := &sector.Includes[i]
 		var replaced *fileCopy
@@ -85,6 +92,7 @@ func (s *spawner) spawnSector(f *fileCopy, sector *level.Sector, parent *ecs.Ent
 		}
 		at := placement{s.level.Included(include), &level.Scope{Name: include.Name, Parent: f.scope}, e, include.Matrix}
 		included := s.spawnFile(at, func() description { return describeInclude(sector, include, at.file) }, replaced)
+		playOnInclude(included, include.Play)
 		f.includes = append(f.includes, included)
 		f.children = append(f.children, &included.member)
 	}
