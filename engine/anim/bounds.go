@@ -107,7 +107,7 @@ func (c *Channel) controlPoints(width int, visit func([]float64)) {
 	visitAlong := func(key, tangent int, seconds float32) {
 		c.interpolate(span{key: key}, point)
 		for i, slope := range c.splineSet(key, tangent, width) {
-			point[i] += float64(slope) * float64(seconds) / 3
+			point[i] += float64(float64(slope) * float64(seconds) / 3)
 		}
 		visit(point)
 	}

@@ -14,14 +14,14 @@ type Player struct {
 	Model *Model `json:"-"`
 	// Paused holds every clip and fade where it is.
 	Paused bool
+	// Applied is cleared by each method that changes the pose. It is for whoever keeps copies of the pose to set.
+	Applied bool
 
 	// Layers has the whole body's first, if there is one, and then the others in the order that they were started.
 	Layers  []Layer
-	Marks   []Mark
 	Turns   []Turn // parents first
+	Marks   []Mark
 	Weights []Weight
-	// Applied is cleared by each method that changes the pose. It is for whoever keeps copies of the pose to set.
-	Applied bool
 }
 
 // Motion says what to play and how. Only Clip or Blend is needed.

@@ -20,10 +20,12 @@ func (Plugin) Requires() []string { return []string{"camera"} }
 
 // Build adds the plugin to an app.
 func (Plugin) Build(app *engine.App) error {
+	animators := newAnimators()
 	s := &state{
+		animators: animators,
 		cards:     newCards(),
 		flipBooks: newFlipBooks(drawing.Scene.Get(app.World)),
-		followers: newFollowers(),
+		followers: newFollowers(animators),
 		skins:     newSkins(&app.Clock),
 	}
 	solids := []string{"physics.before-tick"} // a solid frame is there for the whole of its first tick
@@ -46,7 +48,7 @@ type state struct {
 	cards     cards
 	flipBooks flipBooks
 	poser     poser
-	animators animators
+	animators *animators
 	followers followers
 	skins     *skins
 }

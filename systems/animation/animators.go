@@ -8,17 +8,45 @@ import (
 )
 
 // animators advances each Animator, and sends its events.
-type animators struct{ events []anim.Event }
+type animators struct {
+	changes *ecs.Changes
+	// listed is in order of Entity.Index. Animators lie scattered among their
+	// sectors, and a query over those takes several times as long as a loop over this.
+	listed []listedAnimator
+	events []anim.Event
+}
+
+type listedAnimator struct {
+	entity ecs.Entity
+	*c.AnimatorData
+}
+
+func newAnimators() *animators { return &animators{changes: ecs.NewChanges(c.Animator)} }
+
+// all returns a world's Animators. The list is good until one is added or removed.
+func (a *animators) all(w ecs.World) []listedAnimator {
+	stale := false
+	for range a.changes.Drain(w) {
+		stale = true
+	}
+	if stale {
+		a.listed = a.listed[:0]
+		for e := range c.Animator.Iter(w) {
+			a.listed = append(a.listed, listedAnimator{e.Entity(), c.Animator.Get(e)})
+		}
+	}
+	return a.listed
+}
 
 func (a *animators) advance(w ecs.World) {
-	for e := range c.Animator.Iter(w) {
-		a.events = c.Animator.Get(e).Advance(engine.TickSeconds, a.events[:0])
+	for _, animator := range a.all(w) {
+		a.events = animator.Advance(engine.TickSeconds, a.events[:0])
 		for _, event := range a.events {
 			kind := c.ClipMarked
 			if event.Mark == "" {
 				kind = c.ClipEnded
 			}
-			kind.Publish(w, c.ClipEvent{Entity: e.Entity(), Clip: event.Clip, Mark: event.Mark})
+			kind.Publish(w, c.ClipEvent{Entity: animator.entity, Clip: event.Clip, Mark: event.Mark})
 		}
 	}
 }

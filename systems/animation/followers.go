@@ -1,6 +1,8 @@
 package animation
 
 import (
+	"slices"
+
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/anim"
@@ -20,6 +22,7 @@ var (
 
 // followers sets the Transforms of sectors that follow nodes, and of entities that hang from joints.
 type followers struct {
+	animators   *animators
 	partChanges *ecs.Changes
 
 	mixer anim.Mixer
@@ -28,7 +31,9 @@ type followers struct {
 	posed *c.AnimatorData
 }
 
-func newFollowers() followers { return followers{partChanges: ecs.NewChanges(c.ModelPart)} }
+func newFollowers(animators *animators) followers {
+	return followers{animators: animators, partChanges: ecs.NewChanges(c.ModelPart)}
+}
 
 // move runs between the game's rules and physics, so that what follows a node carries and pushes.
 func (f *followers) move(app *engine.App) error {
@@ -49,11 +54,12 @@ func (f *followers) update(w ecs.World, catchingUp bool) {
 			e.AddComponent(follows)
 		}
 	}
-	changed, turnsStillNode := inspectAnimators(w)
+	all := f.animators.all(w)
+	changed := slices.ContainsFunc(all, func(a listedAnimator) bool { return !a.Applied })
 	if catchingUp && !changed {
 		return
 	}
-	if turnsStillNode {
+	if slices.ContainsFunc(all, func(a listedAnimator) bool { return len(a.Turns) > 0 && a.TurnsStillNode() }) {
 		markTurnedParts(w)
 	}
 	f.posed = nil
@@ -66,28 +72,13 @@ func (f *followers) update(w ecs.World, catchingUp bool) {
 		f.placeAttachment(e, catchingUp)
 	}
 	if changed {
-		for e := range c.Animator.Iter(w) {
-			c.Animator.Get(e).Applied = true
+		for _, animator := range all {
+			animator.Applied = true
 		}
 	}
 }
 
-// inspectAnimators reports whether any Animator has changed since it was
-// applied, and whether any turns a node that no clip moves.
-func inspectAnimators(w ecs.World) (changed, turnsStillNode bool) {
-	for span := range allAnimators.Spans(w) {
-		animators := c.Animator.Slice(span)
-		for i := range animators {
-			animator := &animators[i]
-			changed = changed || !animator.Applied
-			turnsStillNode = turnsStillNode || len(animator.Turns) > 0 && animator.TurnsStillNode()
-		}
-	}
-	return changed, turnsStillNode
-}
-
-var allAnimators = ecs.NewQuery(filter.Contains(c.Animator))
-
+// markTurnedParts finds the sectors that no clip moves, but a turn does.
 func markTurnedParts(w ecs.World) {
 	for e := range c.ModelPart.Iter(w) {
 		if e.HasComponent(follows) {
