@@ -104,6 +104,10 @@ func (s *skins) bind(e *ecs.Entry) {
 		owner = ownerOf(e)
 	}
 	if old := s.byEntity[e]; old != nil {
+		if old.character.entry == owner && old.isCurrent() {
+			old.publish() // the entity's components may have been replaced by copies, as when a level is restored
+			return
+		}
 		s.unbind(old)
 	}
 	if owner == nil {
@@ -123,6 +127,12 @@ func (s *skins) bind(e *ecs.Entry) {
 	ch.skins = append(ch.skins, fresh)
 	ch.posedIn = notPosed
 	fresh.publish()
+}
+
+// isCurrent reports whether the skin's entity, which has a rigged part, still has the same one.
+func (s *skin) isCurrent() bool {
+	part := c.ModelPart.Get(s.entry)
+	return part.Model == s.model && part.Node == s.node && c.Triangles.Peek(s.entry).Mesh == s.mesh
 }
 
 // notPosed is the number of no frame.
