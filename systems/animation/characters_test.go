@@ -14,6 +14,7 @@ import (
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
+	"github.com/warren/warren/engine/collide"
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/level"
@@ -249,13 +250,16 @@ func trace(g *playtest.Game) []string {
 }
 
 func TestASaveInMidFadeGoesOnExactly(t *testing.T) {
-	for _, origin := range []string{"included", "loaded at the start", "loaded in play"} {
+	for _, origin := range []string{"included", "made by a class", "loaded at the start", "loaded in play"} {
 		t.Run(origin, func(t *testing.T) {
 			files := robotFiles(ground)
 			plugins := []engine.Plugin{savesKeepsakes{}}
 			switch origin {
 			case "included":
 				files = robotFiles(ground + "INCLUDE robot.gltf play=wave")
+			case "made by a class":
+				files = robotFiles(ground + "ENTITY enemy at=0,1,0")
+				plugins = append(plugins, enemyClass{files})
 			case "loaded at the start":
 				plugins = append(plugins, loadsRobot{files})
 			}
@@ -391,5 +395,46 @@ func TestASteadyFrameOfCharactersAllocatesNothing(t *testing.T) {
 	twoSeconds()
 	if got := testing.AllocsPerRun(2, twoSeconds); got != 0 {
 		t.Errorf("got %v allocations in two seconds, want 0", got)
+	}
+}
+
+// enemyClass is a plugin whose class "enemy" has a Body, with a robot below it.
+type enemyClass struct{ files fs.FS }
+
+func (p enemyClass) Build(app *engine.App) error {
+	c.Classes.Get(app.World).Register(c.Class{Name: "enemy", Spawn: func(e *ecs.Entry, _ *level.Keys) error {
+		model, err := scene.Load(e.World, p.files, "robot.gltf")
+		if err != nil {
+			return err
+		}
+		c.Body.SetValue(e, collide.NewBody(1.6))
+		c.Transform.Get(model).Parent = e.Entity()
+		return c.Animator.Get(model).Play("wave")
+	}})
+	return nil
+}
+
+func TestAModelThatIsCarriedGoesOnInTheNextLevelAndItsSaves(t *testing.T) {
+	for _, world := range []string{"", "INCLUDE robot.gltf"} {
+		files := robotFiles(ground + world)
+		g := newGameOf(t, files)
+		if world == "" {
+			_, err := scene.Load(g.World, files, "robot.gltf")
+			succeed(t, err)
+		}
+		g.Find("robot").AddComponent(c.Persistent)
+		succeed(t, c.Animator.Get(g.Find("robot")).Play("walk"))
+		scene.Change(g.World, "other.txt")
+		g.Play("15")
+		slot := filepath.Join(t.TempDir(), "slot.json")
+		succeed(t, save.Write(g.World, slot))
+		later := newGameOf(t, files)
+		succeed(t, save.Read(later.World, slot))
+		for run, game := range []*playtest.Game{g, later} {
+			game.Play("15")
+			what := fmt.Sprintf("%q, run %d", world, run)
+			checkPoint(t, what+": the sword", c.Position(game.Find("sword")), mgl64.Vec3{0.5, 1, 5})
+			checkPoint(t, what+": the hips", mgl64.Vec3{drawnHips(game)}, mgl64.Vec3{0.5})
+		}
 	}
 }

@@ -54,3 +54,8 @@ func Benchmark200Blending(b *testing.B) {
 }
 
 func Benchmark2000Unseen(b *testing.B) { benchmarkCrowd(b, runner, 2000, c.Motion{Clip: "run"}, false) }
+
+// Benchmark200Armed is for a model whose weapons are sectors below joints, which makes each copy cost a pose in every tick.
+func Benchmark200Armed(b *testing.B) {
+	benchmarkCrowd(b, "kaykit-adventurers/Knight.glb", 200, c.Motion{Clip: "Running_A"}, true)
+}
