@@ -262,7 +262,8 @@ func TestATurnIsAboutTheModelsAxes(t *testing.T) {
 	for round := range 100 {
 		model := randomModel(random)
 		for i := range model.Nodes {
-			model.Nodes[i].Scale = geom.Vec{X: math.Copysign(2, random.NormFloat64()), Y: 2, Z: math.Copysign(2, random.NormFloat64())}
+			signs := randomVec(random)
+			model.Nodes[i].Scale = geom.Vec{X: math.Copysign(2, signs.X), Y: 2, Z: math.Copysign(2, signs.Z)}
 		}
 		player := anim.Player{Model: model}
 		before := model.Relative(mixer.Pose(&player, 1), 5, anim.NoParent)

@@ -78,18 +78,10 @@ func TestMotionsPlayAsTheySay(t *testing.T) {
 		"a blend keeps in step":    {anim.Motion{Blend: gaits, Parameter: 1.5}, 21, 1, 2.5 + 0.35/0.875},
 	} {
 		p := newPlayer()
-		for range test.steps {
-			must(t, p.Start(test.motion)) // which must not start it again
-			if advance(p, 1) != nil {
-				break
-			}
-		}
-		if test.steps == 0 {
-			must(t, p.Start(test.motion))
-		}
-		if test.motion.Once && test.steps > 60 {
-			advance(p, test.steps-60)
-		}
+		must(t, p.Start(test.motion))
+		advance(p, test.steps/2)
+		must(t, p.Start(test.motion)) // which must not start it again
+		advance(p, test.steps-test.steps/2)
 		if got := placeOf(p, hips, test.alpha); !near(got, test.want) {
 			t.Errorf("%s: got %v, want %v", name, got, test.want)
 		}
@@ -158,6 +150,30 @@ func TestEventsComeInTheRightSteps(t *testing.T) {
 		if got := advance(p, 180); !slices.Equal(got, test.want) {
 			t.Errorf("%s: got events in steps %v, want %v", name, got, test.want)
 		}
+	}
+}
+
+func TestAClipStartsAgainIfItHasEndedOrIsToldTo(t *testing.T) {
+	for steps, motion := range map[int]anim.Motion{70: {Clip: "walk", Once: true}, 20: {Clip: "walk", Restart: true}} {
+		p := newPlayer()
+		must(t, p.Start(motion))
+		advance(p, steps)
+		must(t, p.Start(motion))
+		advance(p, 6)
+		if clip, seconds := p.Playing(""); clip != "walk" || !near(seconds, 0.1) {
+			t.Errorf("%+v: got %q at %v seconds, want walk at 0.1", motion, clip, seconds)
+		}
+	}
+}
+
+func TestAPausedPlayerStaysWhereItIs(t *testing.T) {
+	p := newPlayer()
+	must(t, p.Play("walk"))
+	advance(p, 15)
+	p.Paused = true
+	advance(p, 15)
+	if got := placeOf(p, hips, 0.5); !near(got, 0.25) {
+		t.Errorf("got %v, want 0.25", got)
 	}
 }
 

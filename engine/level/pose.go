@@ -52,7 +52,8 @@ func (l *Level) Clips() []*anim.Clip {
 // checkPlay returns what is wrong with the clip that an Include is to loop, if anything.
 func (l *Level) checkPlay(include *Include) Problems {
 	f := l.Included(include)
-	if include.Play == "" || f.problems.Err() != nil { // a file that cannot be read has said so
+	unreadable := f.problems.Err() != nil // which has been reported, and is why it has no clips
+	if include.Play == "" || unreadable {
 		return nil
 	}
 	place := desc.TargetOf(include).Place

@@ -402,7 +402,7 @@ func TestASteadyFrameOfCharactersAllocatesNothing(t *testing.T) {
 type enemyClass struct{ files fs.FS }
 
 func (p enemyClass) Build(app *engine.App) error {
-	c.Classes.Get(app.World).Register(c.Class{Name: "enemy", Spawn: func(e *ecs.Entry, _ *level.Keys) error {
+	return c.Classes.Get(app.World).Register(c.Class{Name: "enemy", Spawn: func(e *ecs.Entry, _ *level.Keys) error {
 		model, err := scene.Load(e.World, p.files, "robot.gltf")
 		if err != nil {
 			return err
@@ -411,7 +411,6 @@ func (p enemyClass) Build(app *engine.App) error {
 		c.Transform.Get(model).Parent = e.Entity()
 		return c.Animator.Get(model).Play("wave")
 	}})
-	return nil
 }
 
 func TestAModelThatIsCarriedGoesOnInTheNextLevelAndItsSaves(t *testing.T) {
