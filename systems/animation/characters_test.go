@@ -18,6 +18,7 @@ import (
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/level"
+	"github.com/warren/warren/engine/mesh"
 	"github.com/warren/warren/systems/internal/drawing"
 	"github.com/warren/warren/systems/internal/levels"
 	"github.com/warren/warren/systems/playtest"
@@ -92,10 +93,17 @@ func TestAnAnimatedPlatformCarriesThePlayer(t *testing.T) {
 }
 
 func TestARiggedMeshIsNotSolid(t *testing.T) {
-	g, _ := withRobot(t, "")
-	g.Play("180 forward")
-	if got := g.Feet().X(); got < 1 {
-		t.Errorf("got as far as x = %v, want to pass through 0", got)
+	for _, rig := range []*mesh.Rig{nil, {}} {
+		g := playtest.New(t, playtest.World(ground))
+		var builder mesh.Builder
+		builder.Flat(nil, mgl64.Vec3{0, 0, -9}, mgl64.Vec3{0, 0, 9}, mgl64.Vec3{0, 9, 0})
+		wall := builder.Mesh()
+		wall.Rig = rig
+		c.Triangles.SetValue(g.World.Spawn(c.Transform), c.TrianglesData{Mesh: wall})
+		g.Play("120 forward")
+		if got, want := g.Feet().X() > 0, rig != nil; got != want {
+			t.Errorf("with the rig %v: got through the wall: %v, want %v", rig, got, want)
+		}
 	}
 }
 
