@@ -21,12 +21,13 @@ func (Plugin) Requires() []string { return []string{"camera"} }
 // Build adds the plugin to an app.
 func (Plugin) Build(app *engine.App) error {
 	animators := newAnimators()
+	skins := newSkins(&app.Clock)
 	s := &state{
 		animators: animators,
 		cards:     newCards(),
 		flipBooks: newFlipBooks(drawing.Scene.Get(app.World)),
-		followers: newFollowers(animators),
-		skins:     newSkins(&app.Clock),
+		followers: newFollowers(animators, skins.watch),
+		skins:     skins,
 	}
 	solids := []string{"physics.before-tick"} // a solid frame is there for the whole of its first tick
 	app.Add(

@@ -1,8 +1,6 @@
 package animation
 
 import (
-	"slices"
-
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/anim"
@@ -23,6 +21,7 @@ var (
 // followers sets the Transforms of sectors that follow nodes, and of entities that hang from joints.
 type followers struct {
 	animators   *animators
+	onChange    func(ecs.Entity) // is told of each Animator that has been told to do something
 	partChanges *ecs.Changes
 
 	mixer anim.Mixer
@@ -31,8 +30,8 @@ type followers struct {
 	posed *c.AnimatorData
 }
 
-func newFollowers(animators *animators) followers {
-	return followers{animators: animators, partChanges: ecs.NewChanges(c.ModelPart)}
+func newFollowers(animators *animators, onChange func(ecs.Entity)) followers {
+	return followers{animators: animators, onChange: onChange, partChanges: ecs.NewChanges(c.ModelPart)}
 }
 
 // move runs between the game's rules and physics, so that what follows a node carries and pushes.
@@ -55,11 +54,15 @@ func (f *followers) update(w ecs.World, catchingUp bool) {
 		}
 	}
 	all := f.animators.all(w)
-	changed := slices.ContainsFunc(all, func(a listedAnimator) bool { return !a.Applied })
+	changed, turnsStillNode := false, false
+	for _, animator := range all {
+		changed = changed || !animator.Applied
+		turnsStillNode = turnsStillNode || len(animator.Turns) > 0 && animator.TurnsStillNode()
+	}
 	if catchingUp && !changed {
 		return
 	}
-	if slices.ContainsFunc(all, func(a listedAnimator) bool { return len(a.Turns) > 0 && a.TurnsStillNode() }) {
+	if turnsStillNode {
 		markTurnedParts(w)
 	}
 	f.posed = nil
@@ -72,8 +75,15 @@ func (f *followers) update(w ecs.World, catchingUp bool) {
 		f.placeAttachment(e, catchingUp)
 	}
 	if changed {
-		for _, animator := range all {
+		f.markApplied(all)
+	}
+}
+
+func (f *followers) markApplied(all []listedAnimator) {
+	for _, animator := range all {
+		if !animator.Applied {
 			animator.Applied = true
+			f.onChange(animator.entity)
 		}
 	}
 }

@@ -14,12 +14,12 @@ import (
 
 // skins gives each rigged mesh of a model a drawing.Posed. It poses nothing until the renderer asks.
 type skins struct {
-	clock   *engine.Clock
-	changes *ecs.Changes
-	// all has a character for each Animator that has a skin, and characters finds them.
-	all        []*character
-	characters map[*ecs.Entry]*character
-	byEntity   map[*ecs.Entry]*skin
+	clock                        *engine.Clock
+	meshChanges, animatorChanges *ecs.Changes
+	characters                   map[ecs.Entity]*character // one for each Animator that has a skin
+	byEntity                     map[*ecs.Entry]*skin
+	// watched are the characters whose bounds may have to change: those that mix clips, and those just told to do something.
+	watched []*character
 
 	mixer anim.Mixer
 	// matrices are those of the character that was posed last. Sharing them keeps them in the processor's cache.
@@ -28,12 +28,12 @@ type skins struct {
 
 // character is an entity with an Animator. All its skins are posed together, at most once in a frame.
 type character struct {
-	system  *skins
-	entry   *ecs.Entry
-	skins   []*skin
-	slot    int  // in system.all
-	posedIn int  // the frame
-	mixes   bool // its skins have their wider bounds
+	system    *skins
+	entry     *ecs.Entry
+	skins     []*skin
+	posedIn   int  // the frame
+	mixes     bool // its skins have their wider bounds
+	isWatched bool
 }
 
 // skin is a rigged mesh on an entity. It is the entity's render.Poser.
@@ -48,10 +48,11 @@ type skin struct {
 
 func newSkins(clock *engine.Clock) *skins {
 	return &skins{
-		clock:      clock,
-		changes:    ecs.NewChanges(c.ModelPart, c.Triangles),
-		characters: map[*ecs.Entry]*character{},
-		byEntity:   map[*ecs.Entry]*skin{},
+		clock:           clock,
+		meshChanges:     ecs.NewChanges(c.ModelPart, c.Triangles),
+		animatorChanges: ecs.NewChanges(c.Animator),
+		characters:      map[ecs.Entity]*character{},
+		byEntity:        map[*ecs.Entry]*skin{},
 	}
 }
 
@@ -82,18 +83,35 @@ func (ch *character) pose() {
 
 // update follows the meshes that have come and gone, and gives each character's skins the bounds that they need now.
 func (s *skins) update(w ecs.World) {
-	for e := range s.changes.Drain(w) {
+	for e := range s.meshChanges.Drain(w) {
 		s.bind(e)
 	}
-	for _, ch := range s.all {
-		mixes := ch.entry.HasComponent(c.Animator) && c.Animator.Get(ch.entry).Mixes()
-		if mixes == ch.mixes {
-			continue
-		}
-		ch.mixes = mixes
-		for _, skin := range ch.skins {
-			skin.publish()
-		}
+	for e := range s.animatorChanges.Drain(w) {
+		s.watch(e.Entity())
+	}
+	for _, ch := range s.watched {
+		ch.updateBounds()
+		ch.isWatched = ch.mixes
+	}
+	s.watched = slices.DeleteFunc(s.watched, func(ch *character) bool { return !ch.isWatched })
+}
+
+// watch has the next update look at the bounds of an entity's skins, if it has any.
+func (s *skins) watch(e ecs.Entity) {
+	if ch := s.characters[e]; ch != nil && !ch.isWatched {
+		ch.isWatched = true
+		s.watched = append(s.watched, ch)
+	}
+}
+
+func (ch *character) updateBounds() {
+	mixes := ch.entry.HasComponent(c.Animator) && c.Animator.Get(ch.entry).Mixes()
+	if mixes == ch.mixes {
+		return
+	}
+	ch.mixes = mixes
+	for _, skin := range ch.skins {
+		skin.publish()
 	}
 }
 
@@ -114,11 +132,11 @@ func (s *skins) bind(e *ecs.Entry) {
 		e.RemoveComponent(drawing.Posed)
 		return
 	}
-	ch := s.characters[owner]
+	ch := s.characters[owner.Entity()]
 	if ch == nil {
-		ch = &character{system: s, entry: owner, slot: len(s.all)}
-		s.characters[owner] = ch
-		s.all = append(s.all, ch)
+		ch = &character{system: s, entry: owner}
+		s.characters[owner.Entity()] = ch
+		s.watch(owner.Entity())
 	}
 	part := c.ModelPart.Get(e)
 	fresh := &skin{character: ch, entry: e, model: part.Model, mesh: c.Triangles.Peek(e).Mesh, node: part.Node}
@@ -150,14 +168,9 @@ func (s *skins) unbind(old *skin) {
 	delete(s.byEntity, old.entry)
 	ch := old.character
 	ch.skins = slices.DeleteFunc(ch.skins, func(other *skin) bool { return other == old })
-	if len(ch.skins) > 0 {
-		return
+	if len(ch.skins) == 0 {
+		delete(s.characters, ch.entry.Entity())
 	}
-	delete(s.characters, ch.entry)
-	last := len(s.all) - 1
-	s.all[ch.slot] = s.all[last]
-	s.all[ch.slot].slot = ch.slot
-	s.all = slices.Delete(s.all, last, last+1)
 }
 
 // hasRiggedPart reports whether an entity is part of a model, and has a mesh that the model can pose.
