@@ -2,6 +2,7 @@ package level
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/warren/warren/engine/anim"
 	"github.com/warren/warren/engine/geom"
@@ -52,7 +53,8 @@ func (l *Level) Clips() []*anim.Clip {
 // checkPlay returns what is wrong with the clip that an Include is to loop, if anything.
 func (l *Level) checkPlay(include *Include) Problems {
 	f := l.Included(include)
-	unreadable := f.problems.Err() != nil // which has been reported, and is why it has no clips
+	// A file that cannot be read has no clips, and has already said why.
+	unreadable := slices.ContainsFunc(f.problems, func(p Problem) bool { return p.Severity == Error })
 	if include.Play == "" || unreadable {
 		return nil
 	}
