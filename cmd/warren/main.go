@@ -5,6 +5,6 @@ import "github.com/warren/warren/systems/cli"
 
 func main() {
 	cli.Main(cli.Game{
-		Summary: "Save a level and walk in it: Warren opens sector files, OBJ models and Quake maps with no bake step.",
+		Summary: "Save a level and walk in it: Warren opens glTF, sector files, OBJ and Quake maps with no bake step.",
 	})
 }

@@ -26,6 +26,8 @@ type Level struct {
 	Start       *Start  // in world space; nil if no file gives one
 	Eye         float64 // the player's eye height
 	Environment Environment
+	// OwnEnvironment is what the files themselves say. It lacks the defaults that a glTF world is given.
+	OwnEnvironment Environment
 
 	zUp   bool
 	files map[string]*File // every file that was read, by key

@@ -172,6 +172,7 @@ func (l *Level) resolveGlobals() {
 		}
 	})
 	desc.FillEnvironment(&l.Environment, nested.Environment)
+	l.OwnEnvironment = l.Environment
 	if l.Roots[0].contents.IsGLTF {
 		addGLTFDefaults(&l.Environment, hasLights)
 	}

@@ -160,11 +160,14 @@ func (f *File) withMaterials(swap func(*mesh.Material) *mesh.Material) *File {
 	other := *f
 	other.Sectors = slices.Clone(f.Sectors)
 	other.contents.Sectors = other.Sectors
-	for i, s := range other.Sectors {
+	copies := map[*Sector]*Sector{}
+	for i, s := range f.Sectors {
+		own := new(*s)
+		own.Parent = copies[s.Parent]
 		if s.Mesh != nil {
-			other.Sectors[i] = new(*s)
-			other.Sectors[i].Mesh = s.Mesh.Recolored(swap)
+			own.Mesh = s.Mesh.Recolored(swap)
 		}
+		copies[s], other.Sectors[i] = own, own
 	}
 	return &other
 }

@@ -83,15 +83,15 @@ def make_house():
     door["move"] = "1.3,0,0"
     box("plinth", (-2.2, -0.8, 0.45), (0.6, 0.6, 0.9), plaster)
     ball("globe", (-2.2, -0.8, 1.2), (0.6, 0.6, 0.6), material("brass", (0.9, 0.65, 0.3), 1, 0.35))
-    lamp("hall lamp", (1.2, -2.5, 2.4), 220, (1, 0.85, 0.65))
+    lamp("hall lamp", (-1.2, -4.2, 2.3), 260, (1, 0.85, 0.65))
     lamp("back lamp", (-1, 4, 2.4), 180, (0.6, 0.8, 1))
     marker("start", (0, -5.5, 0), "player")
     export("house.glb")
 
 
-# Each bone's parent, head and tail. The robot faces +Y, which is Warren's -Z.
+# Each bone's parent, head and tail. The robot faces -Y, which is glTF's +Z.
 BONES = {"hips": (None, (0, 0, 0.7), (0, 0, 1.25)), "head": ("hips", (0, 0, 1.25), (0, 0, 1.6))}
-for suffix, x in (("left", -1), ("right", 1)):
+for suffix, x in (("left", 1), ("right", -1)):
     BONES["arm." + suffix] = ("hips", (0.33 * x, 0, 1.17), (0.33 * x, 0, 0.65))
     BONES["leg." + suffix] = ("hips", (0.13 * x, 0, 0.7), (0.13 * x, 0, 0))
 
@@ -119,11 +119,11 @@ def make_body(skeleton):
         ("hips", ball("body", (0, 0, 0.95), (0.55, 0.42, 0.7), shell)),
         ("head", ball("head", (0, 0, 1.45), (0.42, 0.38, 0.34), shell)),
     ]
-    for suffix, x in (("left", -1), ("right", 1)):
-        parts.append(("head", ball("eye", (0.08 * x, 0.17, 1.48), (0.08, 0.05, 0.08), eye)))
+    for suffix, x in (("left", 1), ("right", -1)):
+        parts.append(("head", ball("eye", (0.08 * x, -0.17, 1.48), (0.08, 0.05, 0.08), eye)))
         parts.append(("arm." + suffix, ball("arm", (0.33 * x, 0, 0.92), (0.13, 0.13, 0.6), limb)))
         parts.append(("leg." + suffix, ball("leg", (0.13 * x, 0, 0.38), (0.17, 0.17, 0.72), limb)))
-        parts.append(("leg." + suffix, box("foot", (0.13 * x, 0.05, 0.04), (0.16, 0.28, 0.08), shell)))
+        parts.append(("leg." + suffix, box("foot", (0.13 * x, -0.05, 0.04), (0.16, 0.28, 0.08), shell)))
     for bone, part in parts:
         part.vertex_groups.new(name=bone).add(range(len(part.data.vertices)), 1, "REPLACE")
         part.select_set(True)
@@ -160,7 +160,7 @@ def make_robot():
         "leg.left": (0.5 * wave, 0, 0), "leg.right": (-0.5 * wave, 0, 0),
         "arm.left": (-0.4 * wave, 0, 0), "arm.right": (0.4 * wave, 0, 0),
     })
-    make_clip(skeleton, "wave", 0.75, lambda wave: {"arm.right": (0, 0, -2.6 + 0.3 * wave)})
+    make_clip(skeleton, "wave", 0.75, lambda wave: {"arm.right": (0, 0, 2.6 + 0.3 * wave)})
     export("robot.glb")
 
 

@@ -41,7 +41,7 @@ func (d *Director) Add(source *level.Level) (*ecs.Entry, error) {
 }
 
 func (d *Director) addUnder(root *ecs.Entry, source *level.Level) (*instance, text.Problems) {
-	added, problems := spawnInstance(root, source)
+	added, problems := spawnInstance(root, source, true)
 	added.hoistAnimator()
 	added.walk((*member).takeBaseline)
 	d.added[root.Entity()] = added

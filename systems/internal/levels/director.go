@@ -197,7 +197,7 @@ func (d *Director) spawn(event c.LevelEvent, indexes indexRuns) (problems text.P
 	}
 	*data = levelData(source)
 	withIndexes(d.world, indexes, func() {
-		d.instance, problems = spawnInstance(d.world.Spawn(), source)
+		d.instance, problems = spawnInstance(d.world.Spawn(), source, false)
 		collect(d.world, &d.instance.member, func() { d.announce(c.LevelLoaded, event) })
 	})
 	d.instance.walk((*member).takeBaseline)

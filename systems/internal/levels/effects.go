@@ -48,14 +48,26 @@ func linkPortals(top *member) {
 	}
 }
 
-// setEnvironment gives an entity a level's ambient light, sky and fog.
-func setEnvironment(e *ecs.Entry, environment level.Environment) {
+// setEnvironment gives the root its level's ambient light, sky and fog.
+// A model that is added to a world must not bring daylight with it, so it gets no defaults.
+func (in *instance) setEnvironment() {
+	e, environment := in.entry, in.source.Environment
+	if in.isAdded {
+		environment = in.source.OwnEnvironment
+	}
 	setOrRemove(e, c.Ambient, environment.Ambient)
+	setOrRemove(e, c.AmbientSlope, environment.AmbientSlope)
 	setOrRemove(e, c.Bounce, environment.Bounce)
 	setOrRemove(e, c.QuakeLight, environment.QuakeLight)
 	setOrRemove(e, c.Sky, environment.Sky)
 	setOrRemove(e, c.ToneMap, environment.ToneMap)
 	setOrRemove(e, c.Fog, environment.Fog)
+	if environment.Sun != nil {
+		c.Light.SetValue(e, *environment.Sun)
+	} else if in.hasDefaultSun {
+		e.RemoveComponent(c.Light)
+	}
+	in.hasDefaultSun = environment.Sun != nil
 }
 
 func setOrRemove[T any](e *ecs.Entry, component *ecs.ComponentType[T], value *T) {

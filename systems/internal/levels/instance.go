@@ -16,12 +16,15 @@ type instance struct {
 	member
 	source *level.Level
 	files  []*fileCopy
+
+	isAdded       bool // to another level, by Director.Add
+	hasDefaultSun bool
 }
 
 // spawnInstance makes a level's entities under a root, even if there is an error among the problems.
-func spawnInstance(root *ecs.Entry, source *level.Level) (*instance, text.Problems) {
+func spawnInstance(root *ecs.Entry, source *level.Level, isAdded bool) (*instance, text.Problems) {
 	root.AddComponent(c.Transform)
-	in := &instance{entry: root, describe: describeLevel, source: source}
+	in := &instance{entry: root, describe: describeLevel, source: source, isAdded: isAdded}
 	s := &spawner{world: root.World, level: source}
 	collect(root.World, nil, func() {
 		for _, f := range source.Roots {
@@ -31,7 +34,7 @@ func spawnInstance(root *ecs.Entry, source *level.Level) (*instance, text.Proble
 		}
 	})
 	problems := s.runClasses()
-	setEnvironment(root, source.Environment)
+	in.setEnvironment()
 	linkPortals(&in.member)
 	return in, problems
 }
@@ -160,12 +163,12 @@ func (in *instance) replace(replacements []replacement) {
 // reloadEnvironment gives the root the level's ambient light, sky and fog. They
 // go into its baseline too, since they are no change that a save should hold.
 func (in *instance) reloadEnvironment() {
-	setEnvironment(in.entry, in.source.Environment)
+	in.setEnvironment()
 	before := in.baseline
 	in.takeBaseline()
 	isEnvironment := func(v componentValue) bool {
 		id := v.component.ID()
-		return id == c.Ambient.ID() || id == c.Bounce.ID() || id == c.Fog.ID() || id == c.ToneMap.ID()
+		return id == c.Ambient.ID() || id == c.Bounce.ID() || id == c.Fog.ID() || id == c.ToneMap.ID() || id == c.Light.ID()
 	}
 	environment := slices.DeleteFunc(in.baseline, func(v componentValue) bool { return !isEnvironment(v) })
 	in.baseline = append(slices.DeleteFunc(before, isEnvironment), environment...)

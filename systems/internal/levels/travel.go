@@ -54,7 +54,7 @@ func (d *Director) withTrial(source *level.Level, look func(*instance)) text.Pro
 	showNames := hideNames(lifetimes{}.entitiesOf(d.world, inLevel))
 
 	*data = levelData(source)
-	trial, problems := spawnInstance(d.world.Spawn(), source)
+	trial, problems := spawnInstance(d.world.Spawn(), source, false)
 	look(trial)
 	trial.remove()
 

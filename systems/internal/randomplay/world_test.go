@@ -7,7 +7,9 @@ import (
 	"image"
 	"image/color"
 	"math/rand/v2"
+	"os"
 	"strings"
+	"sync"
 	"testing/fstest"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -90,6 +92,14 @@ PORTAL east to=west
 5.9 2.4 -1
 `
 
+var robotModel = sync.OnceValue(func() []byte {
+	data, err := os.ReadFile("../../../examples/character/robot.glb")
+	if err != nil {
+		panic(err)
+	}
+	return data
+})
+
 func newFiles(random *rand.Rand) fstest.MapFS {
 	room := "POLYGON 4\n" + box(mgl64.Vec3{-6, 0, -6}, mgl64.Vec3{6, 4, 6})
 	ground := "POLYGON 4\n" + box(mgl64.Vec3{-9, -1, -9}, mgl64.Vec3{9, 0, 9})
@@ -105,6 +115,12 @@ func newFiles(random *rand.Rand) fstest.MapFS {
 		files["cave.txt"] += "\nBOUNCE\n"
 	}
 	fsys := fstest.MapFS{"furniture.txt": {Data: furniture(random)}}
+	const robotEvery = 4 // games
+	if random.IntN(robotEvery) == 0 {
+		fsys["robot.glb"] = &fstest.MapFile{Data: robotModel()}
+		files["hall.txt"] += "\nSECTOR robots\nINCLUDE robot.glb at=-1,0,1 play=walk\n"
+		files["annex.txt"] += "INCLUDE robot.glb at=1,0,0 play=wave\n"
+	}
 	for name, content := range files {
 		fsys[name] = &fstest.MapFile{Data: []byte(content)}
 	}
