@@ -71,6 +71,7 @@ func (s *Scene) Cull(frame *Frame) Stats {
 	if frame.View != nil && frame.hasPixels() {
 		environment, lit := s.lighting(&frame.Environment)
 		s.baker.BeginFrame(environment, lit, frame.Settings.Settle)
+		s.followPoses(frame.View)
 		p.plan(s, frame.View, &frame.Settings)
 		s.baker.EndFrame(frame.View.Eye())
 	}

@@ -3,6 +3,7 @@
 package render_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -142,6 +143,32 @@ func TestARiggedMeshOutOfSightIsNotPosed(t *testing.T) {
 	fresh := drawn(t, stage(""))
 	p.spawn(fresh, 0, 0)
 	wantSame(t, "on looking back", liveShot(g, beforeStage), liveShot(fresh, beforeStage), 0)
+}
+
+func TestTheShadowOfARiggedMeshFollowsItsPoseWhereverTheEyeTurns(t *testing.T) {
+	for i, light := range []string{"SUN toward=2,-1,0\n", "LIGHT at=-4,2.5,0 range=20\n"} {
+		world := person + light + model{floorPanel(30)}.text([]string{"", "specular=0.1,0.1,0.1"}[i])
+		random := rand.New(rand.NewPCG(uint64(i), 26))
+		g, p := drawn(t, world), newPuppet(random, 1, 0)
+		p.spawn(g, 0, 0)
+		liveShot(g, beforeStage)
+		unasked := 0
+		for step := range 16 {
+			pose := poseOf(between(random, 3, 9), 2, between(random, -9, 9), float64(step*100), -40)
+			p.strike(random)
+			p.asked = 0
+			got := liveShot(g, pose)
+			if p.asked == 0 {
+				unasked++
+			}
+			fresh := drawn(t, world)
+			p.spawn(fresh, 0, 0)
+			wantSame(t, fmt.Sprint(light, pose), got, liveShot(fresh, pose), 0)
+		}
+		if unasked == 0 {
+			t.Errorf("%s: it was posed in every view, want it left alone where its shadow cannot show", light)
+		}
+	}
 }
 
 func TestARiggedMeshIsLitByAMapAndCastsItsShadowThere(t *testing.T) {

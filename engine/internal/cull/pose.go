@@ -10,6 +10,7 @@ import (
 
 // A rigged mesh is culled whole, by a box that holds all of its poses, so its pose is worked out only if something
 // draws it. Nor does a new pose count as a change unless the old one was asked for: no shadow that is kept can have it.
+// Even then, the change waits until the shadow may be in view.
 
 // Poser gives a rigged mesh its shape: see render.Poser.
 type Poser interface{ Pose() *mesh.Pose }
@@ -19,8 +20,9 @@ type posing struct {
 	poser  Poser
 	bounds geom.Box // in the mesh's space
 
-	watched bool // it is listed in poses.watched
-	version int  // of the pose that was last asked for
+	watched  bool // it is listed in poses.watched
+	outdated bool // a shadow that is kept may be of an earlier pose
+	version  int  // of the pose that was last asked for
 
 	deformed   mesh.Mesh // has the points of the pose deformedAt
 	deformedAt int
@@ -102,21 +104,24 @@ func (s *Scene) Deformed(id int32) *mesh.Mesh {
 	return &p.deformed
 }
 
-// notePoses lists as Animating the objects whose poses have changed since they were asked for.
-func (s *Scene) notePoses() {
+// NotePoses finds the objects whose poses have changed since they were asked for, and whose shadows may show.
+// It leaves those in Animating, and their boxes in Changed, in place of what Commit left there.
+func (s *Scene) NotePoses(shadowMayShow func(geom.Box) bool) {
+	s.Changed, s.Animating = s.Changed[:0], s.Animating[:0]
 	s.poses.watched = slices.DeleteFunc(s.poses.watched, func(id int) bool {
 		p := s.Objects[id].posing
 		if p == nil || !p.watched { // it has another poser by now
 			return true
 		}
-		if s.Objects[id].IsRigged() && p.poser.Pose().Version == p.version {
-			return false
-		}
-		p.watched = false
-		if s.Casts(id) {
+		if s.Objects[id].IsRigged() && s.Casts(id) {
+			p.outdated = p.outdated || p.poser.Pose().Version != p.version
+			if !p.outdated || !shadowMayShow(s.Box(id)) {
+				return false
+			}
 			s.noteChange(id)
 			s.Animating = append(s.Animating, id)
 		}
+		p.watched, p.outdated = false, false
 		return true
 	})
 }

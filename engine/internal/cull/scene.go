@@ -25,7 +25,7 @@ type Scene struct {
 	// Changed has a box wherever a shadow caster has come, gone, moved or changed
 	// its shape since Begin, if that was asked for.
 	Changed []geom.Box
-	// Animating lists the objects whose shadows have changed with time or with their poses, as of the last Commit.
+	// Animating lists the objects whose shadows have changed with time alone, as of the last Commit. See also NotePoses.
 	Animating []int
 
 	// Scale is about the size of a person, which says what surfaces are too small to hide much. 0 is unknown.
@@ -217,7 +217,6 @@ func (s *Scene) Commit() {
 	s.bounds = s.index.Bounds()
 	s.searchBudget = searchBudgetPerFrame
 	s.noteAnimations()
-	s.notePoses()
 	s.retireOrphans()
 }
 

@@ -217,13 +217,21 @@ func (p *Planner) Begin(scene *cull.Scene, mode cull.Mode) {
 	worldChanged := p.fitWorld()
 	rescaled := scene.Scale != p.scale
 	p.scale = scene.Scale
-	if undrawn || rescaled || mode != p.mode || mode == cull.None && len(scene.Changed) > 0 {
+	if undrawn || rescaled || mode != p.mode {
 		p.invalidateAll()
 	} else if worldChanged {
 		p.invalidateLamps()
 	}
 	p.mode = mode
-	for _, box := range scene.Changed {
+	p.FollowChanges()
+}
+
+// FollowChanges invalidates what the scene's Changed has made wrong. Begin calls it.
+func (p *Planner) FollowChanges() {
+	if p.mode == cull.None && len(p.scene.Changed) > 0 {
+		p.invalidateAll()
+	}
+	for _, box := range p.scene.Changed {
 		p.index.Overlapping(box, func(id int) { p.lamps[id].invalidateBox(box) })
 		for _, sun := range p.Suns {
 			sun.invalidateBox(box)

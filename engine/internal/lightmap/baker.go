@@ -3,6 +3,7 @@ package lightmap
 import (
 	"cmp"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/warren/warren/engine/geom"
@@ -111,6 +112,12 @@ func (b *Baker) reset() {
 // HasLights reports whether the scene has any, as of the last Commit.
 func (b *Baker) HasLights() bool { return len(b.lamps.byID) > 0 }
 
+// AnyLight reports whether a test holds for one of the lights that may reach a box, of whatever kind.
+func (b *Baker) AnyLight(box geom.Box, test func(*lighting.Light) bool) bool {
+	b.found = b.lamps.reaching(b.found[:0], box)
+	return slices.ContainsFunc(b.found, func(l *lamp) bool { return test(&l.Light) })
+}
+
 // SetLight adds or changes a light. Nil removes it.
 func (b *Baker) SetLight(id int, light *lighting.Light) { b.lamps.set(id, light, b.now+1) }
 
@@ -157,6 +164,14 @@ func (b *Baker) Commit() {
 	b.sortDropped(b.motion.newcomers())
 	b.motion.compareMeshes(b.now)
 	b.motion.rest(b.scene, b.now-restFrames, b.now)
+	b.FollowAnimations()
+}
+
+// FollowAnimations has the shadows of the scene's Animating traced again. Commit calls it.
+func (b *Baker) FollowAnimations() {
+	if !b.enabled() {
+		return
+	}
 	for _, id := range b.scene.Animating {
 		b.motion.changes = append(b.motion.changes, change{box: b.scene.Box(id), frame: b.now})
 	}

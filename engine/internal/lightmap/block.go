@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/warren/warren/engine/geom"
+	"github.com/warren/warren/engine/internal/lighting"
 	"github.com/warren/warren/engine/internal/quakelight"
 )
 
@@ -165,8 +166,7 @@ func (p *placedBlock) spoilsLightmap(l *lamp) bool {
 
 // hasUnbakeableLamp reports whether one may reach a box.
 func (b *Baker) hasUnbakeableLamp(box geom.Box) bool {
-	b.found = b.lamps.reaching(b.found[:0], box)
-	return slices.ContainsFunc(b.found, func(l *lamp) bool { return l.Unbakeable(b.scale) })
+	return b.AnyLight(box, func(l *lighting.Light) bool { return l.Unbakeable(b.scale) })
 }
 
 // mayBeLightmapped reports whether any of the block may take its light from the baker. If so, it has its charts.
