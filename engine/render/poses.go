@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/internal/gpu"
 	"github.com/warren/warren/engine/mesh"
 )
@@ -24,8 +25,13 @@ const (
 // poseList is the poses that a list of commands needs, as rows of a uniform buffer.
 type poseList struct {
 	rows   [][4]float32
-	starts map[*mesh.Pose]int
+	starts map[posedMesh]int
 	morphs [][4]float32 // scratch space
+}
+
+type posedMesh struct {
+	stored *storedMesh
+	pose   *mesh.Pose
 }
 
 func (l *poseList) reset() {
@@ -35,16 +41,16 @@ func (l *poseList) reset() {
 
 // add returns the row at which a mesh's pose starts.
 func (l *poseList) add(stored *storedMesh, pose *mesh.Pose) int {
-	start, known := l.starts[pose]
+	start, known := l.starts[posedMesh{stored, pose}]
 	if known {
 		return start
 	}
 	if l.starts == nil {
-		l.starts = map[*mesh.Pose]int{}
+		l.starts = map[posedMesh]int{}
 	}
 	l.pad(-len(l.rows) & (gpu.BlockAlignment - 1))
 	start = len(l.rows)
-	l.starts[pose] = start
+	l.starts[posedMesh{stored, pose}] = start
 	if len(pose.Weights) > 0 {
 		l.addMorphs(pose.Weights[:stored.morphTargets], len(stored.mesh.Points))
 	}
@@ -75,6 +81,15 @@ func (l *poseList) pad(rows int) {
 	for range rows {
 		l.rows = append(l.rows, [4]float32{})
 	}
+}
+
+// isMirrored reports whether a pose, which may be nil, turns its mesh inside out, as a skeleton with a negative scale does.
+func isMirrored(pose *mesh.Pose) bool {
+	if pose == nil || len(pose.Joints) == 0 {
+		return false
+	}
+	row := func(i int) geom.Vec { return geom.Widen((*[3]float32)(pose.Joints[0][i][:3])) }
+	return row(0).Dot(row(1).Cross(row(2))) < 0
 }
 
 // morphTable returns the rows for some morph targets.

@@ -68,8 +68,13 @@ func (p *postProcessor) resize(device *gpu.Device, size image.Point) error {
 		}
 		p.halves = append(p.halves, target)
 	}
+	// Drivers disagree on whether a copy to another format decodes sRGB, so it has the picture's where that can be read raw.
+	format := gpu.RGBA8
+	if device.CanSkipDecoding {
+		format = gpu.SRGBA8
+	}
 	var err error
-	p.source, err = newTarget(size, gpu.RGBA8)
+	p.source, err = newTarget(size, format)
 	return err
 }
 
@@ -84,12 +89,16 @@ func (r *Renderer) drawBloom(strength float32) {
 	for i := len(halves) - 1; i > 0; i-- {
 		r.drawStep(blurring, halves[i], halves[i-1], gpu.State{Blend: gpu.BlendAdd}, [4]float32{})
 	}
-	r.device.Bind(glowUnit, halves[0].Texture, postSampler)
+	r.bindForPost(glowUnit, halves[0])
 	share := strength / float32(len(halves))
 	r.drawStep(variant{features: post, step: addBloom}, source, r.screen.picture, gpu.State{}, [4]float32{share})
 }
 
-var postSampler = gpu.SamplerDesc{Filter: gpu.Linear, WrapU: gpu.ClampToEdge, WrapV: gpu.ClampToEdge}
+func (r *Renderer) bindForPost(unit int, target *gpu.Target) {
+	r.device.Bind(unit, target.Texture, gpu.SamplerDesc{
+		Filter: gpu.Linear, WrapU: gpu.ClampToEdge, WrapV: gpu.ClampToEdge, SkipDecoding: r.device.CanSkipDecoding,
+	})
+}
 
 // drawStep fills one target from another. If its program does not compile, it leaves that as it is.
 func (r *Renderer) drawStep(v variant, from, to *gpu.Target, state gpu.State, values [4]float32) {
@@ -101,7 +110,7 @@ func (r *Renderer) drawStep(v variant, from, to *gpu.Target, state gpu.State, va
 	to.Bind()
 	state.Depth = gpu.DepthOff
 	r.device.Apply(state)
-	r.device.Bind(imageUnit, from.Texture, postSampler)
+	r.bindForPost(imageUnit, from)
 	p.Use()
 	p.Set(p.values, [3]float32(values[:3]), values[3])
 	p.Set(p.eye, [3]float32{}, float32(r.seconds))

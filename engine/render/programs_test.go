@@ -54,6 +54,13 @@ func someVariants() []variant {
 	return variants
 }
 
+// ownFunctions stands for a game's own GLSL.
+const ownFunctions = `
+vec3 displace(vec3 position, vec3 normal, vec2 uv, float time) { return position; }
+vec4 shade(vec4 color, vec3 position, vec2 uv, float time) { return color; }
+vec3 process(sampler2D picture, vec2 uv, vec4 values, float time) { return values.rgb; }
+`
+
 // validated is set once the test below has run. Its result is the same in either quality.
 var validated bool
 
@@ -68,6 +75,7 @@ func TestTheVariantsAreValidGLSL(t *testing.T) {
 		desc := v.describe()
 		for stage, source := range map[string]string{"vert": desc.Vertex[0], "frag": desc.Fragment[0]} {
 			name := fmt.Sprintf("%x-%d-%d.%s", v.features, v.suns, v.step, stage)
+			source += ownFunctions
 			if err := os.WriteFile(filepath.Join(folder, name), []byte(source), 0o666); err != nil {
 				t.Fatal(err)
 			}
@@ -81,7 +89,17 @@ func TestTheVariantsAreValidGLSL(t *testing.T) {
 			t.Fatalf("%v (`make test` installs it)\n%.2000s", err, out[max(0, strings.Index(string(out), "ERROR")-40):])
 		}
 	}
-	t.Log(len(files), "shaders")
+	// Linking takes a run for each program, so only some are.
+	const linkedEvery = 8
+	slices.Sort(files)
+	files = slices.Compact(files)
+	for i := 0; i < len(files); i += 2 * linkedEvery {
+		link := exec.Command("glslangValidator", "-l", files[i], files[i+1])
+		link.Dir = folder
+		if out, err := link.CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%.2000s", err, out)
+		}
+	}
 }
 
 func TestDriversLogsNameTheUsersLine(t *testing.T) {

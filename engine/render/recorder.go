@@ -199,7 +199,7 @@ func (r *recorder) addRange(b *batch, first, count uint32) {
 	if last >= 0 && l.commands[last].operation == drawRanges && b.sharesCall(&l.commands[last].batch) {
 		l.commands[last].part.Size++
 	} else {
-		r.record(drawRanges, freelist.Span{First: l.ranges.Len(), Size: 1}, b, b.place.Det() < 0)
+		r.record(drawRanges, freelist.Span{First: l.ranges.Len(), Size: 1}, b, (b.place.Det() < 0) != isMirrored(b.pose))
 	}
 	l.ranges.Add(b.stored.vertices.First, b.stored.triangles.First+int(first), int(count))
 	r.countDrawn(int(count))

@@ -3,7 +3,10 @@
 package render
 
 import (
+	"image"
+	"math/bits"
 	"slices"
+	"unsafe"
 
 	"github.com/warren/warren/engine/internal/freelist"
 	"github.com/warren/warren/engine/internal/gpu"
@@ -85,8 +88,11 @@ func (s *store) uploadMorphs(stored *storedMesh) {
 	targets, points := stored.mesh.Rig.Targets, len(stored.mesh.Points)
 	room := min(s.device.MaxTexture<<gpu.TableShift, exactRows) - 1
 	stored.morphTargets = min(len(targets), room/(points*morphRowsPerPoint))
-	stored.morphs = s.device.NewTexture(gpu.TextureDesc{Format: gpu.RGBA32F})
-	gpu.SetTable(stored.morphs, morphTable(targets[:stored.morphTargets], points))
+	rows := morphTable(targets[:stored.morphTargets], points)
+	height := 1 << bits.Len(uint(len(rows)>>gpu.TableShift)) // so that SetTable need not enlarge it, with room to grow
+	stored.morphs = s.device.NewTexture(gpu.TextureDesc{Size: image.Pt(1<<gpu.TableShift, height), Format: gpu.RGBA32F})
+	gpu.SetTable(stored.morphs, rows)
+	s.uploaded += len(rows) * int(unsafe.Sizeof(rows[0]))
 }
 
 // setLit empties the store, which fills again in the other form.

@@ -4,6 +4,7 @@ import (
 	"embed"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -41,7 +42,7 @@ const (
 	onlyUnbakeable // the program reads the view's second grid of lamps
 	glossy
 	glowing
-	inverseSquares // some lamps are
+	inverseSquares // at least one lamp fades with the square of the distance
 	pbr            // its highlights are glTF's
 	roughSheen     // its shading is glTF's, but it is too rough for highlights
 	metalRoughMapped
@@ -150,12 +151,29 @@ func (v variant) header() string {
 	return header.String()
 }
 
-// describe returns a variant's shaders. A material's own GLSL is compiled apart from ours,
-// so that nothing in it can change ours.
+// globalPrefix goes before the names of our shaders' global variables. A game's own
+// GLSL is compiled apart from ours, but the linker would take two of one name for one.
+const globalPrefix = "warren_"
+
+// globalDeclaration matches the start of one, with its name. Only those are not indented.
+var globalDeclaration = regexp.MustCompile(`(?m)^(?:layout\(.*\) )?(?:\w+ )+(\w+) ?[;=\[]`)
+
+// withPrefixedGlobals returns GLSL in which the preprocessor renames them.
+func withPrefixedGlobals(source string) string {
+	var defines strings.Builder
+	for _, match := range globalDeclaration.FindAllStringSubmatch(source, -1) {
+		if name := match[1]; !strings.HasPrefix(name, "gl_") {
+			fmt.Fprintf(&defines, "#define %s %s\n", name, globalPrefix+name)
+		}
+	}
+	return defines.String() + source
+}
+
+// describe returns a variant's shaders.
 func (v variant) describe() gpu.ProgramDesc {
-	vertexShader := readShaders("rig.glsl", "surface.vert")
-	fragmentShader := readShaders("color.glsl", "sky.glsl", "reflection.glsl", "light.glsl", "lightmap.glsl",
-		"material.glsl", "surface.frag")
+	vertexShader := readShaders("table.glsl", "rig.glsl", "surface.vert")
+	fragmentShader := readShaders("color.glsl", "sky.glsl", "reflection.glsl", "table.glsl", "light.glsl",
+		"lightmap.glsl", "material.glsl", "surface.frag")
 	switch {
 	case v.features&hud != 0:
 		vertexShader, fragmentShader = readShaders("hud.vert"), readShaders("hud.frag")
@@ -166,10 +184,12 @@ func (v variant) describe() gpu.ProgramDesc {
 	}
 	header := v.header()
 	desc := gpu.ProgramDesc{
-		Vertex:   []string{header + vertex.Declarations() + vertexShader},
-		Fragment: []string{header + fragmentShader},
-		Samplers: samplers,
+		Vertex:   []string{header + withPrefixedGlobals(vertex.Declarations()+vertexShader)},
+		Fragment: []string{header + withPrefixedGlobals(fragmentShader)},
 		Block:    "Pose",
+	}
+	for _, name := range samplers {
+		desc.Samplers = append(desc.Samplers, globalPrefix+name)
 	}
 	if v.features&displaced != 0 {
 		desc.Vertex = append(desc.Vertex, version+"#define VERTEX\n"+v.custom.Source)

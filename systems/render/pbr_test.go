@@ -72,6 +72,16 @@ func TestOnlyASmoothMetalShowsTheSky(t *testing.T) {
 	}
 }
 
+func TestAMetalRoughMapMultipliesItsFactors(t *testing.T) {
+	const light = "AMBIENT 0.2 0.2 0.2\nSUN toward=0.2,0,-1 intensity=0.3\n" + aside
+	plain := mesh.Material{Shading: mesh.PBR, Color: mesh.RGB{1, 0.6, 0.2}, Metallic: 0.8, Roughness: 0.2}
+	mapped := plain
+	mapped.Metallic, mapped.Roughness = 1, 0.5
+	mapped.MetalRough = stripes(color.NRGBA{0, 102, 204, 255})
+	mapped.MetalRough.ColorSpace = mesh.LinearRGB
+	wantSame(t, "mapped", shotOf(t, light, pane(&mapped, 1, 0)), shotOf(t, light, pane(&plain, 1, 0)), 1)
+}
+
 func TestANormalMapTiltsTowardGrowingUAndV(t *testing.T) {
 	tilted := column(color.NRGBA{204, 128, 230, 255}) // (0.6, 0, 0.8)
 	tiltedUp := column(color.NRGBA{128, 204, 230, 255})

@@ -31,7 +31,7 @@ func TestTheToneMapKeepsDimLightAndSqueezesBrightLight(t *testing.T) {
 func TestFogMeetsTheBackgroundUnderAToneMap(t *testing.T) {
 	g := drawn(t, person+"AMBIENT 1 1 1\nTONEMAP exposure=3\nFOG color=1,0.5,0.5 range=1\n"+model{floorPanel(9)}.text(""))
 	picture := g.ShotFrom(0, 2, 0, 0, 0)
-	if floor, behind := picture.RGBAAt(80, 119), picture.RGBAAt(80, 0); floor != behind || floor.G < 120 || floor.G > 130 {
+	if floor, behind := picture.RGBAAt(80, 119), picture.RGBAAt(80, 0); floor != behind || levelsApart(floor.R, 0.9) > 1 || floor.G < 120 || floor.G > 130 {
 		t.Errorf("got %v on the floor and %v behind it, want the fog's color for both", floor, behind)
 	}
 }
@@ -79,6 +79,18 @@ func TestEffectsAreAppliedInTurn(t *testing.T) {
 	wantSame(t, "mirrored and inverted", overview(g), want, 1)
 	*c.Effects.Get(g.World) = nil
 	wantSame(t, "with none again", overview(g), plain, 0)
+}
+
+func TestAGamesGLSLMayUseAnyNames(t *testing.T) {
+	const globals = "uniform float exposure; float point = 0.5; const float image = 2.0; vec2 values = vec2(0); int color;\n"
+	shader := globals + "vec4 shade(vec4 c, vec3 p, vec2 uv, float t) { return vec4(point * image, exposure, 0, 1); }"
+	world := "AMBIENT 1 1 1\nTONEMAP exposure=0.5\nMATERIAL m shader=s.glsl specular=1,1,1\n" + square
+	g := playtest.NewDrawn(t, 9, 9, playtest.World(world, "s.glsl", shader))
+	effect := "vec3 process(sampler2D p, vec2 uv, vec4 v, float t) { return texture(p, uv).grb * point * image; }"
+	*c.Effects.Get(g.World) = []c.Effect{{GLSL: globals + effect}}
+	if got := g.ShotFrom(0, 0, 1, 0, 0).RGBAAt(4, 4); got.R != 0 || levelsApart(got.G, 0.5) > 1 {
+		t.Errorf("got %v, want a green of %d", got, encoded(0.5))
+	}
 }
 
 func TestABrokenEffectIsReportedWithItsLineAndLeftOut(t *testing.T) {

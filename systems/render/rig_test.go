@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	c "github.com/warren/warren/components"
@@ -87,6 +88,7 @@ func (p *puppet) rigid() *mesh.Mesh { return mesh.New(p.mesh.Posed(&p.pose).Tria
 
 func (p *puppet) spawn(g *playtest.Game, x, z float64) *ecs.Entry {
 	e := spawnMesh(g, p.mesh, x, z)
+	g.Play("1") // in which the animation plugin finds that no Animator poses it
 	drawing.Posed.SetValue(e, drawing.PosedData{Poser: p, Bounds: geom.Box{Min: geom.Up(-1), Max: geom.Up(1)}.Grown(2.8)})
 	return e
 }
@@ -153,8 +155,10 @@ func TestTheShadowOfARiggedMeshFollowsItsPoseWhereverTheEyeTurns(t *testing.T) {
 		p.spawn(g, 0, 0)
 		liveShot(g, beforeStage)
 		unasked := 0
-		for step := range 16 {
+		for step := range 10 {
 			pose := poseOf(between(random, 3, 9), 2, between(random, -9, 9), float64(step*100), -40)
+			p.strike(random)
+			liveShot(g, pose) // which has to ask, to learn that the pose has changed
 			p.strike(random)
 			p.asked = 0
 			got := liveShot(g, pose)
@@ -185,6 +189,41 @@ func TestARiggedMeshIsLitByAMapAndCastsItsShadowThere(t *testing.T) {
 	wantSame(t, "the floor under it", got, want, 2)
 	if above := brightestRed(g.ShotFrom(0, 4, 0, 0, -90)); above < 150 {
 		t.Errorf("got at most %d from above, want its own color in sunlight", above)
+	}
+}
+
+func TestTheStrongestMorphTargetsBendNormals(t *testing.T) {
+	const targets = 40
+	m := pane(mesh.Plain(1, 1, 1), 1, 0)
+	m.Rig = &mesh.Rig{}
+	for range targets {
+		still := make([][3]float32, len(m.Points))
+		m.Rig.Targets = append(m.Rig.Targets, mesh.MorphTarget{Positions: still})
+	}
+	m.Rig.Targets[targets-1].Normals = slices.Repeat([][3]float32{{1, 0, 0}}, len(m.Points))
+	p := &puppet{mesh: m, pose: mesh.Pose{Weights: slices.Repeat([]float32{0.1}, targets)}}
+	p.pose.Weights[targets-1] = 0.75
+	g := playtest.NewDrawn(t, 33, 33, playtest.World("AMBIENT 0 0 0\nSUN toward=0,0,-1\n"+aside))
+	p.spawn(g, 0, 0)
+	const want = 0.8 // the cosine of (0.75, 0, 1)
+	if got := g.ShotFrom(0, 0, 1, 0, 0).RGBAAt(16, 16).R; levelsApart(got, want) > 1 {
+		t.Errorf("got %d, want %d", got, encoded(want))
+	}
+}
+
+func TestMirroredJointsLeaveAMeshRightSideOut(t *testing.T) {
+	material := mesh.Plain(1, 1, 1)
+	material.OneSided = true
+	m := pane(material, 1, 0)
+	whole := mesh.Influence{Weights: [4]float32{1}}
+	m.Rig = &mesh.Rig{Joints: make([]mesh.Joint, 1)}
+	m.Rig.Influences = append(m.Rig.Influences, slices.Repeat([]mesh.Influence{whole}, len(m.Points)))
+	p := &puppet{mesh: m, pose: *m.Rig.BindPose()}
+	p.pose.Joints[0][0][0] = -1
+	g := playtest.NewDrawn(t, 33, 33, playtest.World("AMBIENT 0 0 0\nSUN toward=0,0,-1\n"+aside))
+	p.spawn(g, 0, 0)
+	if got := g.ShotFrom(0, 0, 1, 0, 0).RGBAAt(16, 16).R; got < 254 {
+		t.Errorf("got %d, want its lit front", got)
 	}
 }
 

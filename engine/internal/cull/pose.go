@@ -29,7 +29,7 @@ type posing struct {
 	deformedOf *mesh.Mesh
 }
 
-// poses is a scene's part in that.
+// poses tracks which objects' poses have been read, so that their shadows are drawn again when they change.
 type poses struct {
 	lock    sync.Mutex
 	watched []int // objects whose present poses have been asked for

@@ -106,7 +106,7 @@ type Planner struct {
 
 	lamps                 map[int]*lamp
 	index                 bvh.Index // of the lamps' ranges
-	spots, inverseSquares int       // how many of the lamps are
+	spots, inverseSquares int       // counts of those kinds of lamp
 	suns                  map[int]*Sun
 	sunsChanged           bool
 

@@ -6,22 +6,22 @@ import "slices"
 // That spares their work. It also keeps a closed room dark, although shadow maps leak a few pixels where two thin
 // walls meet. So large, flat surfaces are looked at here even if none of their direct light is baked.
 
-// maxSealedLevel is the coarsest level at which a chart that fits the atlas no better can be sealed.
-// Beyond that, the light from a window could fall between its samples.
+// maxSealedLevel is bounds the size of a chart that can be sealed. One that fits the atlas only at a coarser
+// level has its samples so far apart that the light from a window could fall between them.
 const maxSealedLevel = 2
 
 // refreshSealed finds out again whether a surface is sealed, if that may have changed after a frame.
 func (w *worker) refreshSealed(s *surface, lamps []*lamp, since int) {
 	if l := s.reachedBy; l != nil {
 		// A lamp that keeps moving is taken to go on shining on it, until it is out of range or at rest.
-		if !l.mayReachElsewhere(since) || l.restless && l.bounds.Overlaps(s.bounds) {
+		if !l.reachChangedSince(since) || l.restless && l.bounds.Overlaps(s.bounds) {
 			return
 		}
 	}
 	wasSealed := s.sealed
 	s.reachedBy = nil
 	for _, l := range lamps {
-		isKnownToMiss := wasSealed && !l.mayReachElsewhere(since) && l.displacedAt != w.baker.now
+		isKnownToMiss := wasSealed && !l.reachChangedSince(since) && l.displacedAt != w.baker.now
 		if !isKnownToMiss && w.reaches(l, s) {
 			s.reachedBy = l
 			break
@@ -33,8 +33,8 @@ func (w *worker) refreshSealed(s *surface, lamps []*lamp, since int) {
 	}
 }
 
-// mayReachElsewhere reports whether the lamp, or anything at rest within its range, has changed after a frame.
-func (l *lamp) mayReachElsewhere(since int) bool {
+// reachChangedSince reports whether the lamp, or anything at rest within its range, has changed after a frame.
+func (l *lamp) reachChangedSince(since int) bool {
 	return max(l.placedAt, l.steadyChangedAt, l.restedAt) > since || slices.ContainsFunc(l.changes.since(since), isLasting)
 }
 
@@ -80,5 +80,5 @@ func (s *side) source() Source {
 	case sealed == 0 && !s.block.needsBaking:
 		return FromShaders
 	}
-	return FromBoth
+	return FromLightmapAndAllLamps
 }

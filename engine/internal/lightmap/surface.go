@@ -13,7 +13,7 @@ import (
 type surface struct {
 	kind
 	complete bool // see sideKey
-	sealable bool // also
+	sealable bool // see sideKey
 	object   int32
 	probeOf  *placedBlock // nil unless it is a part of a probe
 	key      uint64       // see fingerprint

@@ -16,7 +16,7 @@ const (
 	FromShaders               Source = iota // which is so for all that is left in a cull.List
 	FromLightmap                            // all of it
 	FromLightmapAndUnbakeable               // shaders add the direct light of unbakeable lamps to a lightmap
-	FromBoth                                // they add that of all ordinary lamps
+	FromLightmapAndAllLamps                 // they add that of all ordinary lamps
 	FromProbe                               // they add it to a probe
 
 	Sources // how many there are
@@ -98,7 +98,7 @@ func (b *Baker) MayUse(m *mesh.Material, box geom.Box, source Source) bool {
 		return !needsBaking
 	case FromLightmapAndUnbakeable:
 		return !k.displaced && !k.glossy && b.isLarge(box) && b.hasUnbakeableLamp(box)
-	case FromBoth:
+	case FromLightmapAndAllLamps:
 		return !k.quake && (needsBaking || k.glossy && b.isLarge(box))
 	default:
 		return needsBaking && !k.quake
@@ -172,7 +172,7 @@ func (s *splitter) noteLampsNeeded(d *Draw) {
 	switch d.Source {
 	case FromLightmapAndUnbakeable:
 		s.view.Unbakeable = withBox(s.view.Unbakeable, p.place.Box(c.bounds))
-	case FromShaders, FromBoth:
+	case FromShaders, FromLightmapAndAllLamps:
 		p.perPixelBounds = p.perPixelBounds.Union(c.bounds)
 	}
 }

@@ -39,17 +39,17 @@ float warrenPeak(vec3 light) {
 // The tone map leaves light as it is up to a knee. Above that, a hyperbola squeezes it into the
 // room that is left, and it fades toward white. The curve is that of Khronos's PBR Neutral, but for its offset.
 const float toneKnee = 0.8;
-const float toneRoom = 1.0 - toneKnee;
+const float toneHeadroom = 1.0 - toneKnee;
 
 vec3 warrenToneMap(vec3 light) {
 	const float whitening = 0.15;
 	float peak = max(warrenPeak(light), toneKnee);
-	float shown = 1.0 - toneRoom * toneRoom / (peak - toneKnee + toneRoom);
+	float shown = 1.0 - toneHeadroom * toneHeadroom / (peak - toneKnee + toneHeadroom);
 	return mix(vec3(shown), light * (shown / peak), 1.0 / (whitening * (peak - shown) + 1.0));
 }
 
 // Returns the peak that light had before the tone map.
 float warrenUnmappedPeak(float shown) {
 	const float leastGap = 0.004; // half of the screen's last step, from which on all light looks the same
-	return shown <= toneKnee ? shown : toneRoom * toneRoom / max(1.0 - shown, leastGap) + toneKnee - toneRoom;
+	return shown <= toneKnee ? shown : toneHeadroom * toneHeadroom / max(1.0 - shown, leastGap) + toneKnee - toneHeadroom;
 }

@@ -20,11 +20,6 @@ uniform vec4 gridOrigin; // then 1/cell
 uniform vec4 gridSize;   // then its first cell
 uniform vec4 atlasTexel; // its width and height; w is the furthest that a near plane is from its lamp
 
-// Returns where an entry of a table lies in its texture.
-ivec2 warrenTableTexel(int i) {
-	return ivec2(i & (TABLE_WIDTH - 1), i >> TABLE_SHIFT);
-}
-
 // Undoes packShadowTile: returns a slot's corner in the atlas and the side of its tiles, in texels.
 ivec3 warrenUnpackShadowTile(int code) {
 	int x = code & ((1 << SLOT_X_BITS) - 1);

@@ -36,7 +36,7 @@ vec4 warrenSample(sampler2D picture, vec2 uv) {
 #if NORMAL_MAPPED
 // Returns a normal as the normal map bends it. The tangents are the directions in which u and v grow, found
 // from how those change between pixels. They so follow a skin, a mirrored texture and a transformed one.
-vec3 warrenBend(vec3 n, vec3 at, vec2 uv) {
+vec3 warrenApplyNormalMap(vec3 n, vec3 at, vec2 uv) {
 	const float tiny = 1e-37; // for a triangle whose corners all have one texel
 	vec3 across = dFdx(at);
 	vec3 up = dFdy(at);

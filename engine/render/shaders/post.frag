@@ -20,7 +20,7 @@ vec3 warrenExcess(vec3 color) {
 }
 
 // Returns the mean of four samples, each some texels away along a diagonal.
-vec3 warrenAround(float texels) {
+vec3 warrenBoxSample(float texels) {
 	vec2 offset = texels / vec2(textureSize(image, 0));
 	vec3 sum = vec3(0.0);
 	for (int i = 0; i < 4; i++) {
@@ -32,9 +32,9 @@ vec3 warrenAround(float texels) {
 
 void main() {
 #if STEP == FIND_EXCESS
-	result = vec4(warrenAround(0.5), 1.0);
+	result = vec4(warrenBoxSample(0.5), 1.0);
 #elif STEP == BLUR
-	result = vec4(warrenAround(0.75), 1.0);
+	result = vec4(warrenBoxSample(0.75), 1.0);
 #elif STEP == ADD_BLOOM
 	vec3 shown = warrenDecode(texelFetch(image, ivec2(gl_FragCoord.xy), 0).rgb);
 	vec3 bloom = values.x * textureLod(glow, uv, 0.0).rgb;

@@ -2,10 +2,10 @@
 #if SKINNED || MORPHED
 layout(std140) uniform Pose {
 #if MORPHED
-	vec4 activeMorphs[MAX_MORPHS]; // where a target starts in the table, and its weight; 0 after the last
+	vec4 warrenActiveMorphs[MAX_MORPHS]; // where a target starts in the table, and its weight; 0 after the last
 #endif
 #if SKINNED
-	vec4 jointRows[3 * MAX_JOINTS];
+	vec4 warrenJoints[3 * MAX_JOINTS];
 #endif
 };
 #endif
@@ -14,11 +14,10 @@ layout(std140) uniform Pose {
 uniform sampler2D morphs; // for each target and each point, the offset of its position and that of its normal
 
 void warrenMorph(inout vec3 position, inout vec3 normal) {
-	for (int i = 0; i < MAX_MORPHS && activeMorphs[i].y != 0.0; i++) {
-		int row = int(activeMorphs[i].x) + 2 * int(vertexMorphPoint);
-		ivec2 texel = ivec2(row & (TABLE_WIDTH - 1), row >> TABLE_SHIFT);
-		position += activeMorphs[i].y * texelFetch(morphs, texel, 0).xyz;
-		normal += activeMorphs[i].y * texelFetch(morphs, texel + ivec2(1, 0), 0).xyz;
+	for (int i = 0; i < MAX_MORPHS && warrenActiveMorphs[i].y != 0.0; i++) {
+		ivec2 texel = warrenTableTexel(int(warrenActiveMorphs[i].x) + 2 * int(vertexMorphPoint));
+		position += warrenActiveMorphs[i].y * texelFetch(morphs, texel, 0).xyz;
+		normal += warrenActiveMorphs[i].y * texelFetch(morphs, texel + ivec2(1, 0), 0).xyz;
 	}
 }
 #endif
@@ -29,7 +28,7 @@ mat3x4 warrenBlendJoints(vec4 joints, vec4 weights) {
 	ivec4 first = 3 * ivec4(joints * 255.0 + 0.5); // a joint's number comes as a share of 255
 	mat3x4 sum = mat3x4(0.0);
 	for (int k = 0; k < 4; k++) {
-		sum += weights[k] * mat3x4(jointRows[first[k]], jointRows[first[k] + 1], jointRows[first[k] + 2]);
+		sum += weights[k] * mat3x4(warrenJoints[first[k]], warrenJoints[first[k] + 1], warrenJoints[first[k] + 2]);
 	}
 	return sum;
 }

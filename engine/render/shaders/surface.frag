@@ -74,7 +74,7 @@ void main() {
 	point.metallic = factors.x;
 	point.roughness = factors.y;
 #if NORMAL_MAPPED
-	point.shadingNormal = warrenBend(point.normal, center, warrenMapUV(uv, secondUV, usesSecondUV.z));
+	point.shadingNormal = warrenApplyNormalMap(point.normal, center, warrenMapUV(uv, secondUV, usesSecondUV.z));
 #endif
 #if METAL_ROUGH_MAPPED
 	vec4 metalRough = warrenSample(metalRoughMap, warrenMapUV(uv, secondUV, usesSecondUV.y));
