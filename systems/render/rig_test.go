@@ -156,7 +156,7 @@ func TestTheShadowOfARiggedMeshFollowsItsPoseWhereverTheEyeTurns(t *testing.T) {
 		liveShot(g, beforeStage)
 		unasked := 0
 		for step := range 10 {
-			pose := poseOf(between(random, 3, 9), 2, between(random, -9, 9), float64(step*100), -40)
+			pose := poseOf(between(random, -14, 14), 2, between(random, -14, 14), float64(step*100), -40)
 			p.strike(random)
 			liveShot(g, pose) // which has to ask, to learn that the pose has changed
 			p.strike(random)
