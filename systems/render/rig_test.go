@@ -148,7 +148,7 @@ func TestARiggedMeshOutOfSightIsNotPosed(t *testing.T) {
 }
 
 func TestTheShadowOfARiggedMeshFollowsItsPoseWhereverTheEyeTurns(t *testing.T) {
-	for i, light := range []string{"SUN toward=2,-1,0\n", "LIGHT at=-4,2.5,0 range=20\n"} {
+	for i, light := range []string{"SUN toward=2,-1,0\n", "LIGHT at=-12,5,0 range=30\n"} {
 		world := person + light + model{floorPanel(30)}.text([]string{"", "specular=0.1,0.1,0.1"}[i])
 		random := rand.New(rand.NewPCG(uint64(i), 26))
 		g, p := drawn(t, world), newPuppet(random, 1, 0)
