@@ -58,7 +58,7 @@ func (a *AttachmentData) Place(model *anim.Model, pose *anim.Pose) (geom.Affine,
 	return joint.Mul(&offset), nil
 }
 
-// Attach makes an entity a child of one that has an Animator, and hangs it from a joint. To let go, remove its Attachment.
+// Attach makes an entity a child of one that has an Animator, and hangs it from a joint.
 func Attach(e, character *ecs.Entry, attachment AttachmentData) error {
 	place, err := placeOn(character, attachment)
 	if err != nil {
@@ -67,6 +67,13 @@ func Attach(e, character *ecs.Entry, attachment AttachmentData) error {
 	Attachment.SetValue(e, attachment)
 	Transform.SetValue(e, TransformData{Matrix: place.Mat4(), Parent: character.Entity(), Jump: true})
 	return nil
+}
+
+// Detach undoes Attach. The entity stays where it is in the world, with no parent.
+func Detach(e *ecs.Entry) {
+	place := WorldOf(e)
+	e.RemoveComponent(Attachment)
+	Transform.SetValue(e, TransformData{Matrix: place.Mat4()})
 }
 
 // JointWorld returns the map from a joint's space to the world, as of this tick. Like WorldOf, it is worked out afresh.

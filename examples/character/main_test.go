@@ -48,3 +48,19 @@ func TestAModelByItselfStandsInDaylight(t *testing.T) {
 		t.Error("it has no sun")
 	}
 }
+
+func TestWhatIsDetachedStaysWhereItWas(t *testing.T) {
+	g := playtest.New(t, robots{}, house)
+	robot, _ := c.Animator.First(g.World)
+	torch := g.World.Spawn(c.Transform)
+	if err := c.Attach(torch, robot, c.AttachmentData{Joint: "arm.left"}); err != nil {
+		t.Fatal(err)
+	}
+	g.Play("30")
+	want, robotWas := c.Position(torch), c.Position(robot)
+	c.Detach(torch)
+	g.Play("60")
+	if got := c.Position(torch); got != want || c.Position(robot) == robotWas {
+		t.Errorf("got the torch at %v and the robot at %v, want %v and a robot that has moved", got, c.Position(robot), want)
+	}
+}

@@ -4,10 +4,13 @@ package render_test
 
 import (
 	"fmt"
+	"image"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/go-gl/mathgl/mgl64"
 
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine/ecs"
@@ -89,7 +92,7 @@ func (p *puppet) rigid() *mesh.Mesh { return mesh.New(p.mesh.Posed(&p.pose).Tria
 func (p *puppet) spawn(g *playtest.Game, x, z float64) *ecs.Entry {
 	e := spawnMesh(g, p.mesh, x, z)
 	g.Play("1") // in which the animation plugin finds that no Animator poses it
-	drawing.Posed.SetValue(e, drawing.PosedData{Poser: p, Bounds: geom.Box{Min: geom.Up(-1), Max: geom.Up(1)}.Grown(2.8)})
+	drawing.Posed.SetValue(e, drawing.PosedData{Poser: p, Bounds: geom.Box{Min: geom.Up(-0.8), Max: geom.Up(1.2)}.Grown(2.8)})
 	return e
 }
 
@@ -148,7 +151,7 @@ func TestARiggedMeshOutOfSightIsNotPosed(t *testing.T) {
 }
 
 func TestTheShadowOfARiggedMeshFollowsItsPoseWhereverTheEyeTurns(t *testing.T) {
-	for i, light := range []string{"SUN toward=2,-1,0\n", "LIGHT at=-12,5,0 range=30\n"} {
+	for i, light := range []string{"SUN toward=2,-1,0\n", "LIGHT at=-6,4,0 range=11\n"} {
 		world := person + light + model{floorPanel(30)}.text([]string{"", "specular=0.1,0.1,0.1"}[i])
 		random := rand.New(rand.NewPCG(uint64(i), 26))
 		g, p := drawn(t, world), newPuppet(random, 1, 0)
@@ -189,6 +192,27 @@ func TestARiggedMeshIsLitByAMapAndCastsItsShadowThere(t *testing.T) {
 	wantSame(t, "the floor under it", got, want, 2)
 	if above := brightestRed(g.ShotFrom(0, 4, 0, 0, -90)); above < 150 {
 		t.Errorf("got at most %d from above, want its own color in sunlight", above)
+	}
+}
+
+func TestWhatACharacterWearsLeavesItsLightAlone(t *testing.T) {
+	shot := func(isDressed bool) *image.RGBA {
+		g := playMap(t, "_sunlight=200", "", "")
+		newPuppet(rand.New(rand.NewPCG(2, 24)), 1, 0).spawn(g, 0, 0)
+		if isDressed { // both cover the middle of its box, where its probe is
+			var b mesh.Builder
+			b.Box(mesh.Plain(1, 1, 1), mgl64.Vec3{-0.02, -0.02, -0.02}, mgl64.Vec3{0.02, 0.4, 0.02})
+			spawnMesh(g, b.Mesh(), 0, 0)
+			b.Box(mesh.Plain(1, 1, 1), mgl64.Vec3{-0.03, -0.03, -0.03}, mgl64.Vec3{0.03, 0.4, 0.03})
+			part := &puppet{mesh: b.Mesh()}
+			part.mesh.Rig = &mesh.Rig{}
+			part.spawn(g, 0, 0)
+		}
+		return g.ShotFrom(0, 3, 1.5, 0, -35)
+	}
+	bare := shot(false)
+	if share := playtest.Difference(shot(true), bare, 8); share > 0.03 || brightestRed(bare) < 150 {
+		t.Errorf("%v of the picture differs, and it has up to %d; want next to none, in sunlight", share, brightestRed(bare))
 	}
 }
 

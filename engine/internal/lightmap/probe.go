@@ -71,6 +71,16 @@ func probeDirection(k int) geom.Vec {
 	return axis.Mul(float64(1 - k%2*2))
 }
 
+// ignoresObject reports whether an object keeps no light from a surface. A character's parts have their probes within
+// one another, and within what it wears. So no probe is shadowed by a rigged mesh, and no rigged mesh's by a small thing.
+func (s *surface) ignoresObject(id int32) bool {
+	if s.probeOf == nil {
+		return false
+	}
+	b := s.probeOf.baker
+	return b.scene.Objects[id].IsRigged() || s.probeOf.isRigged() && b.isSmall(id)
+}
+
 // isProbed reports whether a face of the object is lit by the block's probe.
 func (p *placedBlock) isProbed(face uint32) bool {
 	b := p.block

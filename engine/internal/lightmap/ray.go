@@ -68,7 +68,7 @@ func (r *rayCaster) searchObject(id int32) {
 		return
 	}
 	object := &r.baker.scene.Objects[id]
-	if object.IsRigged() { // and the rays are for its own probe
+	if object.IsRigged() || r.surface.ignoresObject(id) {
 		return
 	}
 	if object.Place.IsShift() {

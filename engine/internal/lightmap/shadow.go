@@ -144,8 +144,9 @@ func (t *tracer) tryLastBlocker() {
 	}
 	t.tree = t.baker.trees.of(object.Mesh)
 	if int(last.leaf) < len(t.tree.Tree) && t.tree.Tree[last.leaf].Skip == 0 {
-		t.enter(last.object, object)
-		t.visit(last.leaf)
+		if t.enter(last.object, object) {
+			t.visit(last.leaf)
+		}
 	}
 	t.tree = casterTree{}
 }
@@ -165,6 +166,9 @@ func (t *tracer) searchShaft() {
 }
 
 func (t *tracer) enter(id int32, object *cull.Object) bool {
+	if t.surface.ignoresObject(id) {
+		return false
+	}
 	place := &object.Place
 	t.objectID, t.object = id, object
 	t.local = projection{
@@ -185,8 +189,7 @@ func (t *tracer) enter(id int32, object *cull.Object) bool {
 // castPosedShadow goes through all the triangles of a rigged object, since it has no tree that fits its pose.
 func (t *tracer) castPosedShadow() {
 	const workPerTriangle = 4 // it takes as long as so many texels
-	isOwnProbe := t.surface.probeOf != nil && t.surface.object == t.objectID
-	if t.skipsMovers || isOwnProbe || t.litCount == 0 {
+	if t.skipsMovers || t.litCount == 0 {
 		return
 	}
 	posed := t.baker.scene.Deformed(t.objectID)
