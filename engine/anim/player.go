@@ -14,7 +14,8 @@ type Player struct {
 	Model *Model `json:"-"`
 	// Paused holds every clip and fade where it is.
 	Paused bool
-	// Applied is cleared by each method that changes the pose. It is for whoever keeps copies of the pose to set.
+	// Applied is cleared by each method that moves nodes. It is for whoever keeps copies of their places to set.
+	// SetWeight and ClearWeight move none, and leave it as it is.
 	Applied bool
 
 	// Layers has the whole body's first, if there is one, and then the others in the order that they were started.

@@ -257,7 +257,7 @@ func decodeDense[T float32 | uint32](p *parser, a *accessor, convert converter[T
 	}
 	count := int(a.Count)
 	width := widths[a.Type]
-	if err := p.hold(count * width * decodedSize); err != nil {
+	if err := p.chargeTemporary(count * width * decodedSize); err != nil {
 		return nil, err
 	}
 	values := make([]T, count*width)

@@ -66,7 +66,7 @@ func (p *parser) decompress(view *compressedView) ([]byte, error) {
 		return nil, err
 	}
 	layout := meshopt.Layout{Mode: view.Mode, Filter: view.Filter, Count: int(view.Count), Stride: int(view.ByteStride)}
-	if err := p.hold(layout.Count * min(layout.Stride, maxStride)); err != nil { // a longer stride is refused next
+	if err := p.chargeTemporary(layout.Count * min(layout.Stride, maxStride)); err != nil { // a longer stride is refused next
 		return nil, err
 	}
 	return meshopt.Decode(packed, layout)
@@ -129,7 +129,7 @@ func (p *parser) readFile(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := p.hold(int(info.Size())); err != nil {
+	if err := p.chargeTemporary(int(info.Size())); err != nil {
 		return nil, err
 	}
 	return p.Files.ReadFile(name)
@@ -141,7 +141,7 @@ func isDataURI(uri string) bool {
 }
 
 func (p *parser) decodeDataURI(uri string) ([]byte, error) {
-	if err := p.hold(len(uri)); err != nil {
+	if err := p.chargeTemporary(len(uri)); err != nil {
 		return nil, err
 	}
 	mediaType, payload, found := strings.Cut(uri, ",")

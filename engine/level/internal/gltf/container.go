@@ -41,7 +41,7 @@ func (p *parser) readDocument() error {
 			return err
 		}
 	}
-	if err := p.hold(parsedSize(data)); err != nil {
+	if err := p.chargeTemporary(parsedSize(data)); err != nil {
 		return err
 	}
 	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)

@@ -54,7 +54,7 @@ func (p *parser) originalOf(index integer) integer {
 func (p *parser) findOriginal(index integer) integer {
 	const maxPasses = 16 // over the file; without a limit, many accessors over one long view would take for ever
 	a, err := lookUp(p.doc.Accessors, index, "accessor")
-	if err != nil || a.Sparse != nil || a.elementSize() == 0 || p.duplicates.hashed > maxPasses*p.held {
+	if err != nil || a.Sparse != nil || a.elementSize() == 0 || p.duplicates.hashed > maxPasses*p.temporary {
 		return index
 	}
 	data, stride, err := p.elementsOf(a)

@@ -76,13 +76,13 @@ func (n *placedNode) entityProperties() properties {
 		if n.sector.Mesh != nil {
 			box = n.sector.Mesh.Bounds()
 		}
-		all["at"] = spellVec(box.Centre())
-		all["size"] = spellVec(box.Half().Mul(2))
+		all["at"] = formatVec(box.Centre())
+		all["size"] = formatVec(box.Half().Mul(2))
 	}
 	if class == doorClass && n.sector.Mesh != nil && n.world.Det() != 0 { // it rises by its own height
 		bounds := n.world.Box(n.sector.Mesh.Bounds())
 		toSector := n.world.Inverse()
-		all["move"] = spellVec(toSector.Direction(geom.Up(bounds.Max.Y - bounds.Min.Y)))
+		all["move"] = formatVec(toSector.Direction(geom.Up(bounds.Max.Y - bounds.Min.Y)))
 	}
 	maps.Copy(all, n.properties)
 	isSlider := slices.Contains(sliderClasses, class)
@@ -106,9 +106,9 @@ func (n *placedNode) convertLengths(dst properties) {
 	keys := n.properties.keys()
 	for _, key := range lengthKeys {
 		if metres := desc.Numbers(&keys, key, 3); metres != nil { // the class reports one that is wrong
-			dst[key] = spellNumbers(metres[0]/scale.X, metres[1]/scale.Y, metres[2]/scale.Z)
+			dst[key] = formatNumbers(metres[0]/scale.X, metres[1]/scale.Y, metres[2]/scale.Z)
 		}
 	}
 }
 
-func spellVec(v geom.Vec) string { return spellNumbers(v.X, v.Y, v.Z) }
+func formatVec(v geom.Vec) string { return formatNumbers(v.X, v.Y, v.Z) }

@@ -21,8 +21,8 @@ const eyeHeight = 1.6
 // parser holds what has been made of one file so far.
 type parser struct {
 	*load.Reader
-	doc  document
-	held int64 // the bytes that hold has counted
+	doc       document
+	temporary int64 // the bytes that chargeTemporary has counted
 
 	buffers    bufferCache
 	accessors  accessorCache
@@ -68,15 +68,15 @@ func read(r *load.Reader) {
 
 var errOverBudget = errors.New("the world is over its limit of memory")
 
-// hold counts memory that is needed until the file has been read. It must be called before that is allocated.
-func (p *parser) hold(bytes int) error {
-	p.held += int64(bytes)
-	p.SetParsedSize(p.held)
+// chargeTemporary counts memory that is needed until the file has been read. It must be called before that is allocated.
+func (p *parser) chargeTemporary(bytes int) error {
+	p.temporary += int64(bytes)
+	p.SetParsedSize(p.temporary)
 	return p.budgetErr()
 }
 
-// keep counts memory that the level keeps. It must be called before that is allocated.
-func (p *parser) keep(bytes int, what string) error {
+// chargeRetained counts memory that the level keeps. It must be called before that is allocated.
+func (p *parser) chargeRetained(bytes int, what string) error {
 	p.Spend(int64(bytes), what)
 	return p.budgetErr()
 }

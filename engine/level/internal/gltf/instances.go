@@ -33,7 +33,7 @@ func (p *parser) addInstances(n *placedNode) error {
 	if count == 0 {
 		return nil
 	}
-	if err := p.keep(count*(memory.EntityCost+len(n.name)), "instances"); err != nil {
+	if err := p.chargeRetained(count*(memory.EntityCost+len(n.name)), "instances"); err != nil {
 		return err
 	}
 

@@ -116,7 +116,7 @@ func (p *parser) makeMesh(variant meshVariant) (*mesh.Mesh, error) {
 // finishMesh returns a mesh of a geometry, with the materials of some primitives and the joints of a skin.
 func (p *parser) finishMesh(g *geometry, parts []drawnPart, variant meshVariant) (*mesh.Mesh, error) {
 	const runSize = 16
-	if err := p.hold(len(g.mesh.Runs) * runSize); err != nil {
+	if err := p.chargeTemporary(len(g.mesh.Runs) * runSize); err != nil {
 		return nil, err
 	}
 	shown := variant.presence
@@ -148,7 +148,7 @@ func (p *parser) withPresence(m *mesh.Material, shown presence) *mesh.Material {
 // geometryOf builds some primitives, unless another mesh has the same.
 func (p *parser) geometryOf(parts []drawnPart, skinned bool, targets int) (*geometry, error) {
 	key := p.geometryKey(parts, skinned, targets)
-	if err := p.hold(len(key)); err != nil {
+	if err := p.chargeTemporary(len(key)); err != nil {
 		return nil, err
 	}
 	if known := p.meshes.geometries[key]; known != nil {

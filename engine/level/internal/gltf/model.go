@@ -81,7 +81,7 @@ func (p *parser) restWeights(n *placedNode) ([]float32, error) {
 	if targets == 0 {
 		return nil, nil
 	}
-	if err := p.keep(targets*decodedSize, "morph targets"); err != nil {
+	if err := p.chargeRetained(targets*decodedSize, "morph targets"); err != nil {
 		return nil, err
 	}
 	weights := make([]float32, targets)
@@ -131,7 +131,7 @@ func (p *parser) addChannel(clip *anim.Clip, source *animation, c *channel) erro
 		moved = append(moved, n.instances...)
 	}
 	const channelSize = 64
-	if err := p.keep(len(moved)*channelSize, "animation channels"); err != nil {
+	if err := p.chargeRetained(len(moved)*channelSize, "animation channels"); err != nil {
 		return err
 	}
 	for _, target := range moved {
@@ -185,7 +185,7 @@ func (p *parser) unitRotations(index integer, rotations floatArray) ([]float32, 
 	if known, ok := p.accessors.rotations[index]; ok {
 		return known, nil
 	}
-	if err := p.keep(len(rotations.values)*decodedSize, "animation keys"); err != nil {
+	if err := p.chargeRetained(len(rotations.values)*decodedSize, "animation keys"); err != nil {
 		return nil, err
 	}
 	unit := make([]float32, 0, len(rotations.values))

@@ -72,7 +72,7 @@ func (p *parser) decodePrimitive(part *primitive, s *surface, skinned bool) (*de
 		return nil, in.err
 	}
 
-	if err := p.hold(len(d.indices)); err != nil { // thousands of primitives may share them, and each takes time
+	if err := p.chargeTemporary(len(d.indices)); err != nil { // thousands of primitives may share them, and each takes time
 		return nil, err
 	}
 	for _, index := range d.indices {

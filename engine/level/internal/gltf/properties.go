@@ -23,7 +23,7 @@ func readProperties(extras jsontext.Value) properties {
 	}
 	result := properties{}
 	for _, key := range slices.Sorted(maps.Keys(members)) { // two keys may differ only in case
-		value, ok := spell(members[key])
+		value, ok := formatValue(members[key])
 		if ok && key != "" {
 			result[strings.ToLower(strings.TrimSpace(key))] = value
 		}
@@ -31,29 +31,29 @@ func readProperties(extras jsontext.Value) properties {
 	return result
 }
 
-// spell writes a string, a boolean, a number or a list of numbers as a sector file would.
-func spell(value jsontext.Value) (spelt string, ok bool) {
+// formatValue writes a string, a boolean, a number or a list of numbers as a sector file would.
+func formatValue(value jsontext.Value) (formatted string, ok bool) {
 	switch value.Kind() {
 	case 't':
 		return "yes", true
 	case 'f':
 		return "no", true
 	case '"':
-		err := json.Unmarshal(value, &spelt, lenient)
-		return strings.TrimSpace(spelt), err == nil
+		err := json.Unmarshal(value, &formatted, lenient)
+		return strings.TrimSpace(formatted), err == nil
 	case '0':
 		var number float64
 		err := json.Unmarshal(value, &number)
-		return spellNumbers(number), err == nil
+		return formatNumbers(number), err == nil
 	case '[':
 		var numbers []float64
 		err := json.Unmarshal(value, &numbers)
-		return spellNumbers(numbers...), err == nil && len(numbers) > 0
+		return formatNumbers(numbers...), err == nil && len(numbers) > 0
 	}
 	return "", false
 }
 
-func spellNumbers(numbers ...float64) string {
+func formatNumbers(numbers ...float64) string {
 	words := make([]string, len(numbers))
 	for i, number := range numbers {
 		words[i] = strconv.FormatFloat(number, 'f', -1, 64)

@@ -65,7 +65,7 @@ func (in *attributeReader) readTargets(sources []attributes) (targets []morphTar
 
 // addRig gives a geometry its influences and morph targets. Sources has an entry for each of its points.
 func (p *parser) addRig(g *geometry, parts []*decodedPrimitive, sources []vertexSource, skinned bool, targets int) error {
-	if err := p.hold(int(memory.RigCost(len(sources), mesh.MaxInfluenceSets, targets))); err != nil {
+	if err := p.chargeTemporary(int(memory.RigCost(len(sources), mesh.MaxInfluenceSets, targets))); err != nil {
 		return err
 	}
 	g.mesh.Rig = &mesh.Rig{}
@@ -166,7 +166,7 @@ func (d *decodedPrimitive) strongestWeights(weights []jointWeight, vertex int) [
 // bindJoints returns some of a skin's joints.
 func (p *parser) bindJoints(index integer, used []uint32) ([]mesh.Joint, error) {
 	const jointSize = 104
-	if err := p.keep(len(used)*jointSize, "joints"); err != nil {
+	if err := p.chargeRetained(len(used)*jointSize, "joints"); err != nil {
 		return nil, err
 	}
 	source := &p.doc.Skins[index]

@@ -187,7 +187,7 @@ func (p *parser) place(n *placedNode) error {
 	}
 	n.order = len(p.scene.nodes)
 	p.scene.nodes = append(p.scene.nodes, n)
-	return p.keep(memory.NodeCost, "nodes")
+	return p.chargeRetained(memory.NodeCost, "nodes")
 }
 
 // attachMesh checks a node's mesh, and finds out how it is placed: by the node, by a skin, or as instances.
