@@ -19,7 +19,7 @@ const (
 
 var (
 	// volumeClasses are those whose mesh only outlines a box.
-	volumeClasses = []string{"trigger", "teleporter", "exit", "ladder", "water"}
+	volumeClasses = []string{"trigger", "teleporter", "exit"}
 	// sliderClasses are those that move their sector.
 	sliderClasses = []string{doorClass, "lift", "button"}
 	// lengthKeys are the keys of both kinds that measure something in the sector's space.

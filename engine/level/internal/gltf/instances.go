@@ -54,6 +54,7 @@ func (p *parser) addInstances(n *placedNode) error {
 		if err := p.place(instance); err != nil {
 			return fmt.Errorf("instance %d: %w", i, err)
 		}
+		instance.presence = n.meshPresence() // unlike a child, it shows the node's own mesh
 		n.instances = append(n.instances, instance)
 	}
 	return nil

@@ -88,3 +88,24 @@ func TestAnIncludedStartIsNotScaledWithItsMarker(t *testing.T) {
 	l := leveltest.LoadClean(t, "a.txt", "INCLUDE a.glb scale=2\n", "a.glb", withStart().glb())
 	wantNear(t, "eye", l.Eye, 3.2)
 }
+
+func TestInstancesHaveThePresenceOfTheirNode(t *testing.T) {
+	for extras, wanted := range map[string][2]bool{
+		`{"class":"trigger"}`:                {true, true},
+		`{"class":"trigger","visible":true}`: {true, false},
+		`{"solid":false}`:                    {true, false},
+		`{"visible":false}`:                  {false, true},
+	} {
+		l := instanced().set("nodes", `[{"name":"it","mesh":0,"extras":`+extras+`,
+			"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"TRANSLATION":2}}}}]`).load(t)
+		m := sectorNamed(t, l, "it[1]").Mesh.Material(0)
+		want(t, extras+" is passable and invisible", [2]bool{m.Passable, m.Invisible}, wanted)
+	}
+}
+
+func TestTheMeshOfAGamesOwnClassIsDrawnAndSolid(t *testing.T) {
+	for _, class := range []string{"ladder", "water"} {
+		m := triangle().set("nodes", `[{"mesh":0,"extras":{"class":"`+class+`"}}]`).firstMesh(t).Material(0)
+		want(t, class+" is passable or invisible", m.Passable || m.Invisible, false)
+	}
+}
