@@ -47,6 +47,9 @@ func (s *spawner) runClasses() text.Problems {
 		severity, message := s.runClass(class, waiting)
 		if message != "" && !reported[statement] {
 			reported[statement] = true
+			if statement.Node != "" {
+				message = fmt.Sprintf("node %s: %s", text.Quote(statement.Node), message)
+			}
 			problems = append(problems, statement.Place.Problem(severity, message))
 		}
 	}

@@ -113,6 +113,8 @@ type Entity struct {
 	Class string
 	Keys  Keys
 	Place text.Place
+	// Node is the name of its node in a glTF file, where Place has no line. It is empty for other formats.
+	Node string
 	// FromMap is set for one from a Quake map, which may be meant for some other game.
 	FromMap bool
 }

@@ -46,7 +46,7 @@ func (p *parser) addEntities() error {
 			continue
 		}
 		if class != playerClass {
-			entity := desc.Entity{Class: class, Keys: n.entityProperties().keys(), Place: p.Place}
+			entity := desc.Entity{Class: class, Keys: n.entityProperties().keys(), Place: p.Place, Node: n.name}
 			n.sector.Entities = append(n.sector.Entities, entity)
 		} else if err := n.addStart(); err != nil {
 			return n.wrap(err)
