@@ -3,6 +3,7 @@ package memory
 
 import (
 	"fmt"
+	"math/bits"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -48,9 +49,20 @@ func BuildCost(triangles, vertices int) int64 {
 func RigCost(vertices, influenceSets, targets int) int64 {
 	const (
 		influenceCost = 40
-		targetCost    = 56
+		offsetCost    = 24 // for each vertex of each target, in the mesh
+		tableCost     = 32 // the same in the renderer's table, whose size is a power of two
 	)
-	return int64(vertices) * (int64(influenceSets)*influenceCost + int64(targets)*targetCost)
+	influences := int64(vertices) * int64(influenceSets)
+	offsets := int64(vertices) * int64(targets)
+	return influences*influenceCost + offsets*offsetCost + roundUpToPowerOfTwo(offsets*tableCost)
+}
+
+// roundUpToPowerOfTwo leaves 0 as it is.
+func roundUpToPowerOfTwo(n int64) int64 {
+	if n == 0 {
+		return 0
+	}
+	return 1 << bits.Len64(uint64(n-1))
 }
 
 // Gigabytes writes a size for a message.
