@@ -39,7 +39,7 @@ func (m *Model) buildIndex() {
 	}
 	for _, node := range m.Nodes {
 		rotation := Quaternion{node.Rotation[0], node.Rotation[1], node.Rotation[2], node.Rotation[3]}
-		index.rest.Nodes = append(index.rest.Nodes, Transform{node.Translation, rotation.normalized(), node.Scale})
+		index.rest.Nodes = append(index.rest.Nodes, Transform{node.Translation, rotation.Normalized(), node.Scale})
 		index.weightStarts = append(index.weightStarts, len(index.rest.Weights))
 		for _, weight := range node.Weights {
 			index.rest.Weights = append(index.rest.Weights, float64(weight))

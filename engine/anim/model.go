@@ -50,6 +50,7 @@ type Channel struct {
 	Times []float32
 	// Values has the property's numbers for each time in turn.
 	// With CubicSpline it has three sets for each: the tangent that comes in, the value, and the tangent that goes out.
+	// Rotations need not have a length of 1.
 	Values []float32
 }
 

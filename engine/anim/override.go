@@ -135,7 +135,7 @@ func (p *Player) applyOverrides(pose *Pose, alpha float64) {
 			rotation = turn.Now
 		}
 		rotation = p.Model.inSpaceOf(pose, p.Model.Nodes[node].Parent, rotation)
-		pose.Nodes[node].Rotation = rotation.mul(pose.Nodes[node].Rotation).normalized()
+		pose.Nodes[node].Rotation = rotation.mul(pose.Nodes[node].Rotation).Normalized()
 	}
 	for _, weight := range p.Weights {
 		node, known := nodes[weight.Node]

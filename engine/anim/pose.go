@@ -77,7 +77,14 @@ func lerp(a, b, t float64) float64 {
 	return a + float64((b-a)*t)
 }
 
-// setMatrix writes the transform as a matrix.
+// Matrix returns the transform as a matrix. Its rotation must have a length of 1.
+func (t *Transform) Matrix() geom.Affine {
+	var matrix geom.Affine
+	t.setMatrix(&matrix)
+	return matrix
+}
+
+// setMatrix is Matrix without the copy.
 func (t *Transform) setMatrix(out *geom.Affine) {
 	q := t.Rotation
 	x2, y2, z2 := q.X+q.X, q.Y+q.Y, q.Z+q.Z

@@ -18,6 +18,23 @@ func rotationAbout(axis geom.Vec, degrees float64) Quaternion {
 	return Quaternion{axis.X, axis.Y, axis.Z, cos}
 }
 
+// RotationOf returns the rotation that takes X, Y and Z to three right-handed axes of length 1.
+func RotationOf(x, y, z geom.Vec) Quaternion {
+	// Each case is the quaternion times one of its own components. That must be a large one, or precision is lost.
+	var q Quaternion
+	switch {
+	case x.X+y.Y+z.Z > 0:
+		q = Quaternion{y.Z - z.Y, z.X - x.Z, x.Y - y.X, 1 + x.X + y.Y + z.Z}
+	case x.X > y.Y && x.X > z.Z:
+		q = Quaternion{1 + x.X - y.Y - z.Z, y.X + x.Y, z.X + x.Z, y.Z - z.Y}
+	case y.Y > z.Z:
+		q = Quaternion{y.X + x.Y, 1 + y.Y - x.X - z.Z, z.Y + y.Z, z.X - x.Z}
+	default:
+		q = Quaternion{z.X + x.Z, z.Y + y.Z, 1 + z.Z - x.X - y.Y, x.Y - y.X}
+	}
+	return q.Normalized()
+}
+
 func (q Quaternion) dot(r Quaternion) float64 {
 	return float64(q.X*r.X) + float64(q.Y*r.Y) + float64(q.Z*r.Z) + float64(q.W*r.W)
 }
@@ -30,10 +47,11 @@ func (q Quaternion) add(r Quaternion) Quaternion {
 	return Quaternion{q.X + r.X, q.Y + r.Y, q.Z + r.Z, q.W + r.W}
 }
 
-// normalized returns q at length 1. Zero, which a spline can pass through, becomes no rotation.
-func (q Quaternion) normalized() Quaternion {
+// Normalized returns q at length 1. Zero, which a spline can pass through, becomes no rotation.
+// So does one that is too long to measure.
+func (q Quaternion) Normalized() Quaternion {
 	squared := q.dot(q)
-	if squared == 0 {
+	if squared == 0 || math.IsInf(squared, 0) {
 		return noRotation
 	}
 	return q.scaled(1 / math.Sqrt(squared))
@@ -59,7 +77,7 @@ func (q Quaternion) nearestTo(r Quaternion) Quaternion {
 
 // nlerp blends two rotations the short way round. It takes slerp's path, at a less even pace and a lower cost.
 func nlerp(from, to Quaternion, t float64) Quaternion {
-	return from.scaled(1 - t).add(to.nearestTo(from).scaled(t)).normalized()
+	return from.scaled(1 - t).add(to.nearestTo(from).scaled(t)).Normalized()
 }
 
 // angleBetween returns the angle in radians between two unit quaternions, as vectors of four numbers.
@@ -76,7 +94,7 @@ func slerp(from, to Quaternion, angle, t float64) Quaternion {
 	rest := 1 - t
 	fromWeight := float64(rest * sinc(rest*angle))
 	toWeight := float64(t * sinc(t*angle))
-	return from.scaled(fromWeight).add(to.scaled(toWeight)).normalized()
+	return from.scaled(fromWeight).add(to.scaled(toWeight)).Normalized()
 }
 
 // sinc returns sin(x)/x by its Taylor series. Up to pi/2 it is accurate to 4e-8, which is more than keys are.

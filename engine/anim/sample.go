@@ -113,7 +113,7 @@ func newRotationCurve(channel *Channel) rotationCurve {
 	keys := make([]rotationKey, len(channel.Times))
 	for i := range keys {
 		v := channel.Values[4*i:]
-		rotation := Quaternion{float64(v[0]), float64(v[1]), float64(v[2]), float64(v[3])}.normalized()
+		rotation := Quaternion{float64(v[0]), float64(v[1]), float64(v[2]), float64(v[3])}.Normalized()
 		if i > 0 {
 			rotation = rotation.nearestTo(keys[i-1].rotation)
 			keys[i-1].angle = angleBetween(keys[i-1].rotation, rotation)
@@ -166,7 +166,7 @@ func (m *Model) sampleChannel(channel *Channel, at span, pose *Pose) {
 	case Rotation:
 		var v [4]float64
 		channel.interpolate(at, v[:])
-		node.Rotation = Quaternion{v[0], v[1], v[2], v[3]}.normalized()
+		node.Rotation = Quaternion{v[0], v[1], v[2], v[3]}.Normalized()
 	case Weights:
 		channel.interpolate(at, m.weightsOf(pose, channel.Node))
 	}

@@ -45,17 +45,14 @@ var widths = map[string]int{scalar: 1, vec2: 2, vec3: 3, vec4: 4, mat4: 16}
 type accessorCache struct {
 	floats   map[integer]floatArray
 	integers map[integer][]uint32
-	// These have had the further work that a clip needs.
-	times     map[integer]bool
-	rotations map[integer][]float32
+	times    map[integer]bool // those that have been checked as the times of keys
 }
 
 func newAccessorCache() accessorCache {
 	return accessorCache{
-		floats:    map[integer]floatArray{},
-		integers:  map[integer][]uint32{},
-		times:     map[integer]bool{},
-		rotations: map[integer][]float32{},
+		floats:   map[integer]floatArray{},
+		integers: map[integer][]uint32{},
+		times:    map[integer]bool{},
 	}
 }
 

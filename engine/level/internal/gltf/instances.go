@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/warren/warren/engine/anim"
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/level/internal/memory"
 )
@@ -40,17 +41,17 @@ func (p *parser) addInstances(n *placedNode) error {
 	shown := &node{Name: n.Name, Mesh: n.Mesh, Weights: n.Weights}
 	for i := range count {
 		instance := &placedNode{node: shown, index: n.index, name: fmt.Sprintf("%s[%d]", n.name, i), parent: n, inScene: true}
-		instance.parts = trs{rotation: noRotation, scale: geom.V(noScale)}
+		instance.parts = anim.Transform{Rotation: rotationFrom(noRotation), Scale: geom.V(noScale)}
 		if translations.given() {
-			instance.parts.translation = geom.Widen((*[3]float32)(translations.at(i)))
+			instance.parts.Translation = geom.Widen((*[3]float32)(translations.at(i)))
 		}
 		if rotations.given() {
-			instance.parts.rotation = unitQuaternion(widenQuaternion(rotations.at(i)))
+			instance.parts.Rotation = rotationFrom([4]float32(rotations.at(i)))
 		}
 		if scales.given() {
-			instance.parts.scale = geom.Widen((*[3]float32)(scales.at(i)))
+			instance.parts.Scale = geom.Widen((*[3]float32)(scales.at(i)))
 		}
-		instance.local = instance.parts.affine()
+		instance.local = instance.parts.Matrix()
 		if err := p.place(instance); err != nil {
 			return fmt.Errorf("instance %d: %w", i, err)
 		}
@@ -58,8 +59,4 @@ func (p *parser) addInstances(n *placedNode) error {
 		n.instances = append(n.instances, instance)
 	}
 	return nil
-}
-
-func widenQuaternion(q []float32) [4]float64 {
-	return [4]float64{float64(q[0]), float64(q[1]), float64(q[2]), float64(q[3])}
 }

@@ -41,12 +41,13 @@ func (p *parser) makeModel() error {
 		if err != nil {
 			return n.wrap(err)
 		}
+		rotation := n.parts.Rotation
 		model.Nodes[i] = anim.Node{
 			Name:        n.name,
 			Parent:      anim.NoParent,
-			Translation: n.parts.translation,
-			Rotation:    n.parts.rotation,
-			Scale:       n.parts.scale,
+			Translation: n.parts.Translation,
+			Rotation:    [4]float64{rotation.X, rotation.Y, rotation.Z, rotation.W},
+			Scale:       n.parts.Scale,
 			Weights:     weights,
 		}
 		if n.parent != nil {
@@ -174,26 +175,5 @@ func (p *parser) keyValues(index integer, c *anim.Channel, elementType string, t
 		const message = "accessor %d has %s, where %s need %d"
 		return nil, fmt.Errorf(message, index, desc.Plural(values.count(), "element"), desc.Plural(len(c.Times), "key"), needed)
 	}
-	if c.Property == anim.Rotation && c.Interpolation != anim.CubicSpline {
-		return p.unitRotations(index, values)
-	}
 	return values.values, nil
-}
-
-// unitRotations returns an accessor's quaternions at a length of 1, which quantized ones only come near.
-func (p *parser) unitRotations(index integer, rotations floatArray) ([]float32, error) {
-	if known, ok := p.accessors.rotations[index]; ok {
-		return known, nil
-	}
-	if err := p.chargeRetained(len(rotations.values)*decodedSize, "animation keys"); err != nil {
-		return nil, err
-	}
-	unit := make([]float32, 0, len(rotations.values))
-	for i := range rotations.count() {
-		for _, component := range unitQuaternion(widenQuaternion(rotations.at(i))) {
-			unit = append(unit, float32(component))
-		}
-	}
-	p.accessors.rotations[index] = unit
-	return unit, nil
 }

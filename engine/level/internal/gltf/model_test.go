@@ -140,7 +140,7 @@ func TestClipsAreRead(t *testing.T) {
 	got := animated([]float32{0.5, 2}, "STEP").load(t).Roots[0].Model().Clips[0]
 	wanted := anim.Clip{Name: "0", Seconds: 2, Channels: []anim.Channel{{
 		Node: 1, Property: anim.Rotation, Interpolation: anim.Step,
-		Times: []float32{0.5, 2}, Values: []float32{0, 0, 0, 1, 0, -1, 0, 0},
+		Times: []float32{0.5, 2}, Values: []float32{0, 0, 0, 1, 0, -100.0 / 127, 0, 0},
 	}}}
 	want(t, "clip", fmt.Sprint(*got), fmt.Sprint(wanted))
 }

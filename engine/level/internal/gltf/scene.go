@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/warren/warren/engine/anim"
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/level/internal/desc"
 	"github.com/warren/warren/engine/level/internal/memory"
@@ -31,7 +32,7 @@ type placedNode struct {
 	parent *placedNode
 	depth  int
 
-	parts        trs
+	parts        anim.Transform
 	local, world geom.Affine // at rest, in its parent's space and in the file's
 
 	properties properties

@@ -1,18 +1,11 @@
 package gltf
 
 import (
-	"math"
-
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/warren/warren/engine/anim"
 	"github.com/warren/warren/engine/geom"
 )
-
-// trs is a translation, a rotation and a scale, which apply in the opposite order.
-type trs struct {
-	translation, scale geom.Vec
-	rotation           [4]float64 // a unit quaternion: x, y, z and w
-}
 
 var (
 	noRotation = [4]float64{0, 0, 0, 1}
@@ -20,43 +13,29 @@ var (
 )
 
 // placement returns where a node is in its parent's space, in both forms.
-func (n *node) placement() (trs, geom.Affine) {
+func (n *node) placement() (anim.Transform, geom.Affine) {
 	if n.Matrix != nil {
 		matrix := geom.FromMat4((*mgl64.Mat4)(n.Matrix))
 		return decompose(&matrix), matrix
 	}
-	parts := trs{
-		translation: geom.V(n.Translation),
-		rotation:    unitQuaternion(valueOr(n.Rotation, noRotation)),
-		scale:       geom.V(valueOr(n.Scale, noScale)),
+	parts := anim.Transform{
+		Translation: geom.V(n.Translation),
+		Rotation:    rotationFrom(valueOr(n.Rotation, noRotation)),
+		Scale:       geom.V(valueOr(n.Scale, noScale)),
 	}
-	return parts, parts.affine()
+	return parts, parts.Matrix()
 }
 
-// unitQuaternion scales a quaternion to a length of 1. One of no length becomes no rotation.
-func unitQuaternion(q [4]float64) [4]float64 {
-	length := math.Sqrt(q[0]*q[0] + q[1]*q[1] + q[2]*q[2] + q[3]*q[3])
-	if length == 0 || math.IsInf(length, 0) {
-		return noRotation
-	}
-	return [4]float64{q[0] / length, q[1] / length, q[2] / length, q[3] / length}
-}
-
-func (t *trs) affine() geom.Affine {
-	rotation := mgl64.Quat{W: t.rotation[3], V: mgl64.Vec3(t.rotation[:3])}.Mat4()
-	a := geom.FromMat4(&rotation)
-	a.X = a.X.Mul(t.scale.X)
-	a.Y = a.Y.Mul(t.scale.Y)
-	a.Z = a.Z.Mul(t.scale.Z)
-	a.Origin = t.translation
-	return a
+// rotationFrom returns the rotation for a file's x, y, z and w, which may have any length.
+func rotationFrom[T float32 | float64](q [4]T) anim.Quaternion {
+	return anim.Quaternion{X: float64(q[0]), Y: float64(q[1]), Z: float64(q[2]), W: float64(q[3])}.Normalized()
 }
 
 // scaleOf returns how much a transform stretches each of its axes.
 func scaleOf(a *geom.Affine) geom.Vec { return geom.Vec{X: a.X.Len(), Y: a.Y.Len(), Z: a.Z.Len()} }
 
 // decompose splits a transform. Any shear, which glTF forbids, is lost. A mirror becomes a negative scale in X.
-func decompose(a *geom.Affine) trs {
+func decompose(a *geom.Affine) anim.Transform {
 	scale := scaleOf(a)
 	axes := [3]geom.Vec{a.X.Unit(), a.Y.Unit(), a.Z.Unit()}
 	if a.Det() < 0 {
@@ -64,8 +43,7 @@ func decompose(a *geom.Affine) trs {
 		axes[0] = axes[0].Mul(-1)
 	}
 	completeAxes(&axes)
-	q := mgl64.Mat4ToQuat(geom.Affine{X: axes[0], Y: axes[1], Z: axes[2]}.Mat4())
-	return trs{translation: a.Origin, scale: scale, rotation: unitQuaternion([4]float64{q.X(), q.Y(), q.Z(), q.W})}
+	return anim.Transform{Translation: a.Origin, Rotation: anim.RotationOf(axes[0], axes[1], axes[2]), Scale: scale}
 }
 
 // completeAxes gives a direction to the axes that a scale of 0 has left without one.
