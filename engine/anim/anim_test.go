@@ -287,3 +287,33 @@ func must(t *testing.T, err error) {
 		t.Fatal(err)
 	}
 }
+
+func TestACopyOfAMeshIsNotMeasuredAgain(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 3))
+	model := randomModel(random)
+	skin := randomSkin(random, model)
+	allocations := testing.AllocsPerRun(5, func() { model.Bounds(new(*skin)) })
+	if allocations > 1 {
+		t.Errorf("got %v allocations, want at most the copy's own", allocations)
+	}
+}
+
+func TestAModelThatIsTooSlowToSampleIsBoundedByItsReach(t *testing.T) {
+	const nodes, keys = 5000, 30_000
+	model := &anim.Model{Nodes: make([]anim.Node, nodes)}
+	for i := range model.Nodes {
+		model.Nodes[i] = anim.Node{Parent: anim.NoParent, Scale: geom.Vec{X: 1, Y: 1, Z: 1}}
+	}
+	channel := anim.Channel{Property: anim.Translation, Values: make([]float32, 3*keys)}
+	for key := range keys {
+		channel.Times = append(channel.Times, float32(key))
+	}
+	model.Clips = []*anim.Clip{{Seconds: keys, Channels: []anim.Channel{channel}}}
+	skin := &mesh.Mesh{Points: []mesh.Point{{Position: [3]float32{1, 0, 0}}}, Rig: &mesh.Rig{
+		Joints:     []mesh.Joint{{InverseBind: geom.Identity()}},
+		Influences: [][]mesh.Influence{{{Weights: [4]float32{1}}}},
+	}}
+	if got := model.Bounds(skin); got.Clips != got.Reach {
+		t.Errorf("got the box %v for its clips, want its reach %v", got.Clips, got.Reach)
+	}
+}

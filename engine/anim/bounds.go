@@ -13,6 +13,7 @@ import (
 // They are in the model's space for a skinned mesh, and in its node's for one that only morphs.
 type Bounds struct {
 	// Clips holds it at rest, and in any one clip. It is measured on samples, and has a margin.
+	// It is the same as Reach if the model would take too long to sample.
 	Clips geom.Box
 	// Reach holds it however its joints are turned. It is also needed for a blend: halfway
 	// between an arm that points forward and one that points back is one that no clip may have.
@@ -27,15 +28,23 @@ const (
 	roundingMargin    = 1e-4 // of the diagonal, since meshes are skinned in single precision
 )
 
-// Bounds returns the boxes of one of the model's rigged meshes. They are worked out once for each mesh.
+// Sampling takes time as keys times nodes, so a small file could otherwise stop the game for hours.
+// A step is about the work of posing one node once.
+const (
+	maxSamplingSteps = 100_000_000 // for all of a model's meshes together
+	stepsPerKey      = 4           // to choose the times of the samples
+)
+
+// Bounds returns the boxes of one of the model's rigged meshes. They are worked out once for each Rig,
+// which recolored copies of a mesh share.
 func (m *Model) Bounds(rigged *mesh.Mesh) Bounds {
 	index := m.indexed()
 	index.boundsLock.Lock()
 	defer index.boundsLock.Unlock()
-	bounds, known := index.bounds[rigged]
+	bounds, known := index.bounds[rigged.Rig]
 	if !known {
 		bounds = m.measure(rigged)
-		index.bounds[rigged] = bounds
+		index.bounds[rigged.Rig] = bounds
 	}
 	return bounds
 }
@@ -53,7 +62,11 @@ func (m *Model) measure(rigged *mesh.Mesh) Bounds {
 	}
 	joints := jointBoxes(rig, points)
 	reach := withMargin(m.reachBox(joints), roundingMargin)
-	clips := withMargin(m.clipsBox(joints), clipMargin)
+	clips, ok := m.clipsBox(joints)
+	if !ok {
+		return Bounds{Clips: reach, Reach: reach}
+	}
+	clips = withMargin(clips, clipMargin)
 	clips = geom.Box{Min: clips.Min.Max(reach.Min), Max: clips.Max.Min(reach.Max)}
 	return Bounds{Clips: clips, Reach: reach}
 }
@@ -67,6 +80,9 @@ type interval struct{ low, high float64 }
 
 // weightRanges returns the range of each morph weight, over all nodes that have so many: several may share a mesh.
 func (m *Model) weightRanges(targets int) []interval {
+	if known, ok := m.index.weightRanges[targets]; ok {
+		return known
+	}
 	ranges := make([]interval, targets)
 	for i := range ranges {
 		ranges[i].high = 1
@@ -86,6 +102,7 @@ func (m *Model) weightRanges(targets int) []interval {
 			channel.controlPoints(targets, include)
 		}
 	}
+	m.index.weightRanges[targets] = ranges
 	return ranges
 }
 
@@ -172,8 +189,9 @@ func jointBoxes(rig *mesh.Rig, points []geom.Box) []jointBox {
 }
 
 // clipsBox returns the box around the joints' boxes at rest, and in samples of every clip.
-func (m *Model) clipsBox(joints []jointBox) geom.Box {
-	all := geom.NoBox()
+// It gives up if that would take more steps than the model has left.
+func (m *Model) clipsBox(joints []jointBox) (all geom.Box, ok bool) {
+	all = geom.NoBox()
 	var pose Pose
 	var matrices []geom.Affine
 	include := func() {
@@ -186,12 +204,33 @@ func (m *Model) clipsBox(joints []jointBox) geom.Box {
 	include()
 	moving := m.nodesAbove(joints)
 	for _, clip := range m.Clips {
-		for _, seconds := range sampleTimes(clip, moving) {
+		if !m.index.spendSteps(clip.keyCount() * stepsPerKey) {
+			return all, false
+		}
+		times := sampleTimes(clip, moving)
+		stepsPerSample := len(pose.Nodes) + len(pose.Weights) + len(clip.Channels) + len(joints)
+		if !m.index.spendSteps(len(times) * stepsPerSample) {
+			return all, false
+		}
+		for _, seconds := range times {
 			m.Sample(clip, seconds, &pose)
 			include()
 		}
 	}
-	return all
+	return all, true
+}
+
+// spendSteps counts steps of sampling, and reports whether they are within the limit. Once it is passed, none are.
+func (index *modelIndex) spendSteps(steps int) bool {
+	index.samplingSteps += steps
+	return index.samplingSteps <= maxSamplingSteps
+}
+
+func (c *Clip) keyCount() (keys int) {
+	for i := range c.Channels {
+		keys += len(c.Channels[i].Times)
+	}
+	return keys
 }
 
 // nodesAbove returns the mask of some joints and their ancestors.
@@ -216,7 +255,7 @@ func sampleTimes(clip *Clip, nodes Mask) []float64 {
 			continue
 		}
 		var turns []rotationKey
-		if channel.Property == Rotation && channel.Interpolation == Linear {
+		if channel.needsCurve() {
 			turns = newRotationCurve(channel).keys
 		}
 		for key, time := range channel.Times {
@@ -250,7 +289,10 @@ func sampleTimes(clip *Clip, nodes Mask) []float64 {
 // reachBox returns a box that holds the joints' boxes with any rotations at all,
 // and any translations and scales between those that the clips give.
 func (m *Model) reachBox(joints []jointBox) geom.Box {
-	translations, scales := m.nodeRanges()
+	if m.index.translations == nil {
+		m.index.translations, m.index.scales = m.nodeRanges()
+	}
+	translations, scales := m.index.translations, m.index.scales
 	moving := m.nodesAbove(joints)
 	radii := make([]float64, len(m.Nodes)) // of a sphere about each node that holds all below it, in its own space
 	for _, joint := range joints {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/mesh"
 	"github.com/warren/warren/internal/text"
 )
@@ -20,8 +21,13 @@ type modelIndex struct {
 	clips        map[string]*Clip
 	samplers     map[*Clip]*sampler
 
-	boundsLock sync.Mutex
-	bounds     map[*mesh.Mesh]Bounds
+	boundsLock    sync.Mutex // guards all below
+	bounds        map[*mesh.Rig]Bounds
+	samplingSteps int
+	// These take a pass over every key, so they are kept from one mesh to the next.
+	weightRanges map[int][]interval // by the number of morph targets
+	translations []geom.Box         // from nodeRanges
+	scales       []float64
 }
 
 func (m *Model) indexed() *modelIndex {
@@ -31,11 +37,12 @@ func (m *Model) indexed() *modelIndex {
 
 func (m *Model) buildIndex() {
 	index := &modelIndex{
-		animated: make([]bool, len(m.Nodes)),
-		nodes:    map[string]int{},
-		clips:    map[string]*Clip{},
-		samplers: map[*Clip]*sampler{},
-		bounds:   map[*mesh.Mesh]Bounds{},
+		animated:     make([]bool, len(m.Nodes)),
+		nodes:        map[string]int{},
+		clips:        map[string]*Clip{},
+		samplers:     map[*Clip]*sampler{},
+		bounds:       map[*mesh.Rig]Bounds{},
+		weightRanges: map[int][]interval{},
 	}
 	for _, node := range m.Nodes {
 		rotation := Quaternion{node.Rotation[0], node.Rotation[1], node.Rotation[2], node.Rotation[3]}

@@ -3,6 +3,7 @@ package anim
 import (
 	"slices"
 	"sync"
+	"unsafe"
 
 	"github.com/warren/warren/engine/geom"
 )
@@ -38,6 +39,23 @@ type rotationKey struct {
 	rotation Quaternion // of length 1, and on the same side as the key before
 	angle    float64    // to the next key
 }
+
+// Cost returns the bytes that a channel takes once it has been played. Keys that it shares with others count in full,
+// since playing and measuring go through them for each channel: a limit on the cost then limits that time too.
+func (c *Channel) Cost() int {
+	const (
+		overhead   = 256 // the Channel and its part of a sampler, with room for their slices to grow
+		numberSize = 4
+	)
+	bytes := overhead + (len(c.Times)+len(c.Values))*numberSize
+	if c.needsCurve() {
+		bytes += len(c.Times) * int(unsafe.Sizeof(rotationKey{}))
+	}
+	return bytes
+}
+
+// needsCurve reports whether a channel is sampled through a rotationCurve.
+func (c *Channel) needsCurve() bool { return c.Property == Rotation && c.Interpolation == Linear }
 
 // span is where a time lies among keys: a share of the way from one key to the next. Outside them, the share is 0.
 type span struct {
@@ -76,7 +94,7 @@ func (s *sampler) build(m *Model, clip *Clip) {
 			continue
 		}
 		line := s.timelineFor(channel.Times)
-		if channel.Property == Rotation && channel.Interpolation == Linear {
+		if channel.needsCurve() {
 			line.rotations = append(line.rotations, newRotationCurve(channel))
 		} else {
 			line.others = append(line.others, channel)

@@ -11,9 +11,11 @@ import (
 
 // footprint is the memory that a level takes, without its pictures. It is in
 // bytes, as floats, because copies of copies could overflow an integer.
-type footprint struct{ meshes, largestSector, entities, materials float64 }
+type footprint struct{ meshes, largestSector, entities, materials, clips float64 }
 
-func (f footprint) total() float64 { return f.meshes + f.largestSector + f.entities + f.materials }
+func (f footprint) total() float64 {
+	return f.meshes + f.largestSector + f.entities + f.materials + f.clips
+}
 
 // footprint estimates a level of that size, which has every INCLUDE expanded.
 func (l *Level) footprint(expanded size) footprint {
@@ -22,6 +24,7 @@ func (l *Level) footprint(expanded size) footprint {
 	materials := map[*mesh.Material]bool{}
 	for _, f := range l.files {
 		sum.meshes += float64(load.MeshCost(f.Sectors))
+		sum.clips += float64(load.ModelCost(f.Model()))
 		for _, s := range f.Sectors {
 			sum.entities += float64(len(s.Includes)) * memory.ContentCost
 		}
@@ -50,6 +53,8 @@ func (ld *loading) checkMemory(expanded size) bool {
 		return true
 	case pictures > used.total():
 		ld.session.Budget.Refuse(text.Place{}, "pictures")
+	case used.clips > used.total()/2:
+		ld.session.Budget.Refuse(text.Place{}, "animation keys")
 	case used.entities > used.total()/2:
 		ld.session.Budget.Refuse(text.Place{},
 			fmt.Sprintf("entities (%.0f with every INCLUDE expanded)", expanded.entities))

@@ -131,11 +131,10 @@ func (p *parser) addChannel(clip *anim.Clip, source *animation, c *channel) erro
 	if path.property == anim.Weights {
 		moved = append(moved, n.instances...)
 	}
-	const channelSize = 64
-	if err := p.chargeRetained(len(moved)*channelSize, "animation channels"); err != nil {
-		return err
-	}
 	for _, target := range moved {
+		if err := p.chargeRetained(result.Cost(), "animation keys"); err != nil {
+			return err
+		}
 		result.Node = target.order
 		clip.Channels = append(clip.Channels, result)
 	}

@@ -157,3 +157,37 @@ func TestMatricesAreDecomposed(t *testing.T) {
 		}
 	}
 }
+
+// sharingKeys has channels that all use one accessor of times and one of values, which take no room in the file.
+func sharingKeys(channels, keys int, path, elementType string) *model {
+	const accessor = `"componentType":5126,"count":%d,"type":%q`
+	var list []string
+	for node := range channels {
+		list = append(list, fmt.Sprintf(`{"sampler":0,"target":{"node":%d,"path":%q}}`, node, path))
+	}
+	return triangle().accessor(fmt.Sprintf(accessor, keys, "SCALAR")).accessor(fmt.Sprintf(accessor, keys, elementType)).
+		set("nodes", `[{"mesh":0}`+strings.Repeat(",{}", channels)+"]").
+		set("animations", `[{"samplers":[{"input":2,"output":3}],"channels":[`+strings.Join(list, ",")+"]}]")
+}
+
+func TestEachChannelIsChargedForItsRotationKeys(t *testing.T) {
+	leveltest.SetMemoryLimit(t, 40_000_000) // enough for their times and values alone
+	l, _ := level.Load(leveltest.Files("a.glb", sharingKeys(100, 10_000, "rotation", "VEC4").glb()), "a.glb")
+	wantProblem(t, l, "error", "too many animation keys")
+}
+
+func TestKeysStayChargedOnceTheirFileIsRead(t *testing.T) {
+	leveltest.SetMemoryLimit(t, 40_000_000)
+	file := sharingKeys(1, 1_000_000, "translation", "VEC3").glb() // 16 MB
+	leveltest.LoadClean(t, "a.glb", file)
+	files := leveltest.Files("a.glb", file, "b.glb", file, "c.glb", file)
+	loader := level.Loader{FS: files}
+	var err error
+	names := []string{"a.glb", "b.glb", "c.glb"}
+	for i := range names { // the earlier ones are reused
+		_, err = loader.Load(names[:i+1]...)
+	}
+	if err == nil {
+		t.Error("got no error for three such files, want them over the limit")
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/warren/warren/engine/anim"
 	"github.com/warren/warren/engine/level/internal/desc"
 	"github.com/warren/warren/engine/level/internal/memory"
 	"github.com/warren/warren/engine/mesh"
@@ -178,6 +179,19 @@ func MeshCost(sectors []*desc.Sector) (bytes int64) {
 		bytes += memory.MeshCost(m.Len(), len(m.Points))
 		if m.Rig != nil {
 			bytes += memory.RigCost(len(m.Points), len(m.Rig.Influences), len(m.Rig.Targets))
+		}
+	}
+	return bytes
+}
+
+// ModelCost returns the bytes that the clips of a model take. The model may be nil.
+func ModelCost(model *anim.Model) (bytes int64) {
+	if model == nil {
+		return 0
+	}
+	for _, clip := range model.Clips {
+		for i := range clip.Channels {
+			bytes += int64(clip.Channels[i].Cost())
 		}
 	}
 	return bytes

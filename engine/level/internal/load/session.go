@@ -90,7 +90,7 @@ func (s *Session) Read(name string, choose Chooser, builder *mesh.Builder) Resul
 
 // Reuse counts the memory of a file that an earlier session read.
 func (s *Session) Reuse(contents *desc.Contents) {
-	s.Budget.spent.Add(MeshCost(contents.Sectors))
+	s.Budget.spent.Add(MeshCost(contents.Sectors) + ModelCost(contents.Model))
 	s.Pool.addContents(contents, false)
 }
 
