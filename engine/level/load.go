@@ -29,6 +29,9 @@ type Loader struct {
 	ZUp bool
 	// Progress, if set, is told how many bytes of world files have been read, on any goroutine.
 	Progress func(done, total int64)
+	// BeforeAccess, if set, is called each time that a file is about to be opened or looked
+	// for, on any goroutine. It is given the path in the form that Files has.
+	BeforeAccess func(path string)
 
 	folders  []string // keys of those that were named
 	files    map[string]*File
@@ -83,6 +86,9 @@ func (l *Loader) startLoading() *loading {
 		Loader:  l,
 		session: session,
 		level:   &Level{FS: session.Files.FS, Eye: desc.DefaultEye, zUp: l.ZUp, files: map[string]*File{}},
+	}
+	if l.BeforeAccess != nil {
+		session.Files.Observe(l.BeforeAccess)
 	}
 	if l.Progress != nil {
 		session.Progress = func(bytes int) { l.Progress(ld.done.Add(int64(bytes)), ld.total.Load()) }

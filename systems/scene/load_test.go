@@ -2,6 +2,7 @@ package scene_test
 
 import (
 	"errors"
+	"io/fs"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -9,6 +10,7 @@ import (
 	c "github.com/warren/warren/components"
 	"github.com/warren/warren/engine/ecs"
 	"github.com/warren/warren/engine/level"
+	"github.com/warren/warren/systems/internal/levels"
 	"github.com/warren/warren/systems/playtest"
 	"github.com/warren/warren/systems/scene"
 )
@@ -29,5 +31,34 @@ func TestAClassesErrorNamesTheGLTFNode(t *testing.T) {
 	const want = `node "north": crane: move= is missing`
 	if err == nil || !strings.Contains(err.Error(), want) {
 		t.Errorf("got the error %v, want it to say %s", err, want)
+	}
+}
+
+// savingFS replaces one file as soon as it has been opened.
+type savingFS struct {
+	fstest.MapFS
+	name, next string
+}
+
+func (s *savingFS) Open(name string) (fs.File, error) {
+	file, err := s.MapFS.Open(name)
+	if name == s.name {
+		s.MapFS[name] = &fstest.MapFile{Data: []byte(s.next)}
+	}
+	return file, err
+}
+
+func TestAFileThatIsSavedDuringALoadIsReadAgain(t *testing.T) {
+	for _, saved := range []string{"a.txt", "b.txt"} {
+		g := playtest.New(t, playtest.World(floor(0)))
+		files := &savingFS{name: saved, next: floor(1) + "ENTITY place name=added\n", MapFS: fstest.MapFS{
+			"a.txt": {Data: []byte(floor(1) + "INCLUDE b.txt\n")},
+			"b.txt": {Data: []byte(floor(2))},
+		}}
+		first, _ := levels.Of(g.World).Read(files, "a.txt")
+		second, err := levels.Of(g.World).Read(files, "a.txt")
+		if err != nil || second == first {
+			t.Errorf("%s was saved: got the error %v and the same level %v, want neither", saved, err, second == first)
+		}
 	}
 }

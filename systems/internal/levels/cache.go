@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io/fs"
 	"slices"
+	"sync"
 	"weak"
 
 	"github.com/warren/warren/engine/level"
@@ -33,20 +34,45 @@ func stampOf(fsys fs.FS, name string) fileStamp {
 	return fileStamp{name, true, info.Size(), info.ModTime().UnixNano()}
 }
 
+// firstStamps remembers how each file was before it was first read. A stamp that was
+// taken afterwards would hide a save made during the load, and the old level would stay cached.
+type firstStamps struct {
+	fsys   fs.FS
+	lock   sync.Mutex
+	byName map[string]fileStamp
+}
+
+// of returns a file's stamp as it was when it was first asked for.
+func (s *firstStamps) of(name string) fileStamp {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	stamp, known := s.byName[name]
+	if !known {
+		stamp = stampOf(s.fsys, name)
+		s.byName[name] = stamp
+	}
+	return stamp
+}
+
 // Read is level.Load, but returns a level that it has read before if that is still
 // in memory and its files have not changed. Copies of a model then share its meshes.
 func (d *Director) Read(fsys fs.FS, names ...string) (*level.Level, error) {
-	if source := d.takeCached(cmp.Or(fsys, text.Disk), names); source != nil {
+	fsys = cmp.Or(fsys, text.Disk)
+	if source := d.takeCached(fsys, names); source != nil {
 		return source, nil
 	}
-	loader := &level.Loader{FS: fsys}
+	stamps := &firstStamps{fsys: fsys, byName: map[string]fileStamp{}}
+	for _, name := range names {
+		stamps.of(name)
+	}
+	loader := &level.Loader{FS: fsys, BeforeAccess: func(name string) { stamps.of(name) }}
 	source, err := loader.Load(names...)
 	if err != nil {
 		return source, err
 	}
 	cached := cachedSource{names: slices.Clone(names), source: weak.Make(source)}
 	for _, name := range slices.Concat(names, loader.Files()) {
-		cached.stamps = append(cached.stamps, stampOf(source.FS, name))
+		cached.stamps = append(cached.stamps, stamps.of(name))
 	}
 	d.cache = append(d.cache, cached)
 	return source, nil

@@ -17,15 +17,45 @@ import (
 type Finder struct {
 	FS fs.FS
 
+	onDisk   bool
 	listings Memo[string, map[string][]string]
 	resolved Memo[string, string] // folders' absolute paths, with links followed
 }
 
 // NewFinder returns a Finder for a file system. Nil means the disk.
-func NewFinder(fsys fs.FS) *Finder { return &Finder{FS: cmp.Or(fsys, text.Disk)} }
+func NewFinder(fsys fs.FS) *Finder {
+	fsys = cmp.Or(fsys, text.Disk)
+	return &Finder{FS: fsys, onDisk: fsys == text.Disk}
+}
+
+// Observe has a function called with a file's Key each time that the file is about to be opened or looked for.
+func (f *Finder) Observe(before func(key string)) {
+	f.FS = observedFS{f.FS, func(name string) { before(f.Key(name)) }}
+}
+
+// observedFS calls a function before each access.
+type observedFS struct {
+	inner  fs.FS
+	before func(name string)
+}
+
+func (o observedFS) Open(name string) (fs.File, error) {
+	o.before(name)
+	return o.inner.Open(name)
+}
+
+func (o observedFS) Stat(name string) (fs.FileInfo, error) {
+	o.before(name)
+	return fs.Stat(o.inner, name)
+}
+
+func (o observedFS) ReadDir(name string) ([]fs.DirEntry, error) {
+	o.before(name)
+	return fs.ReadDir(o.inner, name)
+}
 
 // OnDisk reports whether the files are those of the operating system.
-func (f *Finder) OnDisk() bool { return f.FS == text.Disk }
+func (f *Finder) OnDisk() bool { return f.onDisk }
 
 // Find returns the path of an existing file or folder, ignoring letter case if
 // it must. On failure it returns the path that it was given.
