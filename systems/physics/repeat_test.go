@@ -2,8 +2,11 @@ package physics_test
 
 import (
 	"crypto/sha256"
+	"encoding/base64"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -15,6 +18,7 @@ import (
 	"github.com/warren/warren/engine"
 	"github.com/warren/warren/engine/collide"
 	"github.com/warren/warren/engine/ecs"
+	"github.com/warren/warren/systems/playtest"
 )
 
 // playground is a closed room with crates, lifts, doors, portals and a crowd. All that happens in it follows
@@ -202,6 +206,48 @@ func TestSavingAndLoadingChangesNothingAfter(t *testing.T) {
 	}
 }
 
+// platform returns a glTF file with a floor that a clip turns and raises. The nodes above it
+// are tilted, by a quaternion and by a matrix, with numbers whose products need rounding.
+func platform() string {
+	data, _ := binary.Append(nil, binary.LittleEndian, []float32{
+		-9, 0, 9, 9, 0, 9, 0, 0, -9, // corners
+		0, 2, // times
+		0.01, 0.3, 0.02, 0.9, 0.03, 0.8, -0.01, 0.7, // rotations
+		0, 0, 0, 0.3, 0.7, 0.1, // translations
+	})
+	return fmt.Sprintf(`{"asset":{"version":"2.0"},
+		"nodes":[{"name":"base","rotation":[0.013,0.37,-0.021,0.91],"children":[1]},
+			{"name":"arm","matrix":[0.8,0.03,-0.6,0, -0.024,1,0.018,0, 0.6,0,0.8,0, 0.1,0,0.3,1],"children":[2]},
+			{"name":"deck","mesh":0,"rotation":[0.017,0.23,0.011,0.77]}],
+		"meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}],
+		"animations":[{"name":"turn","samplers":[{"input":1,"output":2},{"input":1,"output":3}],"channels":[
+			{"sampler":0,"target":{"node":2,"path":"rotation"}},{"sampler":1,"target":{"node":1,"path":"translation"}}]}],
+		"accessors":[{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3"},
+			{"bufferView":0,"byteOffset":36,"componentType":5126,"count":2,"type":"SCALAR"},
+			{"bufferView":0,"byteOffset":44,"componentType":5126,"count":2,"type":"VEC4"},
+			{"bufferView":0,"byteOffset":76,"componentType":5126,"count":2,"type":"VEC3"}],
+		"bufferViews":[{"buffer":0,"byteLength":%[1]d}],
+		"buffers":[{"byteLength":%[1]d,"uri":"data:application/octet-stream;base64,%[2]s"}]}`,
+		len(data), base64.StdEncoding.EncodeToString(data))
+}
+
+// tracePlatform writes where the platform is in each tick, and the player who rides it.
+func tracePlatform(t *testing.T, trace io.Writer) {
+	const world = "PLAYER at=1,0.5,1 eye=1\nINCLUDE platform.gltf play=turn\n"
+	g := playtest.New(t, playtest.World(world, "platform.gltf", platform()))
+	for range 100 {
+		g.Play("1")
+		_, _ = fmt.Fprintln(trace, g.Feet())
+		for _, name := range []string{"base", "arm", "deck"} {
+			_, _ = fmt.Fprintln(trace, c.Transform.GetValue(g.Find(name)))
+		}
+	}
+	const leastRise = 0.3
+	if height := g.Feet().Y(); height < leastRise {
+		t.Errorf("got the player at a height of %v, want the platform to have lifted them above %v", height, leastRise)
+	}
+}
+
 // The test below runs itself, in another build, with this variable set to the trace that it expects there.
 const traceVariable = "WARREN_TEST_TRACE"
 
@@ -222,6 +268,7 @@ func TestABuildThatFusesGivesTheSameTrace(t *testing.T) {
 			hash.Write([]byte(p.step(t)))
 		}
 	}
+	tracePlatform(t, hash)
 	describe := func(fused bool) string { return fmt.Sprintf("fused=%v,hash=%x", fused, hash.Sum(nil)) }
 	if want := os.Getenv(traceVariable); want != "" {
 		if got := describe(fuses()); got != want {
