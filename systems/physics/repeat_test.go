@@ -206,6 +206,9 @@ func TestSavingAndLoadingChangesNothingAfter(t *testing.T) {
 	}
 }
 
+// platformMarkers is how many more rotated nodes the platform's file has. Fusing leaves any one rotation the same by chance.
+const platformMarkers = 20
+
 // platform returns a glTF file with a floor that a clip turns and raises. The nodes above it
 // are tilted, by a quaternion and by a matrix, with numbers whose products need rounding.
 func platform() string {
@@ -215,10 +218,14 @@ func platform() string {
 		0.01, 0.3, 0.02, 0.9, 0.03, 0.8, -0.01, 0.7, // rotations
 		0, 0, 0, 0.3, 0.7, 0.1, // translations
 	})
+	var markers strings.Builder
+	for i := range platformMarkers {
+		fmt.Fprintf(&markers, `,{"name":"marker%d","rotation":[0.%[1]d3,0.37,-0.2%[1]d,0.91]}`, i)
+	}
 	return fmt.Sprintf(`{"asset":{"version":"2.0"},
 		"nodes":[{"name":"base","rotation":[0.013,0.37,-0.021,0.91],"children":[1]},
 			{"name":"arm","matrix":[0.8,0.03,-0.6,0, -0.024,1,0.018,0, 0.6,0,0.8,0, 0.1,0,0.3,1],"children":[2]},
-			{"name":"deck","mesh":0,"rotation":[0.017,0.23,0.011,0.77]}],
+			{"name":"deck","mesh":0,"rotation":[0.017,0.23,0.011,0.77]}%[3]s],
 		"meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}],
 		"animations":[{"name":"turn","samplers":[{"input":1,"output":2},{"input":1,"output":3}],"channels":[
 			{"sampler":0,"target":{"node":2,"path":"rotation"}},{"sampler":1,"target":{"node":1,"path":"translation"}}]}],
@@ -228,18 +235,21 @@ func platform() string {
 			{"bufferView":0,"byteOffset":76,"componentType":5126,"count":2,"type":"VEC3"}],
 		"bufferViews":[{"buffer":0,"byteLength":%[1]d}],
 		"buffers":[{"byteLength":%[1]d,"uri":"data:application/octet-stream;base64,%[2]s"}]}`,
-		len(data), base64.StdEncoding.EncodeToString(data))
+		len(data), base64.StdEncoding.EncodeToString(data), markers.String())
 }
 
 // tracePlatform writes where the platform is in each tick, and the player who rides it.
 func tracePlatform(t *testing.T, trace io.Writer) {
 	const world = "PLAYER at=1,0.5,1 eye=1\nINCLUDE platform.gltf play=turn\n"
 	g := playtest.New(t, playtest.World(world, "platform.gltf", platform()))
+	for i := range platformMarkers {
+		_, _ = fmt.Fprintln(trace, c.WorldOf(g.Find(fmt.Sprint("marker", i))))
+	}
 	for range 100 {
 		g.Play("1")
 		_, _ = fmt.Fprintln(trace, g.Feet())
 		for _, name := range []string{"base", "arm", "deck"} {
-			_, _ = fmt.Fprintln(trace, c.Transform.GetValue(g.Find(name)))
+			_, _ = fmt.Fprintln(trace, c.WorldOf(g.Find(name)))
 		}
 	}
 	const leastRise = 0.3
