@@ -41,12 +41,13 @@ func (p *parser) makeModel() error {
 		if err != nil {
 			return n.wrap(err)
 		}
+		rotation := n.parts.Rotation
 		model.Nodes[i] = anim.Node{
 			Name:        n.name,
 			Parent:      anim.NoParent,
-			Translation: n.parts.translation,
-			Rotation:    n.parts.rotation,
-			Scale:       n.parts.scale,
+			Translation: n.parts.Translation,
+			Rotation:    [4]float64{rotation.X, rotation.Y, rotation.Z, rotation.W},
+			Scale:       n.parts.Scale,
 			Weights:     weights,
 		}
 		if n.parent != nil {
@@ -81,7 +82,7 @@ func (p *parser) restWeights(n *placedNode) ([]float32, error) {
 	if targets == 0 {
 		return nil, nil
 	}
-	if err := p.keep(targets*decodedSize, "morph targets"); err != nil {
+	if err := p.chargeRetained(targets*decodedSize, "morph targets"); err != nil {
 		return nil, err
 	}
 	weights := make([]float32, targets)
@@ -130,11 +131,10 @@ func (p *parser) addChannel(clip *anim.Clip, source *animation, c *channel) erro
 	if path.property == anim.Weights {
 		moved = append(moved, n.instances...)
 	}
-	const channelSize = 64
-	if err := p.keep(len(moved)*channelSize, "animation channels"); err != nil {
-		return err
-	}
 	for _, target := range moved {
+		if err := p.chargeRetained(result.Cost(), "animation keys"); err != nil {
+			return err
+		}
 		result.Node = target.order
 		clip.Channels = append(clip.Channels, result)
 	}
@@ -174,26 +174,5 @@ func (p *parser) keyValues(index integer, c *anim.Channel, elementType string, t
 		const message = "accessor %d has %s, where %s need %d"
 		return nil, fmt.Errorf(message, index, desc.Plural(values.count(), "element"), desc.Plural(len(c.Times), "key"), needed)
 	}
-	if c.Property == anim.Rotation && c.Interpolation != anim.CubicSpline {
-		return p.unitRotations(index, values)
-	}
 	return values.values, nil
-}
-
-// unitRotations returns an accessor's quaternions at a length of 1, which quantized ones only come near.
-func (p *parser) unitRotations(index integer, rotations floatArray) ([]float32, error) {
-	if known, ok := p.accessors.rotations[index]; ok {
-		return known, nil
-	}
-	if err := p.keep(len(rotations.values)*decodedSize, "animation keys"); err != nil {
-		return nil, err
-	}
-	unit := make([]float32, 0, len(rotations.values))
-	for i := range rotations.count() {
-		for _, component := range unitQuaternion(widenQuaternion(rotations.at(i))) {
-			unit = append(unit, float32(component))
-		}
-	}
-	p.accessors.rotations[index] = unit
-	return unit, nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/warren/warren/engine/anim"
 	"github.com/warren/warren/engine/geom"
 	"github.com/warren/warren/engine/level/internal/desc"
 	"github.com/warren/warren/engine/level/internal/memory"
@@ -31,7 +32,7 @@ type placedNode struct {
 	parent *placedNode
 	depth  int
 
-	parts        trs
+	parts        anim.Transform
 	local, world geom.Affine // at rest, in its parent's space and in the file's
 
 	properties properties
@@ -187,7 +188,7 @@ func (p *parser) place(n *placedNode) error {
 	}
 	n.order = len(p.scene.nodes)
 	p.scene.nodes = append(p.scene.nodes, n)
-	return p.keep(memory.NodeCost, "nodes")
+	return p.chargeRetained(memory.NodeCost, "nodes")
 }
 
 // attachMesh checks a node's mesh, and finds out how it is placed: by the node, by a skin, or as instances.
