@@ -70,13 +70,19 @@ func (m *Model) buildIndex() {
 	m.index = index
 }
 
-// FindClip returns the first clip of a name, in other letter case if it must. The error suggests a name.
+// FindClip returns the first clip of a name, in other letter case or after a | if it must. The error suggests a name.
 func (m *Model) FindClip(name string) (*Clip, error) {
 	if clip := m.indexed().clips[name]; clip != nil {
 		return clip, nil
 	}
 	for _, clip := range m.Clips {
 		if strings.EqualFold(clip.Name, name) {
+			return clip, nil
+		}
+	}
+	for _, clip := range m.Clips {
+		_, action, isPrefixed := strings.CutLast(clip.Name, "|") // as in Armature|Run, which comes of FBX
+		if isPrefixed && strings.EqualFold(action, name) {
 			return clip, nil
 		}
 	}

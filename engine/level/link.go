@@ -180,6 +180,8 @@ func (l *Level) resolveGlobals() {
 	l.Eye = l.Roots[0].contents.Eye
 	if l.Start != nil {
 		l.Eye = cmp.Or(desc.EyeOf(l.Start), l.Eye)
+	} else if l.Roots[0].contents.IsGLTF && len(refused) == 0 && l.isLoneModel() {
+		l.Start = l.startInFront()
 	}
 }
 

@@ -42,8 +42,12 @@ func TestAnAddedModelBringsNoLightOfItsOwn(t *testing.T) {
 	}
 }
 
-func TestAModelByItselfStandsInDaylight(t *testing.T) {
+func TestAModelByItselfIsSeenFromInFrontInDaylight(t *testing.T) {
 	g := playtest.New(t, scene.Plugin{FS: files, Files: []string{"robot.glb"}})
+	g.Play("30")
+	if eye := c.Eye(g.Player()).Position(); eye.Z() < 1.5 || eye.Z() > 3 || eye.Y() < 0.7 || eye.Y() > 0.9 {
+		t.Errorf("got the eye at %v, want it about 2 in front of the robot's middle", eye)
+	}
 	if light, ok := c.Light.First(g.World); !ok || !c.Light.Peek(light).Sun {
 		t.Error("it has no sun")
 	}

@@ -89,3 +89,15 @@ type presence struct{ solid, visible bool }
 func (inherited presence) changedBy(own properties) presence {
 	return presence{solid: own.flag("solid", inherited.solid), visible: own.flag("visible", inherited.visible)}
 }
+
+// checkPresence returns an error if solid or visible says neither yes nor no.
+func (p properties) checkPresence() error {
+	var keys desc.Keys
+	for _, key := range [...]string{"solid", "visible"} {
+		if value, ok := p[key]; ok {
+			keys.Pairs = append(keys.Pairs, desc.Pair{Key: key, Value: value})
+			keys.Flag(key, true)
+		}
+	}
+	return keys.Err()
+}

@@ -178,6 +178,9 @@ func (p *parser) place(n *placedNode) error {
 		n.depth = n.parent.depth + 1
 	}
 	n.presence = n.presence.changedBy(n.properties)
+	if err := n.properties.checkPresence(); err != nil {
+		p.Warnf("%v", n.wrap(err))
+	}
 	if n.depth >= maxDepth {
 		return fmt.Errorf("it is nested deeper than the limit of %d", maxDepth)
 	}

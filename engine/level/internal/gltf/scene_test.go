@@ -2,10 +2,12 @@ package gltf_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/warren/warren/engine/level"
 	"github.com/warren/warren/engine/level/internal/leveltest"
 )
 
@@ -107,5 +109,13 @@ func TestTheMeshOfAGamesOwnClassIsDrawnAndSolid(t *testing.T) {
 	for _, class := range []string{"ladder", "water"} {
 		m := triangle().set("nodes", `[{"mesh":0,"extras":{"class":"`+class+`"}}]`).firstMesh(t).Material(0)
 		want(t, class+" is passable or invisible", m.Passable || m.Invisible, false)
+	}
+}
+
+func TestAPresenceThatIsNeitherYesNorNoEarnsAWarning(t *testing.T) {
+	file := triangle().set("nodes", `[{"name":"it","mesh":0,"extras":{"solid":"nope"}}]`).glb()
+	l, err := level.Load(leveltest.Files("a.glb", file), "a.glb")
+	if got := l.Problems.Error(); err != nil || !strings.Contains(got, `"it"`) || !strings.Contains(got, "solid") {
+		t.Errorf("got %q and the error %v, want a warning that names the node and the property", got, err)
 	}
 }
