@@ -155,7 +155,7 @@ func (v variant) header() string {
 // GLSL is compiled apart from ours, but the linker would take two of one name for one.
 const globalPrefix = "warren_"
 
-// globalDeclaration matches the start of one, with its name. Only those are not indented.
+// globalDeclaration matches the start of one, with its name. Only those are not indented, and each declares one name.
 var globalDeclaration = regexp.MustCompile(`(?m)^(?:layout\(.*\) )?(?:\w+ )+(\w+) ?[;=\[]`)
 
 // withPrefixedGlobals returns GLSL in which the preprocessor renames them.

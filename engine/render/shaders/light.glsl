@@ -14,7 +14,8 @@ vec3 warrenShadowOffset(vec3 n, float facing) {
 }
 
 #if LAMPS
-uniform sampler2D cells, table;
+uniform sampler2D cells;
+uniform sampler2D table;
 uniform sampler2DShadow atlas;
 uniform vec4 gridOrigin; // then 1/cell
 uniform vec4 gridSize;   // then its first cell

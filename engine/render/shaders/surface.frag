@@ -105,8 +105,8 @@ void main() {
 
 	// Its light.
 #if ROUGH_SHEEN
-	const float sheen = 0.012; // its highlight, which is so broad that it looks the same from everywhere
-	surface.rgb = mix(surface.rgb, vec3(1.0), sheen);
+	const float sheen = 0.012; // its highlight, which is so broad and faint that it only keeps it from being black
+	surface.rgb = max(surface.rgb, sheen);
 #endif
 #if PHONG
 #if LIGHTMAPPED
