@@ -7,6 +7,7 @@ import (
 	"os"
 	"runtime"
 	"strconv"
+	"sync"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -46,7 +47,10 @@ func (s *soak) replaceCrate(number int) {
 	var b mesh.Builder
 	b.Box(mesh.Plain(1, 0, float32(number%7)/7), mgl64.Vec3{}, mgl64.Vec3{0.05, 0.05, 0.05})
 	e := s.World.Spawn(components.Body)
-	components.Transform.SetValue(e, components.At(s.Feet().Add(mgl64.Vec3{-0.4, 0.5, -2})))
+	// In one row, the crates would just touch. Rounding would then decide, differently from place to place,
+	// whether they come to rest. One that does cuts the road's lightmap, which takes memory.
+	row := -0.4 - 0.3*float64(number%2)
+	components.Transform.SetValue(e, components.At(s.Feet().Add(mgl64.Vec3{row, 0.5, -2})))
 	components.Triangles.SetValue(e, components.TrianglesData{Mesh: b.Mesh()})
 	oldest := &s.crates[number%len(s.crates)]
 	s.World.Remove(*oldest)
@@ -68,6 +72,19 @@ func (s *soak) measure() usage {
 	return usage{components.Frame.Get(s.World).Objects(), s.World.Len(), runtime.NumGoroutine(), heap}
 }
 
+// stockGoroutines fills the Go runtime's list of spare goroutines, which is on
+// the heap. Otherwise it would fill bit by bit as the game runs, and look like a leak.
+func stockGoroutines() {
+	const count = 1024
+	release := make(chan struct{})
+	var group sync.WaitGroup
+	for range count {
+		group.Go(func() { <-release })
+	}
+	close(release)
+	group.Wait()
+}
+
 // heapAllowance is how far the heap may grow in all, which in the shortest run is 12 bytes a frame.
 // It leaves room for a block of entities that a long-lived one keeps alive.
 const heapAllowance = 32 << 10
@@ -77,6 +94,7 @@ func TestNothingGrows(t *testing.T) {
 	frames, _ := strconv.Atoi(os.Getenv("WARREN_FRAMES"))
 	s := &soak{Game: playtest.NewDrawn(t, 32, 18, road, scene.Plugin{FS: files, Files: []string{"start.txt"}}), t: t}
 	components.Devices.Get(s.World).Keys = []components.KeyEvent{{Key: "w", Amount: 1}, {Key: "left-shift", Amount: 1}}
+	stockGoroutines()
 	s.run(1200) // until every stretch and crate has been replaced, and the buffers have their sizes
 	before := s.measure()
 	s.run(max(frames, 2400))
