@@ -24,7 +24,7 @@ var Ambient = ecs.NewComponentType[mesh.RGB]().SetName("Ambient")
 
 // AmbientSlope makes the ambient light uneven, so that shapes show in the shade. A surface gets
 // it times 1 + normal·slope. The slope's length should be under 1. It does nothing with Bounce.
-var AmbientSlope = ecs.NewComponentType[mgl64.Vec3]()
+var AmbientSlope = ecs.NewComponentType[mgl64.Vec3]().SetName("AmbientSlope")
 
 // Bounce makes light bounce off surfaces, times its value, and keeps ambient light out of corners.
 var Bounce = ecs.NewComponentType(1.0).SetName("Bounce")

@@ -166,10 +166,8 @@ func (in *instance) reloadEnvironment() {
 	in.setEnvironment()
 	before := in.baseline
 	in.takeBaseline()
-	isEnvironment := func(v componentValue) bool {
-		id := v.component.ID()
-		return id == c.Ambient.ID() || id == c.Bounce.ID() || id == c.Fog.ID() || id == c.ToneMap.ID() || id == c.Light.ID()
-	}
+	saved := []int{c.Ambient.ID(), c.AmbientSlope.ID(), c.Bounce.ID(), c.Fog.ID(), c.ToneMap.ID(), c.Light.ID()}
+	isEnvironment := func(v componentValue) bool { return slices.Contains(saved, v.component.ID()) }
 	environment := slices.DeleteFunc(in.baseline, func(v componentValue) bool { return !isEnvironment(v) })
 	in.baseline = append(slices.DeleteFunc(before, isEnvironment), environment...)
 }

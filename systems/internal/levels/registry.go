@@ -30,6 +30,7 @@ func registerBuiltIn(w ecs.World) {
 	c.Save(w, "warren.animation", c.Animation)
 	c.Save(w, "warren.animator", c.Animator)
 	c.Save(w, "warren.attachment", c.Attachment)
+	c.Save(w, "warren.ambient-slope", c.AmbientSlope)
 	c.Save(w, "warren.bounce", c.Bounce)
 	c.Save(w, "warren.tonemap", c.ToneMap)
 	c.Save(w, "warren.fog", c.Fog)
