@@ -59,7 +59,8 @@ func (r *Rig) BindPose() *Pose {
 
 // Deform returns a rigged mesh's points as they are in a pose, in the storage of buffer.
 func (m *Mesh) Deform(pose *Pose, buffer []Point) []Point {
-	points := append(buffer[:0], m.Points...)
+	points := buffer[:0]
+	points = append(points, m.Points...)
 	for t, weight := range pose.Weights {
 		if weight == 0 {
 			continue

@@ -52,7 +52,12 @@ func (q *quality) sampler(t *mesh.Texture, f features) gpu.SamplerDesc {
 		filter = min(filter, Trilinear)
 	}
 	skipDecoding := q.skipDecoding || q.canSkipDecoding && f&linearLight == 0
-	return gpu.SamplerDesc{Filter: gpuFilters[filter], WrapU: gpuWrap(t.WrapU), WrapV: gpuWrap(t.WrapV), SkipDecoding: skipDecoding}
+	return gpu.SamplerDesc{
+		Filter:       gpuFilters[filter],
+		WrapU:        gpuWrap(t.WrapU),
+		WrapV:        gpuWrap(t.WrapV),
+		SkipDecoding: skipDecoding,
+	}
 }
 
 // readsStored reports whether a lit scene's shaders can have a texture, which may be nil, as sRGB.

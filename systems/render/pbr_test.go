@@ -22,7 +22,8 @@ func gltfReflectance(base, metallic, roughness float64, normal, toLight, toEye g
 	halfway := toLight.Add(toEye).Unit()
 	nl, nv, nh := normal.Dot(toLight), normal.Dot(toEye), normal.Dot(halfway)
 	a2 := math.Pow(roughness, 4)
-	distribution := a2 / math.Pow(nh*nh*(a2-1)+1, 2)
+	spread := nh*nh*(a2-1) + 1
+	distribution := a2 / (spread * spread)
 	visibility := 0.5 / (nl*math.Sqrt(a2+(1-a2)*nv*nv) + nv*math.Sqrt(a2+(1-a2)*nl*nl))
 	headOn := 0.04*(1-metallic) + base*metallic
 	fresnel := headOn + (1-headOn)*math.Pow(1-toEye.Dot(halfway), 5)

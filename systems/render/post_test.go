@@ -31,7 +31,9 @@ func TestTheToneMapKeepsDimLightAndSqueezesBrightLight(t *testing.T) {
 func TestFogMeetsTheBackgroundUnderAToneMap(t *testing.T) {
 	g := drawn(t, person+"AMBIENT 1 1 1\nTONEMAP exposure=3\nFOG color=1,0.5,0.5 range=1\n"+model{floorPanel(9)}.text(""))
 	picture := g.ShotFrom(0, 2, 0, 0, 0)
-	if floor, behind := picture.RGBAAt(80, 119), picture.RGBAAt(80, 0); floor != behind || levelsApart(floor.R, 0.9) > 1 || floor.G < 120 || floor.G > 130 {
+	floor := picture.RGBAAt(80, 119)
+	behind := picture.RGBAAt(80, 0)
+	if floor != behind || levelsApart(floor.R, 0.9) > 1 || floor.G < 120 || floor.G > 130 {
 		t.Errorf("got %v on the floor and %v behind it, want the fog's color for both", floor, behind)
 	}
 }

@@ -99,7 +99,8 @@ func (p *puppet) spawn(g *playtest.Game, x, z float64) *ecs.Entry {
 func stage(floor string) string {
 	const mirror = "MIRROR\n-6 0 -4\n6 0 -4\n6 5 -4\n-6 5 -4\n"
 	const low = "0 -9 0\n1 -9 0\n1 -9 1\n0 -9 1\n" // so that the world's box, which shadow maps fit, holds a puppet's
-	return person + "SUN toward=1,-2,0.5 intensity=0.5\nLIGHT at=-2,5,2 range=14\n" + model{floorPanel(9)}.text(floor) + low + mirror
+	const lights = "SUN toward=1,-2,0.5 intensity=0.5\nLIGHT at=-2,5,2 range=14\n"
+	return person + lights + model{floorPanel(9)}.text(floor) + low + mirror
 }
 
 var beforeStage = poseOf(3, 4, 7, 15, -25)

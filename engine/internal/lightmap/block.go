@@ -202,7 +202,8 @@ func (p *placedBlock) sizeCharts() {
 		placed.probed = c.displaced || extent > p.baker.scene.GiantSize()/2
 
 		isLarge := area >= max(minChartArea, minTriangleArea*float64(len(c.corners)/3)) && !isSmall
-		placed.sealable = !placed.probed && (c.quake || isLarge && !c.curved && !c.reflective && placed.minLevel <= maxSealedLevel)
+		isPlainWall := isLarge && !c.curved && !c.reflective && placed.minLevel <= maxSealedLevel
+		placed.sealable = !placed.probed && (c.quake || isPlainWall)
 		placed.fullyBakeable = placed.sealable && (c.quake || !c.glossy && placed.minLevel == 0)
 		p.anySealable = p.anySealable || placed.sealable
 		if area < tinyArea && !c.quake {
